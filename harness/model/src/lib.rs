@@ -1,0 +1,11 @@
+//! Plain data that the reference, the generators and the oracles all speak.
+//!
+//! Nothing here knows a rule of LLVM's. Every side depends on this crate, so a mistaken rule
+//! kept here would be shared by all of them and no comparison could find it.
+
+#![forbid(unsafe_code)]
+
+mod bytes;
+pub mod stream;
+
+pub use bytes::Bytes;
