@@ -1,0 +1,31 @@
+//! Compiles the shim, with LLVM's assertions on, and links LLVM.
+
+use std::env;
+
+use bitparity_llvm_config::Llvm;
+
+fn main() {
+    println!("cargo::rerun-if-changed=shim");
+    let llvm = Llvm::find();
+    let mut build = llvm.cxx();
+    // Access control is off so that the shim can hand LLVM's writer an unrolled abbreviation, and
+    // see what the cursor made of a definition.
+    build.files(["shim/read.cpp", "shim/write.cpp"]).flag("-UNDEBUG").flag("-fno-access-control");
+    if env::var_os("CARGO_CFG_FUZZING").is_some() {
+        // Give LLVM's header code the coverage that the fuzzer asked of rustc.
+        let rustflags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+        build.compiler(llvm.clang()).flag(if rustflags.contains("trace-pc-guard") {
+            "-fsanitize-coverage=trace-pc-guard,trace-cmp"
+        } else {
+            "-fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp"
+        });
+        if env::var("CARGO_CFG_SANITIZE").is_ok_and(|sanitizers| sanitizers.contains("address")) {
+            build.flag("-fsanitize=address");
+        }
+    }
+    build.compile("bitparity_shim");
+    llvm.link();
+    // An rpath does not pass up to executables: their build scripts read this instead.
+    println!("cargo::metadata=libdir={}", llvm.lib_dir());
+    println!("cargo::rustc-link-arg=-Wl,-rpath,{}", llvm.lib_dir());
+}

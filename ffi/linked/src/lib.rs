@@ -1,0 +1,47 @@
+//! The oracle over the one LLVM that this crate is linked with.
+//!
+//! LLVM may end the process on any question, so the oracle normally runs as a worker. Nothing
+//! here may call the reference.
+
+#![allow(unsafe_code)]
+
+mod module;
+mod read;
+mod shim;
+mod write;
+
+use bitparity_cases::protocol::Service;
+use bitparity_cases::roundtrip::Output;
+use bitparity_cases::stream::SKIP_BLOCKS;
+use bitparity_cases::{decode, file, roundtrip};
+use bitparity_model::Bytes;
+
+/// Where the oracle runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Host {
+    /// In a process of its own, whose death is an observation.
+    Worker,
+    /// Inside a fuzzer. It declines the inputs that it knows would end the process.
+    Fuzzer,
+}
+
+/// The version that the linked library gives.
+fn version() -> String {
+    let [mut major, mut minor, mut patch] = [0; 3];
+    // SAFETY: the three pointers are valid for writes.
+    unsafe { llvm_sys::core::LLVMGetVersion(&mut major, &mut minor, &mut patch) };
+    format!("{major}.{minor}.{patch}")
+}
+
+/// The oracle.
+pub fn oracle(host: Host) -> Service {
+    let mut service = Service::new("llvm", &version())
+        .on(roundtrip::WRITE, |stream| Ok(Output::Bytes(Bytes(write::stream(stream)))))
+        .on(roundtrip::READ, move |file| read::reading(file, host))
+        .on(decode::READ, move |file| read::reading(file, host))
+        .on(file::DIGEST, move |file| read::digest(file, host))
+        .on(file::LOAD, |file| Ok(module::load(file)));
+    service.description.extensions.push(SKIP_BLOCKS.into());
+    service.description.facts.modules = module::samples();
+    service
+}

@@ -1,0 +1,128 @@
+//! Finds the LLVM to compile and link against, for build scripts.
+//!
+//! `BITPARITY_LLVM` chooses it: a major version, an install prefix or build tree, or the path of
+//! an `llvm-config`. The default is LLVM 22.
+
+#![forbid(unsafe_code)]
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const DEFAULT_MAJOR: &str = "22";
+
+/// One LLVM, as its `llvm-config` describes it.
+pub struct Llvm {
+    config: PathBuf,
+}
+
+impl Llvm {
+    /// Finds the chosen LLVM, or ends the build with the command that installs it.
+    pub fn find() -> Self {
+        println!("cargo::rerun-if-env-changed=BITPARITY_LLVM");
+        let setting = env::var("BITPARITY_LLVM").ok().filter(|setting| !setting.is_empty());
+        let setting = setting.as_deref().unwrap_or(DEFAULT_MAJOR);
+        let is_version = setting.bytes().all(|byte| byte.is_ascii_digit());
+        let candidates = if is_version {
+            let mut candidates =
+                vec![format!("llvm-config-{setting}").into(), "llvm-config".into()];
+            candidates
+                .extend(tools().map(|dir| dir.join(format!("llvm-{setting}/bin/llvm-config"))));
+            candidates
+        } else {
+            vec![Path::new(setting).join("bin/llvm-config"), setting.into()]
+        };
+        let found = candidates.into_iter().map(|config| Self { config }).find(|llvm| {
+            let version = llvm.try_query(&["--version"]);
+            version.is_some_and(|version| !is_version || version.split('.').next() == Some(setting))
+        });
+        found.unwrap_or_else(|| {
+            fail(&format!(
+                "no llvm-config found for LLVM {setting}. Install it with scripts/setup, or with \
+                 `apt-get install llvm-{DEFAULT_MAJOR}-dev`; or set BITPARITY_LLVM to a version or \
+                 to the absolute path of an LLVM tree; or build with --no-default-features."
+            ))
+        })
+    }
+
+    /// The folder of LLVM's libraries.
+    pub fn lib_dir(&self) -> String {
+        self.query(&["--libdir"])
+    }
+
+    /// A C++ build against LLVM's headers. They are system headers, so that `-Werror` judges only
+    /// our code.
+    pub fn cxx(&self) -> cc::Build {
+        let mut build = cc::Build::new();
+        build.cpp(true).std("c++17").warnings(true).warnings_into_errors(true);
+        build.flag("-fno-rtti").flag("-fno-exceptions");
+        // Our copies of LLVM's inline functions must not replace those inside the library.
+        build.flag("-fvisibility=hidden").flag("-fvisibility-inlines-hidden");
+        for flag in self.query(&["--cppflags"]).split_whitespace() {
+            match flag.strip_prefix("-I") {
+                Some(dir) => {
+                    let headers = Path::new(dir).join("llvm/Bitstream");
+                    if headers.exists() {
+                        println!("cargo::rerun-if-changed={}", headers.display());
+                    }
+                    build.flag("-isystem").flag(dir)
+                }
+                None => build.flag(flag),
+            };
+        }
+        build
+    }
+
+    /// A `clang++` for instrumented builds: this LLVM's own if it has one.
+    pub fn clang(&self) -> PathBuf {
+        let own = Path::new(&self.query(&["--bindir"])).join("clang++");
+        let installed = tools().map(|dir| dir.join(format!("llvm-{DEFAULT_MAJOR}/bin/clang++")));
+        let on_path = [format!("clang++-{DEFAULT_MAJOR}").into(), "clang++".into()];
+        let runs = |path: &PathBuf| Command::new(path).arg("--version").output().is_ok();
+        [own].into_iter().chain(on_path).chain(installed).find(runs).unwrap_or_else(|| {
+            fail("a fuzzing build needs clang++ to instrument the shim; scripts/setup installs it")
+        })
+    }
+
+    /// Tells cargo to link this LLVM: its shared library, or else a build tree's static ones.
+    pub fn link(&self) {
+        println!("cargo::rustc-link-search=native={}", self.lib_dir());
+        let flags = self
+            .try_query(&["--link-shared", "--libs"])
+            .unwrap_or_else(|| self.query(&["--link-static", "--libs", "--system-libs", "all"]));
+        for flag in flags.split_whitespace() {
+            match flag.strip_prefix("-l") {
+                Some(name) => println!("cargo::rustc-link-lib={name}"),
+                None => {
+                    let path = Path::new(flag);
+                    if let Some((dir, name)) = path.parent().zip(path.file_name()) {
+                        println!("cargo::rustc-link-search=native={}", dir.display());
+                        println!("cargo::rustc-link-lib=dylib:+verbatim={}", name.display());
+                    }
+                }
+            }
+        }
+    }
+
+    fn try_query(&self, arguments: &[&str]) -> Option<String> {
+        let output = Command::new(&self.config).args(arguments).output().ok()?;
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    }
+
+    fn query(&self, arguments: &[&str]) -> String {
+        self.try_query(arguments).unwrap_or_else(|| {
+            fail(&format!("`{} {}` failed", self.config.display(), arguments.join(" ")))
+        })
+    }
+}
+
+/// Where `scripts/setup` puts what it installs without root.
+fn tools() -> Option<PathBuf> {
+    let in_home = || Some(Path::new(&env::var_os("HOME")?).join(".local/share/bitparity"));
+    env::var_os("BITPARITY_TOOLS").map(PathBuf::from).or_else(in_home)
+}
+
+fn fail(message: &str) -> ! {
+    eprintln!("error: {message}");
+    std::process::exit(1)
+}

@@ -1,0 +1,203 @@
+//! The three verbs in which every side is asked: `describe`, `produce` and `consume`.
+//!
+//! A side in another process gets one line of JSON for each question and answers with one. A
+//! [`Service`] in this process gets the same values with no JSON in between.
+
+mod service;
+mod wire;
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::marker::PhantomData;
+
+use bitparity_model::Bytes;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+pub use service::Service;
+pub use wire::{describe_request, parse_reply, write_request};
+
+/// The version of the protocol.
+pub const VERSION: u32 = 1;
+
+/// A worker may print a line that starts with this to standard error, to say what it is about to
+/// risk. If it then dies, the rest of the line becomes part of the finding's signature.
+pub const CONTEXT: &str = "context: ";
+
+/// The direction of a question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verb {
+    /// Turn a case into bytes or answers.
+    Produce,
+    /// Read what another side produced.
+    Consume,
+}
+
+impl fmt::Display for Verb {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Produce => "produce",
+            Self::Consume => "consume",
+        })
+    }
+}
+
+/// The answer to `describe`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Description {
+    /// The version of the protocol that it speaks.
+    pub protocol: u32,
+    /// `llvm` for LLVM.
+    pub name: String,
+    /// For an oracle, the version that the library itself gives.
+    pub version: String,
+    /// The verbs that it answers, for each target.
+    pub targets: BTreeMap<String, Vec<Verb>>,
+    /// Optional parts of questions that it understands.
+    #[serde(default)]
+    pub extensions: Vec<String>,
+    /// What generators may use.
+    #[serde(default)]
+    pub facts: Facts,
+}
+
+/// What an oracle tells generators. A case embeds whatever of this it used.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Facts {
+    /// Small bitcode files with function bodies, as this LLVM writes them.
+    pub modules: Vec<Bytes>,
+}
+
+impl Description {
+    /// Whether it answers this question.
+    pub fn answers(&self, key: Key) -> bool {
+        self.targets.get(key.target).is_some_and(|verbs| verbs.contains(&key.verb))
+    }
+}
+
+/// The name of a question on the wire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Key {
+    /// Its verb.
+    pub verb: Verb,
+    /// Its target.
+    pub target: &'static str,
+}
+
+/// A question with input `I` and answer `A`.
+pub struct Call<I, A> {
+    /// Its name on the wire.
+    pub key: Key,
+    types: PhantomData<fn(&I) -> A>,
+}
+
+impl<I, A> Clone for Call<I, A> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<I, A> Copy for Call<I, A> {}
+
+impl<I: Serialize + 'static, A: DeserializeOwned + 'static> Call<I, A> {
+    pub(crate) const fn new(verb: Verb, target: &'static str) -> Self {
+        Self { key: Key { verb, target }, types: PhantomData }
+    }
+
+    /// Puts the question to `side`.
+    pub fn ask(self, side: &mut dyn Implementation, input: &I) -> Result<A, NoAnswer> {
+        let Key { verb, target } = self.key;
+        if !side.description().answers(self.key) {
+            return Err(NoAnswer::Unsupported(format!("no {verb} for {target}")));
+        }
+        match side.exchange(self.key, input)? {
+            Reply::Value(value) => Ok(*value.downcast().expect("a key has one type of answer")),
+            Reply::Line(line) => parse_reply(line),
+        }
+    }
+}
+
+/// The input of any question.
+pub trait Input: Any {
+    /// Appends it as JSON.
+    fn write_json(&self, out: &mut Vec<u8>);
+}
+
+impl<T: Serialize + Any> Input for T {
+    fn write_json(&self, out: &mut Vec<u8>) {
+        serde_json::to_writer(out, self).expect("questions and answers are plain data");
+    }
+}
+
+/// The answer to any question.
+pub enum Reply<'a> {
+    /// From this process.
+    Value(Box<dyn Any>),
+    /// From another: one line of JSON.
+    Line(&'a [u8]),
+}
+
+/// Why a side gave no answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NoAnswer {
+    /// It declines this input. Reasons are counted, so they should hold no values.
+    Unsupported(String),
+    /// It died, panicked or passed its memory limit.
+    Crashed {
+        /// Why, without anything that changes from case to case.
+        cause: String,
+        /// The last that it printed.
+        words: String,
+    },
+    /// It did not answer in time.
+    Hung {
+        /// As for a crash.
+        cause: String,
+        /// The last that it printed.
+        words: String,
+    },
+    /// It could not be started, or broke the protocol.
+    Broken(String),
+}
+
+/// Anything that answers questions.
+pub trait Implementation {
+    /// Its answer to `describe`.
+    fn description(&self) -> &Description;
+
+    /// Answers one question. Callers use [`Call::ask`].
+    fn exchange(&mut self, key: Key, input: &dyn Input) -> Result<Reply<'_>, NoAnswer>;
+
+    /// Forgets whatever earlier questions left behind.
+    fn refresh(&mut self) {}
+}
+
+/// Why a side refused an input.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rejection {
+    /// The kind of reason, from the target's list. Two rejections agree only if this is the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
+    /// The side's own words.
+    pub message: String,
+    /// Where in the input, if that is bytes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bit: Option<u64>,
+}
+
+impl Rejection {
+    /// A rejection with no position.
+    pub fn new(kind: Option<&str>, message: impl ToString) -> Self {
+        Self { kind: kind.map(Into::into), message: message.to_string(), bit: None }
+    }
+
+    pub(crate) fn kind(&self) -> &str {
+        self.kind.as_deref().unwrap_or("unclassified")
+    }
+
+    pub(crate) fn same_kind(&self, other: &Self) -> bool {
+        self.kind.is_some() && self.kind == other.kind
+    }
+}

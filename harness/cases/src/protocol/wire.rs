@@ -1,0 +1,55 @@
+//! The lines of JSON that pass between processes.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::{Input, Key, NoAnswer, VERSION};
+
+#[derive(Deserialize)]
+pub(super) struct Request<'a> {
+    pub(super) verb: &'a str,
+    #[serde(default)]
+    pub(super) target: &'a str,
+    #[serde(borrow)]
+    pub(super) input: Option<&'a RawValue>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Envelope<A> {
+    Ok(A),
+    Unsupported(String),
+    /// The request itself was not understood.
+    Error(String),
+}
+
+/// The line that opens every conversation.
+pub fn describe_request() -> String {
+    format!("{{\"verb\":\"describe\",\"protocol\":{VERSION}}}\n")
+}
+
+/// Appends the line for a question.
+pub fn write_request(key: Key, input: &dyn Input, line: &mut Vec<u8>) {
+    line.extend_from_slice(b"{\"verb\":");
+    key.verb.write_json(line);
+    line.extend_from_slice(b",\"target\":");
+    key.target.write_json(line);
+    line.extend_from_slice(b",\"input\":");
+    input.write_json(line);
+    line.extend_from_slice(b"}\n");
+}
+
+/// Reads the line that answers a question.
+pub fn parse_reply<A: DeserializeOwned>(line: &[u8]) -> Result<A, NoAnswer> {
+    match serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)) {
+        Ok(Envelope::Ok(answer)) => Ok(answer),
+        Ok(Envelope::Unsupported(why)) => Err(NoAnswer::Unsupported(why)),
+        Ok(Envelope::Error(why)) => Err(NoAnswer::Broken(format!("a request was refused: {why}"))),
+        Err(error) => {
+            let start = String::from_utf8_lossy(&line[..line.len().min(200)]);
+            let start = start.trim_end();
+            Err(NoAnswer::Broken(format!("a reply breaks the protocol: {error}: {start:?}")))
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! What the targets about bitstreams have in common.
+
+pub(crate) mod compare;
+pub(crate) mod fields;
+pub(crate) mod generate;
+pub(crate) mod in_force;
+pub(crate) mod naive;
+mod reading;
+pub(crate) mod shrink;
+
+pub use fields::Field;
+pub use in_force::definitions_used;
+pub use naive::{Change, Damage};
+pub use reading::{BlockInfo, Details, EXT_ARRAY, Entry, Reading, SKIP_BLOCKS, ToRead};
+
+pub(crate) const BLOCKINFO: u32 = 0;
+pub(crate) const SETBID: u32 = 1;
+pub(crate) const BLOCKNAME: u32 = 2;
+pub(crate) const SETRECORDNAME: u32 = 3;
+pub(crate) const FIRST_DEFINED_ID: u32 = 4;
+pub(crate) const WRAPPER_MAGIC: [u8; 4] = [0xde, 0xc0, 0x17, 0x0b];
+
+/// The characters of Char6, in the order of their codes.
+fn char6_alphabet() -> impl Iterator<Item = u8> {
+    (b'a'..=b'z').chain(b'A'..=b'Z').chain(b'0'..=b'9').chain(*b"._")
+}

@@ -1,0 +1,115 @@
+//! What the engine knows of a target.
+
+use arbitrary::Unstructured;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::protocol::{Call, Description, Implementation, NoAnswer};
+use crate::{Features, Finding, Kind, Role, Stop, Strength};
+
+/// One kind of question.
+pub struct Target {
+    /// Its name on the command line, in the protocol and in stored cases.
+    pub name: &'static str,
+    /// What it asks, for a person.
+    pub question: &'static str,
+    /// The names of the features that its cases can reach.
+    pub features: &'static [&'static str],
+    /// Makes a case from any bytes, and from the facts that an oracle gives.
+    pub generate: fn(&mut Unstructured<'_>, &Description) -> Box<dyn Case>,
+    /// Reads a case from its JSON.
+    pub parse: fn(&str) -> serde_json::Result<Box<dyn Case>>,
+}
+
+impl Target {
+    /// The target with this name.
+    pub fn named(name: &str) -> Option<&'static Target> {
+        crate::TARGETS.iter().copied().find(|target| target.name == name)
+    }
+
+    /// The case that these fuzzer bytes stand for.
+    pub fn case_from(&self, entropy: &[u8], oracle: &Description) -> Box<dyn Case> {
+        (self.generate)(&mut Unstructured::new(entropy), oracle)
+    }
+}
+
+/// One question, of any target.
+pub trait Case: Send + Sync {
+    /// Puts the question to both sides and compares their answers.
+    fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop>;
+
+    /// Smaller cases, boldest first. Every chain of them ends.
+    fn shrink(&self) -> Box<dyn Iterator<Item = Box<dyn Case>> + '_>;
+
+    /// The case as [`Target::parse`] reads it.
+    fn to_json(&self) -> serde_json::Value;
+}
+
+/// What a target's case type implements in order to be a [`Case`].
+pub(crate) trait Question: Serialize + DeserializeOwned + Send + Sync + 'static {
+    fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop>;
+    fn shrink(&self) -> impl Iterator<Item = Self>;
+}
+
+impl<Q: Question> Case for Q {
+    fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+        Question::check(self, sides, reached)
+    }
+
+    fn shrink(&self) -> Box<dyn Iterator<Item = Box<dyn Case>> + '_> {
+        Box::new(Question::shrink(self).map(|case| Box::new(case) as _))
+    }
+
+    fn to_json(&self) -> serde_json::Value {
+        serde_json::to_value(self).expect("cases are plain data")
+    }
+}
+
+pub(crate) fn parse<Q: Question>(json: &str) -> serde_json::Result<Box<dyn Case>> {
+    Ok(Box::new(serde_json::from_str::<Q>(json)?))
+}
+
+/// The two sides of a check.
+pub struct Sides<'a> {
+    /// What is under test.
+    pub implementation: &'a mut dyn Implementation,
+    /// Real LLVM.
+    pub oracle: &'a mut dyn Implementation,
+}
+
+impl Sides<'_> {
+    /// Asks one side. Its death is a finding, and a question that it declines is a skip.
+    pub(crate) fn ask<I: Serialize + 'static, A: DeserializeOwned + 'static>(
+        &mut self,
+        role: Role,
+        call: Call<I, A>,
+        input: &I,
+    ) -> Result<A, Stop> {
+        let side = match role {
+            Role::Implementation => &mut *self.implementation,
+            Role::Oracle => &mut *self.oracle,
+        };
+        call.ask(side, input).map_err(|no_answer| {
+            let verb = call.key.verb;
+            let (kind, cause, words) = match no_answer {
+                NoAnswer::Unsupported(why) => return Stop::Skipped(format!("{role}: {why}")),
+                NoAnswer::Broken(why) => return Stop::Broken(why),
+                NoAnswer::Crashed { cause, words } => (Kind::Crash, cause, words),
+                NoAnswer::Hung { cause, words } => (Kind::Hang, cause, words),
+            };
+            let summary = format!("the {role} gave no answer to {verb}: {cause}");
+            Finding::new(kind, format!("{role} {verb}: {cause}"), summary)
+                .blame(role)
+                .message(words)
+                .into()
+        })
+    }
+
+    /// Skips the case if it needs an extension that the implementation does not declare.
+    pub(crate) fn require(&self, extension: &str, needed: bool) -> Result<(), Stop> {
+        if needed && !self.implementation.description().extensions.iter().any(|e| e == extension) {
+            return Err(Stop::Skipped(format!("implementation: no {extension}")));
+        }
+        Ok(())
+    }
+}
