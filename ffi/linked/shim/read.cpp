@@ -1,6 +1,7 @@
 // Walks a file with LLVM's BitstreamCursor, as llvm-bcanalyzer and the IR reader do, and reports
 // what the cursor returns. Every decision about the bits is the cursor's.
 
+#include "hazards.h"
 #include "shim.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -92,11 +93,15 @@ private:
   }
 
   Error record(unsigned id) {
+    if (!dare(recordHazard(cursor, id)))
+      return Error::success();
     operands.clear();
     StringRef blob;
     Expected<unsigned> code = cursor.readRecord(id, operands, hasInnerBlob(id) ? nullptr : &blob);
     if (!code)
       return code.takeError();
+    if (blob.size() > cursor.SizeInBytes())
+      report_fatal_error("readRecord returned a blob that is larger than the file", false);
     to.record(to.self, bit, id, *code, operands.data(), operands.size(), bytes(blob), blob.size());
     return Error::success();
   }
@@ -117,11 +122,8 @@ private:
   }
 
   Error blockInfo() {
-    StringRef hazard = "SETRECORDNAME without operands";
-    if (hasEmptyRecordName(cursor) && !to.hazard(to.self, bytes(hazard), hazard.size())) {
-      stopped = true;
+    if (!dare(blockInfoHazard(cursor)))
       return Error::success();
-    }
     auto read = cursor.ReadBlockInfoBlock(/*ReadBlockInfoNames=*/true);
     if (!read)
       return read.takeError();
@@ -141,35 +143,10 @@ private:
     return Error::success();
   }
 
-  // Looks ahead, with a copy of the cursor, for the one record that ReadBlockInfoBlock does not
-  // survive.
-  bool hasEmptyRecordName(BitstreamCursor ahead) {
-    if (errorToBool(ahead.EnterSubBlock(bitc::BLOCKINFO_BLOCK_ID)))
-      return false;
-    for (bool hasSubject = false;;) {
-      auto entry = expectedToOptional(
-          ahead.advanceSkippingSubblocks(BitstreamCursor::AF_DontAutoprocessAbbrevs));
-      if (!entry || entry->Kind != BitstreamEntry::Record)
-        return false;
-      if (entry->ID == bitc::DEFINE_ABBREV) {
-        if (!hasSubject || errorToBool(ahead.ReadAbbrevRecord()))
-          return false;
-        ahead.CurAbbrevs.pop_back();
-        continue;
-      }
-      operands.clear();
-      auto code = expectedToOptional(ahead.readRecord(entry->ID, operands));
-      if (!code)
-        return false;
-      bool isName =
-          *code == bitc::BLOCKINFO_CODE_BLOCKNAME || *code == bitc::BLOCKINFO_CODE_SETRECORDNAME;
-      bool isSubject = *code == bitc::BLOCKINFO_CODE_SETBID;
-      if ((isName && !hasSubject) || (isSubject && operands.empty()))
-        return false;
-      if (*code == bitc::BLOCKINFO_CODE_SETRECORDNAME && operands.empty())
-        return true;
-      hasSubject |= isSubject;
-    }
+  // Whether to go on in spite of a hazard, if there is one.
+  bool dare(StringRef hazard) {
+    stopped = !hazard.empty() && !to.hazard(to.self, bytes(hazard), hazard.size());
+    return !stopped;
   }
 
   BitstreamCursor cursor;
@@ -187,7 +164,7 @@ private:
 } // namespace
 
 void bp_read(const uint8_t *file, size_t size, const uint32_t *skip, size_t skips,
-             const bp_visitor *visitor) {
+             const bp_visitor *visitor) noexcept {
   const uint8_t *start = file, *end = file + size;
   // isBitcodeWrapper reads four bytes of any file that is not empty.
   if (size >= 4 && isBitcodeWrapper(start, end) &&

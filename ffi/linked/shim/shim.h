@@ -33,7 +33,7 @@ struct bp_visitor {
 };
 
 void bp_read(const uint8_t *file, size_t size, const uint32_t *skip, size_t skips,
-             const bp_visitor *visitor);
+             const bp_visitor *visitor) noexcept;
 
 struct bp_writer;
 

@@ -55,7 +55,7 @@ impl Llvm {
     pub fn cxx(&self) -> cc::Build {
         let mut build = cc::Build::new();
         build.cpp(true).std("c++17").warnings(true).warnings_into_errors(true);
-        build.flag("-fno-rtti").flag("-fno-exceptions");
+        build.flag("-fno-rtti");
         // Our copies of LLVM's inline functions must not replace those inside the library.
         build.flag("-fvisibility=hidden").flag("-fvisibility-inlines-hidden");
         for flag in self.query(&["--cppflags"]).split_whitespace() {

@@ -1,6 +1,14 @@
 //! Whole streams in memory, for callers that edit them. Others should use a [`Reader`] directly.
 
-use crate::{Dialect, Entry, Item, ReadError, Reader, Record, Stream, WriteError, Writer};
+use crate::{
+    Dialect, Entry, Item, ReadError, Reader, Record, RecordRef, Stream, WriteError, Writer,
+};
+
+impl From<RecordRef<'_, '_>> for Record {
+    fn from(RecordRef { abbreviation, code, operands, blob }: RecordRef<'_, '_>) -> Self {
+        Self { abbreviation, code, operands: operands.to_vec(), blob: blob.map(Into::into) }
+    }
+}
 
 /// Reads a raw or wrapped file. Blocks inside BLOCKINFO, which LLVM passes over, are left out.
 pub fn read_stream(file: &[u8], dialect: Dialect) -> Result<Stream, ReadError> {
@@ -12,12 +20,7 @@ pub fn read_stream(file: &[u8], dialect: Dialect) -> Result<Stream, ReadError> {
             Entry::Skipped(_) => continue,
             Entry::End { .. } => Item::End,
             Entry::Define { abbreviation, .. } => Item::Define(abbreviation.clone()),
-            Entry::Record(record) => Item::Record(Record {
-                abbreviation: record.abbreviation,
-                code: record.code,
-                operands: record.operands.to_vec(),
-                blob: record.blob.map(Into::into),
-            }),
+            Entry::Record(record) => Item::Record(record.into()),
         });
     }
     Ok(stream)

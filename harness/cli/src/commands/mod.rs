@@ -1,0 +1,46 @@
+//! One file a command. Each returns its exit code; an error is exit code 2.
+
+mod check;
+mod dump;
+mod oracles;
+mod promote;
+mod reduce;
+mod replay;
+mod report;
+mod run;
+mod targets;
+mod triage;
+
+use bitparity_engine::Result;
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Run(run::Run),
+    Replay(replay::Replay),
+    Triage(triage::Triage),
+    Reduce(reduce::Reduce),
+    Promote(promote::Promote),
+    Report(report::Report),
+    Targets(targets::Targets),
+    Oracles(oracles::Oracles),
+    Check(check::Check),
+    Dump(dump::Dump),
+}
+
+impl Command {
+    pub(crate) fn run(self) -> Result<u8> {
+        match self {
+            Self::Run(command) => command.run(),
+            Self::Replay(command) => command.run(),
+            Self::Triage(command) => command.run(),
+            Self::Reduce(command) => command.run(),
+            Self::Promote(command) => command.run(),
+            Self::Report(command) => command.run(),
+            Self::Targets(command) => command.run(),
+            Self::Oracles(command) => command.run(),
+            Self::Check(command) => command.run(),
+            Self::Dump(command) => command.run(),
+        }
+    }
+}

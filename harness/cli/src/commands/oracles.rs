@@ -1,0 +1,52 @@
+use bitparity_cases::TARGETS;
+use bitparity_engine::Result;
+use bitparity_engine::oracles::{Installed, Oracle};
+use clap::Args;
+use serde_json::json;
+
+use crate::options::OracleOptions;
+use crate::output;
+
+/// List the oracles on this machine, and the targets that each can judge
+#[derive(Args)]
+pub(crate) struct Oracles {
+    #[command(flatten)]
+    oracles: OracleOptions,
+    /// Print one line of JSON for each
+    #[arg(long)]
+    json: bool,
+}
+
+impl Oracles {
+    pub(crate) fn run(mut self) -> Result<u8> {
+        if self.oracles.llvm.is_empty() {
+            self.oracles.llvm.push("all".into());
+        }
+        let oracles = self.oracles.choose(&Installed::find())?;
+        let targets = |oracle: &Oracle| -> Vec<_> {
+            TARGETS
+                .iter()
+                .filter(|target| oracle.judges(target))
+                .map(|target| target.name)
+                .collect()
+        };
+        if self.json {
+            for oracle in &oracles {
+                output::json(&json!({
+                    "oracle": oracle.to_string(),
+                    "kind": oracle.kind(),
+                    "version": oracle.description.version,
+                    "targets": targets(oracle),
+                    "worker": oracle.program.to_string(),
+                }))?;
+            }
+        } else {
+            let heading = ["oracle", "targets", "worker"].map(String::from).to_vec();
+            let row = |oracle: &Oracle| {
+                vec![oracle.to_string(), targets(oracle).join(" "), oracle.program.to_string()]
+            };
+            output::table([heading].into_iter().chain(oracles.iter().map(row)))?;
+        }
+        Ok(0)
+    }
+}

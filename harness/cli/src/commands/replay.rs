@@ -1,0 +1,54 @@
+use std::path::PathBuf;
+
+use bitparity_engine::{Error, Result, corpus, replay};
+use clap::Args;
+use clap::builder::FalseyValueParser;
+
+use crate::options::{ResultOptions, SetupOptions};
+use crate::output;
+
+/// Run stored cases: regressions must agree, and known faults must still show
+#[derive(Args)]
+#[command(
+    after_help = "Examples:\n  bitparity replay\n  bitparity replay findings/decode-3f2a1c9b7e"
+)]
+pub(crate) struct Replay {
+    /// Case files, findings, or folders of them [default: the built-in corpus]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Fail if a case's oracle is not installed
+    #[arg(long, env = "CI", value_parser = FalseyValueParser::new(), hide_env_values = true)]
+    require_oracles: bool,
+    #[command(flatten)]
+    setup: SetupOptions,
+    #[command(flatten)]
+    results: ResultOptions,
+}
+
+impl Replay {
+    pub(crate) fn run(self) -> Result<u8> {
+        let mut entries = Vec::new();
+        for path in &self.paths {
+            let found = corpus::load(path)?;
+            if found.is_empty() {
+                return Err(Error::at(path)("there are no cases in it"));
+            }
+            entries.extend(found);
+        }
+        if self.paths.is_empty() {
+            entries =
+                corpus::built_in([bitparity_corpus::cases(), bitparity_corpus::entropy()].concat());
+        }
+        let mut setup = self.setup.setup()?;
+        if !self.setup.no_known {
+            setup.known.extend(corpus::known_faults(&entries));
+        }
+        let chosen = &self.setup.oracles;
+        let options = replay::Replay {
+            any_oracle: chosen.llvm.is_empty() && chosen.oracle.is_none(),
+            require_oracles: self.require_oracles,
+            out: &self.results.folder(),
+        };
+        output::finish(&replay::replay(&setup, &entries, &options)?, &self.results)
+    }
+}

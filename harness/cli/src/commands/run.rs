@@ -1,0 +1,71 @@
+use std::num::NonZero;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use bitparity_cases::Target;
+use bitparity_engine::run::{Budget, Campaign, run};
+use bitparity_engine::{Error, Result};
+use clap::Args;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::options::{self, ResultOptions, SetupOptions};
+use crate::output;
+use crate::progress::Bar;
+
+/// Generate cases and compare both sides' answers
+#[derive(Args)]
+#[command(after_help = "Examples:\n  bitparity run\n  bitparity run decode --time 10m --seed 7")]
+pub(crate) struct Run {
+    /// The targets [default: all]
+    #[arg(value_name = "TARGET", value_parser = options::target)]
+    targets: Vec<&'static Target>,
+    /// The seed; with --cases, it gives the same result for any number of jobs [default: random]
+    #[arg(long)]
+    seed: Option<u64>,
+    /// How many cases for each target and oracle
+    #[arg(long, value_name = "N", default_value = "10000")]
+    cases: NonZero<u64>,
+    /// How long to run in all, such as 90s or 10m
+    #[arg(long, conflicts_with = "cases", value_parser = options::duration)]
+    time: Option<Duration>,
+    /// How many cases to check at a time [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    #[command(flatten)]
+    setup: SetupOptions,
+    #[command(flatten)]
+    results: ResultOptions,
+}
+
+impl Run {
+    pub(crate) fn run(self) -> Result<u8> {
+        let setup = self.setup.setup()?;
+        self.results.prepare()?;
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let summary = run(
+            &setup,
+            &Campaign {
+                targets: &self.targets,
+                seed: self.seed.unwrap_or_else(|| fastrand::u32(..).into()),
+                budget: self.time.map_or(Budget::Cases(self.cases.get()), Budget::Time),
+                jobs: self.jobs.map_or_else(cores, usize::from),
+                out: &self.results.folder(),
+                interrupted: &*on_interrupt()?,
+                progress: &Bar::new(),
+            },
+        )?;
+        output::finish(&summary, &self.results)
+    }
+}
+
+/// A flag that the first Ctrl-C sets. The second ends the process.
+fn on_interrupt() -> Result<Arc<AtomicBool>> {
+    let flag = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_default(signal, Arc::clone(&flag))
+            .and_then(|_| signal_hook::flag::register(signal, Arc::clone(&flag)))
+            .map_err(|error| Error(format!("cannot handle signals: {error}")))?;
+    }
+    Ok(flag)
+}

@@ -1,0 +1,33 @@
+use std::path::PathBuf;
+
+use bitparity_cases::Target;
+use bitparity_engine::{Result, triage};
+use clap::Args;
+
+use crate::options::{self, ResultOptions, SetupOptions};
+use crate::output;
+
+/// Turn the inputs on which a fuzzer stopped into reduced findings
+#[derive(Args)]
+#[command(after_help = "Example:\n  bitparity triage decode fuzz/artifacts/decode")]
+pub(crate) struct Triage {
+    /// The target that was fuzzed
+    #[arg(value_parser = options::target)]
+    target: &'static Target,
+    /// The fuzzer's files, or folders of them
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    setup: SetupOptions,
+    #[command(flatten)]
+    results: ResultOptions,
+}
+
+impl Triage {
+    pub(crate) fn run(self) -> Result<u8> {
+        let inputs = triage::inputs(&self.paths)?;
+        let summary =
+            triage::triage(&self.setup.setup()?, self.target, &inputs, &self.results.folder())?;
+        output::finish(&summary, &self.results)
+    }
+}

@@ -1,0 +1,123 @@
+//! Options that several commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bitparity_cases::{TARGETS, Target};
+use bitparity_engine::oracles::{Installed, Oracle};
+use bitparity_engine::worker::{Limits, Program};
+use bitparity_engine::{Error, Result, Setup, Subject, corpus};
+use clap::Args;
+
+/// Which LLVM to ask.
+#[derive(Args)]
+pub(crate) struct OracleOptions {
+    /// The oracle: a version, a libLLVM or install prefix, or `all`; repeatable [default: the
+    /// linked one, else the newest]
+    #[arg(long, value_name = "LLVM")]
+    pub(crate) llvm: Vec<String>,
+    /// Only this kind of oracle
+    #[arg(long, value_name = "KIND")]
+    pub(crate) oracle: Option<String>,
+}
+
+impl OracleOptions {
+    pub(crate) fn choose(&self, installed: &Installed) -> Result<Vec<Oracle>> {
+        installed.choose(&self.llvm, self.oracle.as_deref())
+    }
+}
+
+/// Who is compared with whom.
+#[derive(Args)]
+pub(crate) struct SetupOptions {
+    #[command(flatten)]
+    pub(crate) oracles: OracleOptions,
+    /// The release that the reference models: 19, 19.1.7 or main [default: that of each oracle]
+    #[arg(long, conflicts_with = "implementation")]
+    release: Option<String>,
+    /// Test this program in the reference's place
+    #[arg(long = "impl", value_name = "COMMAND", value_parser = program)]
+    implementation: Option<Program>,
+    /// Report known faults as new
+    #[arg(long)]
+    pub(crate) no_known: bool,
+    /// Take further known faults from this file or folder; repeatable
+    #[arg(long, value_name = "PATH", conflicts_with = "no_known")]
+    known_faults: Vec<PathBuf>,
+    /// How long a worker may take to answer
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
+    deadline: Duration,
+    /// How much memory a worker may use, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = clap::value_parser!(u32).range(1..))]
+    memory: u32,
+}
+
+impl SetupOptions {
+    pub(crate) fn setup(&self) -> Result<Setup> {
+        let mut entries = Vec::new();
+        for path in &self.known_faults {
+            entries.extend(corpus::load(path)?);
+        }
+        corpus::require_intact(&entries)?;
+        if !self.no_known {
+            entries.extend(corpus::built_in(bitparity_corpus::cases()));
+        }
+        let installed = Installed::find();
+        Ok(Setup {
+            subject: match &self.implementation {
+                Some(program) => Subject::Program(program.clone()),
+                None => Subject::Reference(self.release.clone()),
+            },
+            oracles: self.oracles.choose(&installed)?,
+            installed: installed.oracles,
+            known: corpus::known_faults(&entries),
+            limits: Limits { deadline: self.deadline, memory: u64::from(self.memory) << 20 },
+        })
+    }
+}
+
+/// Where results go.
+#[derive(Args)]
+pub(crate) struct ResultOptions {
+    /// The folder for summary.json and for each new finding [default: findings, and only if there
+    /// is a new finding]
+    #[arg(long, value_name = "DIR")]
+    pub(crate) out: Option<PathBuf>,
+    /// Print the summary as one line of JSON
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+impl ResultOptions {
+    /// Makes the folder that was asked for now, so that a long job does not fail at its end.
+    pub(crate) fn prepare(&self) -> Result<()> {
+        self.out.iter().try_for_each(|out| std::fs::create_dir_all(out).map_err(Error::at(out)))
+    }
+
+    pub(crate) fn folder(&self) -> PathBuf {
+        self.out.clone().unwrap_or_else(|| "findings".into())
+    }
+}
+
+pub(crate) fn target(name: &str) -> std::result::Result<&'static Target, String> {
+    Target::named(name).ok_or_else(|| {
+        let names: Vec<_> = TARGETS.iter().map(|target| target.name).collect();
+        format!("the targets are {}", names.join(", "))
+    })
+}
+
+/// `90s`, `10m` or `1h 30m`; a bare number is seconds.
+pub(crate) fn duration(text: &str) -> std::result::Result<Duration, String> {
+    let parsed = text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text));
+    match parsed {
+        Ok(Duration::ZERO) => Err("it must be more than zero".into()),
+        parsed => parsed.map_err(|error| format!("{error}; write 90s, 10m or 1h")),
+    }
+}
+
+/// A command, split into words as a shell would, but not run by one.
+fn program(command: &str) -> std::result::Result<Program, String> {
+    let mut words = shell_words::split(command).map_err(|error| error.to_string())?.into_iter();
+    let path = words.next().ok_or("the command is empty")?.into();
+    Ok(Program { path, arguments: words.map(Into::into).collect() })
+}

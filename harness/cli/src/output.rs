@@ -1,0 +1,88 @@
+//! Standard output and standard error. Text from files and workers is made printable here.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use bitparity_engine::summary::Summary;
+use bitparity_engine::text::printable;
+use bitparity_engine::{Error, Result, report};
+use serde::Serialize;
+use tabwriter::TabWriter;
+
+use crate::options::ResultOptions;
+
+/// A reader that has stopped reading, as `head` does, is no error.
+pub(crate) fn written<T>(result: io::Result<T>) -> Result<Option<T>> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(None),
+        Err(error) => Err(Error(format!("standard output: {error}"))),
+    }
+}
+
+pub(crate) fn line(text: impl Display) -> Result<()> {
+    written(writeln!(io::stdout(), "{}", printable(&text.to_string()))).map(drop)
+}
+
+pub(crate) fn json(value: &impl Serialize) -> Result<()> {
+    let text = serde_json::to_string(value).expect("results are plain data");
+    written(writeln!(io::stdout(), "{text}")).map(drop)
+}
+
+/// Rows of cells, in columns.
+pub(crate) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
+    let mut out = TabWriter::new(io::stdout()).padding(2).minwidth(0);
+    let print = move || {
+        for row in rows {
+            let cells: Vec<_> = row.iter().map(|cell| printable(cell).replace('\n', " ")).collect();
+            writeln!(out, "{}", cells.join("\t"))?;
+        }
+        out.flush()
+    };
+    written(print()).map(drop)
+}
+
+pub(crate) fn error(error: &dyn Display) {
+    // There is nowhere left to report a failure of standard error.
+    let _ = writeln!(io::stderr(), "error: {}", printable(&error.to_string()));
+}
+
+/// Saves and prints a job's summary, and gives its exit code.
+pub(crate) fn finish(summary: &Summary, options: &ResultOptions) -> Result<u8> {
+    let folder = options.folder();
+    let has_folders =
+        summary.findings.iter().any(|found| folder.join(&found.id).as_os_str() == &*found.path);
+    let saved = if options.out.is_some() || has_folders { summary.save(&folder) } else { Ok(()) };
+    if options.json { json(summary) } else { show(summary) }?;
+    let code = exit_code(summary);
+    saved.map(|()| code)
+}
+
+/// Prints a summary's problems, and gives its exit code.
+pub(crate) fn exit_code(summary: &Summary) -> u8 {
+    summary.problems.iter().for_each(|problem| error(&problem.message));
+    summary.exit_code()
+}
+
+pub(crate) fn show(summary: &Summary) -> Result<()> {
+    let heading = report::COLUMNS.map(String::from).to_vec();
+    table(
+        [heading].into_iter().chain(summary.targets.iter().map(|row| report::cells(row).to_vec())),
+    )?;
+    report::remarks(summary).iter().try_for_each(line)?;
+    for found in &summary.findings {
+        let (status, affects) =
+            (if found.known { "known" } else { "NEW" }, found.affects.join(", "));
+        line(format_args!("\n{status} {} ({} cases; {affects})", found.id, found.cases))?;
+        line(format_args!("  {}", found.summary))?;
+        if !found.known {
+            found
+                .message
+                .lines()
+                .take(4)
+                .try_for_each(|words| line(format_args!("  | {words}")))?;
+            line(format_args!("  {}", found.path))?;
+        }
+    }
+    line(format_args!("\n{}", report::headline(summary)))
+}

@@ -1,0 +1,61 @@
+//! The progress bar of `run`. It draws on standard error, and only on a terminal.
+
+use std::time::Duration;
+
+use bitparity_engine::run::{Budget, Progress};
+use bitparity_engine::summary::Pair;
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
+
+pub(crate) struct Bar(ProgressBar);
+
+impl Bar {
+    pub(crate) fn new() -> Self {
+        let bar = ProgressBar::no_length();
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(200));
+        }
+        Self(bar)
+    }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        let _ = write!(out, "{:.0}", state.per_sec());
+    };
+    ProgressStyle::with_template(template).expect("the templates are valid").with_key("rate", rate)
+}
+
+impl Progress for Bar {
+    fn begin(&self, pair: &Pair, budget: Budget) {
+        self.0.reset();
+        self.0.set_prefix(format!("{} against {}", pair.target, pair.oracle));
+        match budget {
+            Budget::Cases(cases) => {
+                self.0.set_length(cases);
+                self.0.set_style(style(
+                    "{prefix} {wide_bar} {human_pos}/{human_len}, {rate}/s, {eta} left",
+                ));
+            }
+            Budget::Time(time) => {
+                self.0.set_message(format!("{:.0}s", time.as_secs_f64()));
+                self.0.set_style(style(
+                    "{prefix} {spinner} {human_pos} cases, {rate}/s, {elapsed} of {msg}",
+                ));
+            }
+        }
+    }
+
+    fn advance(&self) {
+        self.0.inc(1);
+    }
+
+    fn reduce(&self) {
+        self.0.set_style(style("{prefix} {spinner} reducing findings"));
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+    }
+}

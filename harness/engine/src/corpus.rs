@@ -1,0 +1,133 @@
+//! Loads stored cases and fuzzer inputs. A file that is neither is kept as damaged, never dropped.
+
+use std::path::{Path, PathBuf};
+
+use bitparity_cases::{Finding, Target};
+
+use crate::oracles::Oracle;
+use crate::stored::{CASE_FILE, Stored};
+use crate::summary::SUMMARY_FILE;
+use crate::{Error, Releases, Result, files};
+
+/// How deep folders may nest. This also ends a loop of symbolic links.
+const MAX_DEPTH: usize = 16;
+
+/// One file of a corpus.
+pub struct Entry {
+    /// Where it is.
+    pub path: PathBuf,
+    /// What it holds.
+    pub content: Content,
+}
+
+/// What a file of a corpus holds.
+pub enum Content {
+    /// A regression or a known fault.
+    Case(Stored),
+    /// A fuzzer's input for this target.
+    Entropy(&'static Target, Vec<u8>),
+    /// Neither, for this reason.
+    Damaged(String),
+}
+
+impl Entry {
+    /// A file is a fuzzer's input if its folder is named after a target and it is no `.json`.
+    pub fn new(path: PathBuf, bytes: &[u8]) -> Self {
+        let folder = path.parent().and_then(Path::file_name).and_then(|name| name.to_str());
+        let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        let is_hash = name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let content = match folder.and_then(Target::named).filter(|_| !name.ends_with(".json")) {
+            Some(_) if is_hash && files::content_name(bytes) != name => {
+                Content::Damaged("its contents no longer have the SHA-1 that it is named by".into())
+            }
+            Some(target) => Content::Entropy(target, bytes.to_vec()),
+            None => Stored::parse(bytes).map_or_else(Content::Damaged, Content::Case),
+        };
+        Self { path, content }
+    }
+}
+
+/// The entries of files that are built into the program.
+pub fn built_in(files: Vec<(PathBuf, &[u8])>) -> Vec<Entry> {
+    files.into_iter().map(|(path, bytes)| Entry::new(path, bytes)).collect()
+}
+
+/// The entries of a file, a finding's folder, a run's output, a corpus, or any folder of these.
+pub fn load(path: &Path) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    gather(path, 0, &mut entries)?;
+    Ok(entries)
+}
+
+fn gather(path: &Path, depth: usize, entries: &mut Vec<Entry>) -> Result<()> {
+    if !path.is_dir() {
+        entries.push(Entry::new(path.into(), &files::read(path)?));
+        return Ok(());
+    }
+    if depth == MAX_DEPTH {
+        return Err(Error::at(path)(format!("folders nest deeper than {MAX_DEPTH}")));
+    }
+    let mut children = files::list(path)?;
+    let mut keep_only = |names: &[&str]| {
+        let listed = |child: &PathBuf| names.iter().any(|name| child.ends_with(name));
+        if children.iter().any(listed) {
+            children.retain(listed);
+        }
+    };
+    keep_only(&[CASE_FILE]);
+    // The committed corpus is also a crate.
+    if path.join("Cargo.toml").exists() {
+        keep_only(&["cases", "entropy"]);
+    }
+    if path.join(SUMMARY_FILE).exists() {
+        children.retain(|child| child.is_dir());
+    }
+    children.iter().try_for_each(|child| gather(child, depth + 1, entries))
+}
+
+/// A fault of upstream's that does not fail a run.
+#[derive(Clone, Debug)]
+pub struct KnownFault {
+    /// The name of its witness's file.
+    pub id: String,
+    /// Its witness.
+    pub path: PathBuf,
+    target: &'static str,
+    oracle: String,
+    releases: Releases,
+    signature: String,
+}
+
+impl KnownFault {
+    pub(crate) fn of(entry: &Entry) -> Option<Self> {
+        let Content::Case(stored) = &entry.content else { return None };
+        Some(Self {
+            id: entry.path.file_stem()?.to_string_lossy().into(),
+            path: entry.path.clone(),
+            target: stored.target.name,
+            oracle: stored.oracle.clone(),
+            releases: stored.releases?,
+            signature: stored.known.as_ref()?.signature.clone(),
+        })
+    }
+
+    pub(crate) fn covers(&self, target: &Target, oracle: &Oracle, finding: &Finding) -> bool {
+        self.signature == finding.signature
+            && self.target == target.name
+            && self.oracle == oracle.kind()
+            && self.releases.contains(oracle.major())
+    }
+}
+
+/// The known faults among `entries`.
+pub fn known_faults(entries: &[Entry]) -> Vec<KnownFault> {
+    entries.iter().filter_map(KnownFault::of).collect()
+}
+
+/// Refuses a corpus with a damaged file, where that might have been a known fault.
+pub fn require_intact(entries: &[Entry]) -> Result<()> {
+    entries.iter().try_for_each(|entry| match &entry.content {
+        Content::Damaged(why) => Err(Error::at(&entry.path)(why)),
+        _ => Ok(()),
+    })
+}

@@ -1,0 +1,150 @@
+//! A finding's folder: the case, a reproducer, and a report to send upstream.
+
+use std::fmt::Write;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use bitparity_cases::Finding;
+
+use crate::oracles::Oracle;
+use crate::stored::{CASE_FILE, Stored};
+use crate::text::{fenced, markdown};
+use crate::{Error, Result, Setup, files};
+
+/// Files up to this size are also spelled out in the report, so that it stands alone.
+const INLINE_BYTES: usize = 2048;
+
+/// Which of the installed oracles show a finding.
+pub(crate) struct Extent<'a> {
+    /// The one that found it comes first.
+    pub(crate) affected: Vec<&'a Oracle>,
+    pub(crate) unaffected: Vec<&'a Oracle>,
+}
+
+impl<'a> Extent<'a> {
+    pub(crate) fn measure(
+        setup: &'a Setup,
+        finder: &'a Oracle,
+        stored: &Stored,
+        finding: &Finding,
+    ) -> Result<Self> {
+        let mut extent = Self { affected: vec![finder], unaffected: Vec::new() };
+        for other in setup.installed.iter().filter(|other| stored.suits(other)) {
+            let mut tried = extent.affected.iter().chain(&extent.unaffected);
+            if tried.any(|tried| tried.to_string() == other.to_string()) {
+                continue;
+            }
+            let shown = setup.judge(other)?.try_once(&*stored.case)?.into_finding();
+            match shown.is_some_and(|shown| shown.signature == finding.signature) {
+                true => extent.affected.push(other),
+                false => extent.unaffected.push(other),
+            }
+        }
+        Ok(extent)
+    }
+}
+
+/// Writes the folder. Its case comes last, and a folder without one is not a finding.
+pub(crate) fn write(
+    path: &Path,
+    setup: &Setup,
+    stored: &Stored,
+    finding: &Finding,
+    extent: &Extent<'_>,
+) -> Result<()> {
+    for (name, contents) in &finding.reproducer.files {
+        files::write(&path.join(name), contents)?;
+    }
+    if !finding.reproducer.commands.is_empty() {
+        let script = path.join("reproduce.sh");
+        files::write(&script, reproducer(finding, extent.affected[0].major()).as_bytes())?;
+        fs::set_permissions(&script, Permissions::from_mode(0o755)).map_err(Error::at(&script))?;
+    }
+    files::write(&path.join("report.md"), report(setup, stored, finding, extent).as_bytes())?;
+    files::write(&path.join(CASE_FILE), stored.to_text().as_bytes())
+}
+
+fn reproducer(finding: &Finding, major: u32) -> String {
+    format!(
+        "#!/bin/sh\n\
+         # Needs only LLVM's own tools: those in $LLVM_BIN, else LLVM {major}'s, else any on the PATH.\n\
+         PATH=\"${{LLVM_BIN:-$(llvm-config-{major} --bindir 2>/dev/null || echo /usr/bin)}}:$PATH\"\n\
+         cd \"$(dirname \"$0\")\" || exit 2\n\
+         set -x\n\
+         {}\n",
+        finding.reproducer.commands.join("\n")
+    )
+}
+
+fn report(setup: &Setup, stored: &Stored, finding: &Finding, extent: &Extent<'_>) -> String {
+    let names = |oracles: &[&Oracle]| match oracles {
+        [] => "none that was tried".into(),
+        _ => markdown(&oracles.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")),
+    };
+    let mut out = format!(
+        "# {}: {}\n\n{}.\n\n| | |\n|---|---|\n| Affects | {} |\n| Does not affect | {} |\n\
+         | Compared with | {} |\n| Found by | bitparity {} |\n",
+        stored.target.name,
+        markdown(&finding.signature),
+        markdown(&finding.summary),
+        names(&extent.affected),
+        names(&extent.unaffected),
+        markdown(&setup.subject_name()),
+        env!("CARGO_PKG_VERSION"),
+    );
+    let mut section =
+        |title: &str, body: String| write!(out, "\n## {title}\n\n{body}").expect("a String grows");
+    if let Some([implementation, oracle]) = &finding.sides {
+        section("The implementation", fenced("text", implementation));
+        section("The oracle", fenced("text", oracle));
+    }
+    if !finding.message.is_empty() {
+        section("Message", fenced("text", &finding.message));
+    }
+    section("To reproduce", steps(finding));
+    section("The case", fenced("json", &stored.to_text()));
+    out
+}
+
+fn steps(finding: &Finding) -> String {
+    let replay = format!("`bitparity replay {CASE_FILE}`");
+    if finding.reproducer.commands.is_empty() {
+        return format!("LLVM's own tools cannot show this. Run {replay} on the case below.\n");
+    }
+    let mut script = String::new();
+    for (name, contents) in &finding.reproducer.files {
+        script += &match contents.len() {
+            0..=INLINE_BYTES => format!("printf '{}' > {name}\n", for_printf(contents)),
+            size => format!("# {name} ({size} bytes) lies beside this report\n"),
+        };
+    }
+    script += &finding.reproducer.commands.join("\n");
+    format!("{}\nOr run {replay} on the case below.\n", fenced("sh", &script))
+}
+
+/// The format string, in single quotes, that makes a POSIX `printf` write `bytes`.
+fn for_printf(bytes: &[u8]) -> String {
+    let is_text = bytes.iter().all(|byte| byte.is_ascii_graphic() || b" \n".contains(byte));
+    let spell = |(at, &byte): (usize, &u8)| match byte {
+        b'%' if is_text => "%%".into(),
+        _ if is_text && !b"'\\".contains(&byte) && (at, byte) != (0, b'-') => {
+            char::from(byte).into()
+        }
+        _ => format!("\\{byte:03o}"),
+    };
+    bytes.iter().enumerate().map(spell).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    #[test]
+    fn a_shell_rebuilds_any_file_from_the_report() {
+        for file in [&(0..=255).collect::<Vec<u8>>()[..], b"-n '$(id)' 100% \\n\n`x`"] {
+            let command = format!("printf '{}'", super::for_printf(file));
+            assert_eq!(Command::new("sh").args(["-c", &command]).output().unwrap().stdout, file);
+        }
+    }
+}

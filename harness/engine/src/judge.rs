@@ -1,0 +1,102 @@
+//! Gives one case its verdict.
+
+use std::collections::BTreeSet;
+
+use bitparity_cases::protocol::{Description, Implementation};
+use bitparity_cases::{Case, Features, Finding, Kind, Sides, Stop, Strength};
+
+use crate::{Error, Result};
+
+/// How a case ended. Whether a finding is known or new is not the case's affair.
+#[derive(Debug)]
+pub enum Verdict {
+    /// The only verdict that is evidence.
+    Agreed(Strength),
+    /// Both sides refused, for reasons that cannot be told to be the same.
+    BothRejected,
+    /// Nothing was compared, for this reason.
+    Skipped(String),
+    /// Something is wrong on one side.
+    Finding(Box<Finding>),
+}
+
+/// A verdict, and what came with it.
+#[derive(Debug)]
+pub struct Outcome {
+    /// The verdict.
+    pub verdict: Verdict,
+    /// The features that the case reached.
+    pub reached: Features,
+    /// There was a finding at first, but not on fresh workers.
+    pub unconfirmed: bool,
+}
+
+impl Outcome {
+    /// The finding, if the verdict is one.
+    pub fn into_finding(self) -> Option<Finding> {
+        match self.verdict {
+            Verdict::Finding(finding) => Some(*finding),
+            _ => None,
+        }
+    }
+}
+
+/// An implementation and an oracle, running.
+pub struct Judge {
+    implementation: Box<dyn Implementation>,
+    oracle: Box<dyn Implementation>,
+    /// Signatures of divergences that fresh workers have shown.
+    confirmed: BTreeSet<String>,
+}
+
+impl Judge {
+    /// Pairs two sides.
+    pub fn new(implementation: Box<dyn Implementation>, oracle: Box<dyn Implementation>) -> Self {
+        Self { implementation, oracle, confirmed: BTreeSet::new() }
+    }
+
+    /// What is under test says of itself.
+    pub(crate) fn implementation(&self) -> &Description {
+        self.implementation.description()
+    }
+
+    /// Checks a case once, on the workers as earlier cases left them.
+    pub fn try_once(&mut self, case: &dyn Case) -> Result<Outcome> {
+        let mut sides =
+            Sides { implementation: &mut *self.implementation, oracle: &mut *self.oracle };
+        let mut reached = Features::default();
+        let verdict = match case.check(&mut sides, &mut reached) {
+            Ok(strength) => Verdict::Agreed(strength),
+            Err(Stop::BothRejected) => Verdict::BothRejected,
+            Err(Stop::Skipped(why)) => Verdict::Skipped(why),
+            Err(Stop::Finding(finding)) => Verdict::Finding(finding),
+            Err(Stop::Broken(why)) => return Err(Error(why)),
+        };
+        Ok(Outcome { verdict, reached, unconfirmed: false })
+    }
+
+    /// Checks a case on fresh workers.
+    pub fn try_afresh(&mut self, case: &dyn Case) -> Result<Outcome> {
+        self.implementation.refresh();
+        self.oracle.refresh();
+        self.try_once(case)
+    }
+
+    /// Checks a case. Every crash or hang, and the first divergence with each signature, is tried
+    /// again on fresh workers, and that result stands: the cause may have been an earlier case,
+    /// or a kill from outside.
+    pub fn check(&mut self, case: &dyn Case) -> Result<Outcome> {
+        let first = self.try_once(case)?;
+        match &first.verdict {
+            Verdict::Finding(finding) if !self.confirmed.contains(&finding.signature) => {}
+            _ => return Ok(first),
+        }
+        let mut second = self.try_afresh(case)?;
+        match &second.verdict {
+            Verdict::Finding(finding) if matches!(finding.kind, Kind::Crash | Kind::Hang) => {}
+            Verdict::Finding(finding) => drop(self.confirmed.insert(finding.signature.clone())),
+            _ => second.unconfirmed = true,
+        }
+        Ok(second)
+    }
+}

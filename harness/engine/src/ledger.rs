@@ -1,0 +1,199 @@
+//! Counts verdicts, keeps one case for each distinct finding, and turns those into a summary.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use bitparity_cases::{Case, Finding, Target};
+
+use crate::oracles::Oracle;
+use crate::stored::Stored;
+use crate::summary::{Found, Pair, Row, Summary};
+use crate::{Outcome, Result, Setup, Verdict, files, folder, reduce};
+
+/// An implementation's reasons for skipping may hold values, and must not fill the memory.
+const MAX_SKIP_REASONS: usize = 64;
+
+/// Where a case came from.
+pub(crate) enum Origin<'a> {
+    /// The generator, as its nth case. The earliest case of a finding is kept, so that the result
+    /// does not depend on the number of jobs.
+    Generated(u64),
+    /// A file, which needs no folder of its own.
+    Stored(&'a Path),
+}
+
+struct Sighting {
+    order: u64,
+    cases: u64,
+    finding: Finding,
+    /// Dropped for a known fault, which is not reduced again.
+    case: Option<Box<dyn Case>>,
+    stored_at: Option<PathBuf>,
+}
+
+/// The verdicts of one target against one oracle.
+pub struct Tally<'s> {
+    setup: &'s Setup,
+    target: &'static Target,
+    oracle: &'s Oracle,
+    started: Instant,
+    row: Row,
+    features: Vec<u64>,
+    /// By signature.
+    sightings: BTreeMap<String, Sighting>,
+}
+
+impl<'s> Tally<'s> {
+    /// Starts counting cases from `source`.
+    pub fn new(
+        setup: &'s Setup,
+        target: &'static Target,
+        oracle: &'s Oracle,
+        source: &str,
+        seed: Option<u64>,
+    ) -> Self {
+        let pair = Pair { target: target.name.into(), oracle: oracle.to_string() };
+        Self {
+            setup,
+            target,
+            oracle,
+            started: Instant::now(),
+            row: Row { pair, source: source.into(), seed, ..Row::default() },
+            features: vec![0; target.features.len()],
+            sightings: BTreeMap::new(),
+        }
+    }
+
+    /// Counts the outcome of the nth generated case. Returns whether it is a new finding.
+    pub fn add(&mut self, outcome: Outcome, case: Box<dyn Case>, order: u64) -> bool {
+        self.add_from(outcome, Some(case), Origin::Generated(order))
+    }
+
+    pub(crate) fn add_from(
+        &mut self,
+        outcome: Outcome,
+        case: Option<Box<dyn Case>>,
+        origin: Origin<'_>,
+    ) -> bool {
+        let row = &mut self.row;
+        row.cases += 1;
+        row.unconfirmed += u64::from(outcome.unconfirmed);
+        match outcome.verdict {
+            Verdict::Agreed(strength) => {
+                row.agreed += 1;
+                *row.strength.entry(strength).or_default() += 1;
+                outcome.reached.indexes().for_each(|feature| self.features[feature] += 1);
+            }
+            Verdict::BothRejected => row.both_rejected += 1,
+            Verdict::Skipped(why) => row.skip(why, 1),
+            Verdict::Finding(finding) => {
+                let is_new = self.setup.known_as(self.target, self.oracle, &finding).is_none();
+                *if is_new { &mut row.new } else { &mut row.known } += 1;
+                let (order, stored_at) = match origin {
+                    Origin::Generated(order) => (order + 1, None),
+                    Origin::Stored(path) => (0, Some(path.into())),
+                };
+                let case = case.filter(|_| is_new);
+                self.sight(Sighting { order, cases: 1, finding: *finding, case, stored_at });
+                return is_new;
+            }
+        }
+        false
+    }
+
+    fn sight(&mut self, mut sighting: Sighting) {
+        match self.sightings.entry(sighting.finding.signature.clone()) {
+            Entry::Vacant(slot) => drop(slot.insert(sighting)),
+            Entry::Occupied(mut slot) => {
+                if sighting.order < slot.get().order {
+                    sighting = slot.insert(sighting);
+                }
+                slot.get_mut().cases += sighting.cases;
+            }
+        }
+    }
+
+    /// Adds the counts of another job on the same pair.
+    pub(crate) fn merge(&mut self, other: Self) {
+        let (row, more) = (&mut self.row, other.row);
+        row.cases += more.cases;
+        row.agreed += more.agreed;
+        row.both_rejected += more.both_rejected;
+        row.known += more.known;
+        row.new += more.new;
+        row.unconfirmed += more.unconfirmed;
+        more.strength
+            .into_iter()
+            .for_each(|(key, count)| *row.strength.entry(key).or_default() += count);
+        more.skip_reasons.into_iter().for_each(|(why, count)| row.skip(why, count));
+        self.features.iter_mut().zip(other.features).for_each(|(count, more)| *count += more);
+        other.sightings.into_values().for_each(|sighting| self.sight(sighting));
+    }
+
+    /// How many cases there were, and how many of them agreed.
+    pub fn progress(&self) -> (u64, u64) {
+        (self.row.cases, self.row.agreed)
+    }
+
+    /// The counts so far.
+    pub fn row(&self) -> Row {
+        let names = self.target.features.iter().map(|&name| name.into());
+        Row {
+            seconds: self.started.elapsed().as_millis() as f64 / 1000.0,
+            features: names.zip(self.features.iter().copied()).collect(),
+            ..self.row.clone()
+        }
+    }
+
+    /// Adds the counts and findings to `summary`. Each new finding that is not yet there is
+    /// reduced and gets its folder in `out`.
+    pub fn close(self, summary: &mut Summary, out: &Path) -> Result<()> {
+        let Self { setup, target, oracle, .. } = self;
+        summary.add_row(self.row());
+        for Sighting { cases, mut finding, case, stored_at, .. } in self.sightings.into_values() {
+            let known = setup.known_as(target, oracle, &finding);
+            let id = known
+                .map_or_else(|| finding_id(target, oracle, &finding), |known| known.id.clone());
+            let mut affects = vec![oracle.to_string()];
+            let path = known.map(|known| known.path.clone()).or(stored_at).unwrap_or(out.join(&id));
+            if let Some(case) = case.filter(|_| summary.findings.iter().all(|found| found.id != id))
+            {
+                let reduced;
+                (reduced, finding) = reduce::reduce(&mut setup.judge(oracle)?, case, finding)?;
+                let stored = Stored::new(target, oracle, finding.summary.clone(), reduced);
+                let extent = folder::Extent::measure(setup, oracle, &stored, &finding)?;
+                folder::write(&path, setup, &stored, &finding, &extent)?;
+                affects = extent.affected.iter().map(ToString::to_string).collect();
+            }
+            summary.add_finding(Found {
+                id,
+                pair: self.row.pair.clone(),
+                known: known.is_some(),
+                kind: finding.kind,
+                signature: finding.signature,
+                summary: finding.summary,
+                message: finding.message,
+                path: path.display().to_string(),
+                affects,
+                cases,
+            });
+        }
+        Ok(())
+    }
+}
+
+impl Row {
+    pub(crate) fn skip(&mut self, why: String, count: u64) {
+        self.skipped += count;
+        let has_room =
+            self.skip_reasons.len() < MAX_SKIP_REASONS || self.skip_reasons.contains_key(&why);
+        *self.skip_reasons.entry(if has_room { why } else { "other".into() }).or_default() += count;
+    }
+}
+
+fn finding_id(target: &Target, oracle: &Oracle, finding: &Finding) -> String {
+    let hash = files::content_name(format!("{}\n{}", oracle.kind(), finding.signature).as_bytes());
+    format!("{}-{}", target.name, &hash[..10])
+}

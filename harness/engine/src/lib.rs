@@ -1,0 +1,38 @@
+//! Takes a case from its generator to a report. No target's logic lives here.
+//!
+//! ```text
+//! run, replay, triage -> Judge -> Tally -> reduce -> finding folder, Summary -> report
+//! ```
+//!
+//! This crate is the inside of the `bitparity` program and its fuzz targets, not an interface
+//! for other programs.
+
+#![forbid(unsafe_code)]
+
+pub mod corpus;
+mod error;
+pub mod files;
+mod folder;
+mod json;
+mod judge;
+mod ledger;
+pub mod oracles;
+pub mod promote;
+pub mod reduce;
+pub mod reference;
+mod releases;
+pub mod replay;
+pub mod report;
+pub mod run;
+mod setup;
+pub mod stored;
+pub mod summary;
+pub mod text;
+pub mod triage;
+pub mod worker;
+
+pub use error::{Error, Result};
+pub use judge::{Judge, Outcome, Verdict};
+pub use ledger::Tally;
+pub use releases::Releases;
+pub use setup::{Setup, Subject};

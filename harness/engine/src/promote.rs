@@ -1,0 +1,75 @@
+//! Moves a finding into a corpus, as a regression or as a known fault.
+
+use std::path::{Path, PathBuf};
+
+use bitparity_cases::{Finding, Role};
+
+use crate::folder::Extent;
+use crate::oracles::Oracle;
+use crate::stored::{Known, Stored};
+use crate::{Error, Releases, Result, Setup, files};
+
+/// The first oracle, chosen or else installed, on which a stored case is a finding.
+pub fn reproduce<'s>(setup: &'s Setup, stored: &Stored) -> Result<(&'s Oracle, Finding)> {
+    let mut tried = Vec::new();
+    for oracle in setup.oracles.iter().chain(&setup.installed).filter(|oracle| stored.suits(oracle))
+    {
+        if let Some(finding) = setup.judge(oracle)?.try_once(&*stored.case)?.into_finding() {
+            return Ok((oracle, finding));
+        }
+        crate::summary::add_missing(&mut tried, [oracle.to_string()]);
+    }
+    Err(Error(match tried[..] {
+        [] => format!("no installed {} oracle judges this case", stored.oracle),
+        _ => format!("the case shows no fault against {}", tried.join(", ")),
+    }))
+}
+
+/// Makes `stored` the witness of a known fault. Unless `releases` are given, they are those from
+/// the oldest to the newest installed oracle that shows it.
+pub fn mark_known(
+    setup: &Setup,
+    stored: &mut Stored,
+    reason: String,
+    upstream: Option<String>,
+    releases: Option<Releases>,
+) -> Result<()> {
+    stored.releases = None;
+    let (oracle, finding) = reproduce(setup, stored)?;
+    if finding.culprit == Some(Role::Implementation) {
+        return Err(Error(format!(
+            "{}: that is to be fixed, not listed as known",
+            finding.summary
+        )));
+    }
+    let extent = Extent::measure(setup, oracle, stored, &finding)?;
+    let majors = || extent.affected.iter().map(|oracle| oracle.major());
+    let measured =
+        Releases { first: majors().min().unwrap_or(oracle.major()), last: majors().max() };
+    let releases = releases.unwrap_or(measured);
+    if let Some(spared) = extent.unaffected.iter().find(|oracle| releases.contains(oracle.major()))
+    {
+        return Err(Error(format!(
+            "{spared} is within {releases} but has no such fault; give --releases"
+        )));
+    }
+    stored.releases = Some(releases);
+    stored.known = Some(Known { signature: finding.signature, reason, upstream });
+    Ok(())
+}
+
+/// Adds `stored` to a corpus, and returns its file. A different case with that name stays.
+pub fn add(corpus: &Path, name: &str, stored: &Stored) -> Result<PathBuf> {
+    let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
+    if name.is_empty() || !name.bytes().all(plain) {
+        return Err(Error(format!("{name:?} is no name for a case: use letters, digits, - and _")));
+    }
+    let shelf = if stored.known.is_some() { "known" } else { "regressions" };
+    let path = corpus.join(format!("cases/{shelf}/{}/{name}.json", stored.target.name));
+    let text = stored.to_text();
+    if path.exists() && files::read(&path)? != text.as_bytes() {
+        return Err(Error::at(&path)("a different case has this name; give another with --name"));
+    }
+    files::write(&path, text.as_bytes())?;
+    Ok(path)
+}

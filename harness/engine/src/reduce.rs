@@ -1,0 +1,54 @@
+//! Shrinks a case while its finding keeps its signature.
+
+use bitparity_cases::{Case, Finding, Kind};
+
+use crate::{Judge, Result};
+
+/// Effort is counted, not timed, so that a seed gives the same reduced case on any machine.
+const EFFORT: u64 = 60_000;
+
+/// A try that kills a worker costs a restart, and one that hangs costs a deadline.
+fn cost(finding: Option<&Finding>) -> u64 {
+    match finding.map(|finding| finding.kind) {
+        Some(Kind::Hang) => EFFORT / 12,
+        Some(Kind::Crash) => EFFORT / 600,
+        _ => 1,
+    }
+}
+
+/// The smallest case found, and its finding as fresh workers give it.
+pub fn reduce(
+    judge: &mut Judge,
+    case: Box<dyn Case>,
+    finding: Finding,
+) -> Result<(Box<dyn Case>, Finding)> {
+    let mut best: Option<Box<dyn Case>> = None;
+    // After a success, the next pass resumes where that one stopped: the candidates before it
+    // have mostly just failed. Only a whole pass without success ends the search.
+    let (mut resume, mut spent) = (0, 0);
+    while spent < EFFORT {
+        let mut found = None;
+        for (index, candidate) in best.as_ref().unwrap_or(&case).shrink().enumerate().skip(resume) {
+            let shown = judge.try_once(&*candidate)?.into_finding();
+            spent += cost(shown.as_ref());
+            if shown.is_some_and(|shown| shown.signature == finding.signature) {
+                found = Some((index, candidate));
+            }
+            if found.is_some() || spent >= EFFORT {
+                break;
+            }
+        }
+        match found {
+            Some((index, smaller)) => (resume, best) = (index, Some(smaller)),
+            None if resume > 0 => resume = 0,
+            None => break,
+        }
+    }
+    if let Some(best) = best
+        && let Some(confirmed) = judge.try_afresh(&*best)?.into_finding()
+        && confirmed.signature == finding.signature
+    {
+        return Ok((best, confirmed));
+    }
+    Ok((case, finding))
+}

@@ -1,0 +1,160 @@
+//! Runs a corpus, and accounts for every file in it.
+
+use std::path::Path;
+
+use bitparity_cases::{Role, TARGETS, Target};
+
+use crate::corpus::{Content, Entry};
+use crate::ledger::Origin;
+use crate::oracles::Oracle;
+use crate::stored::Stored;
+use crate::summary::{Pair, ProblemKind, Row, Summary};
+use crate::{Error, Outcome, Result, Setup, Subject, Tally, Verdict};
+
+/// How to replay.
+pub struct Replay<'a> {
+    /// Whether a case that no chosen oracle suits may use another that is installed.
+    pub any_oracle: bool,
+    /// Whether a case that no installed oracle suits fails the replay.
+    pub require_oracles: bool,
+    /// Where the findings of fuzzer inputs go.
+    pub out: &'a Path,
+}
+
+/// Replays `entries`. Regressions must agree, and known faults must still show.
+pub fn replay(setup: &Setup, entries: &[Entry], options: &Replay<'_>) -> Result<Summary> {
+    if entries.is_empty() {
+        return Err(Error("there are no cases to replay".into()));
+    }
+    let mut summary = Summary::new(setup.subject_name());
+    let spare = if options.any_oracle { &setup.installed[..] } else { &[] };
+    let oracles: Vec<_> = setup.oracles.iter().chain(spare).collect();
+    let mut ran = vec![false; entries.len()];
+    for &target in TARGETS {
+        for (position, &oracle) in oracles.iter().enumerate() {
+            let is_spare = position >= setup.oracles.len();
+            let due = |&index: &usize| {
+                suits(&entries[index], target, oracle) && !(is_spare && ran[index])
+            };
+            let due: Vec<_> = (0..entries.len()).filter(due).collect();
+            if !due.is_empty() {
+                let due_entries = due.iter().map(|&index| &entries[index]);
+                replay_pair(setup, target, oracle, due_entries, options.out, &mut summary)?;
+                due.into_iter().for_each(|index| ran[index] = true);
+            }
+        }
+    }
+    for (entry, _) in entries.iter().zip(ran).filter(|(_, ran)| !ran) {
+        account_for(entry, setup, options, &mut summary);
+    }
+    if summary.targets.iter().all(|row| row.cases == row.skipped) {
+        summary.complain(ProblemKind::NothingCompared, "no case was run".into());
+    }
+    Ok(summary)
+}
+
+fn suits(entry: &Entry, target: &Target, oracle: &Oracle) -> bool {
+    match &entry.content {
+        Content::Case(stored) => stored.target.name == target.name && stored.suits(oracle),
+        Content::Entropy(own, _) => own.name == target.name && oracle.judges(target),
+        Content::Damaged(_) => false,
+    }
+}
+
+fn replay_pair<'e>(
+    setup: &Setup,
+    target: &'static Target,
+    oracle: &Oracle,
+    entries: impl Iterator<Item = &'e Entry>,
+    out: &Path,
+    summary: &mut Summary,
+) -> Result<()> {
+    let mut judge = setup.judge(oracle)?;
+    if !judge.implementation().targets.contains_key(target.name) {
+        summary
+            .not_applicable
+            .push(Pair { target: target.name.into(), oracle: oracle.to_string() });
+        return Ok(());
+    }
+    let mut tally = Tally::new(setup, target, oracle, "replay", None);
+    for (order, Entry { path, content }) in entries.enumerate() {
+        match content {
+            Content::Case(stored) => {
+                let outcome = judge.check(&*stored.case)?;
+                if let Some((kind, why)) = objection(setup, oracle, stored, &outcome) {
+                    summary.complain(kind, format!("{}: against {oracle}, {why}", path.display()));
+                }
+                tally.add_from(outcome, None, Origin::Stored(path));
+            }
+            Content::Entropy(_, bytes) => {
+                let case = target.case_from(bytes, &oracle.description);
+                tally.add(judge.check(&*case)?, case, order as u64);
+            }
+            Content::Damaged(_) => {}
+        }
+    }
+    tally.close(summary, out)
+}
+
+/// What is wrong with a stored case's outcome, beyond being a new finding.
+fn objection(
+    setup: &Setup,
+    oracle: &Oracle,
+    stored: &Stored,
+    outcome: &Outcome,
+) -> Option<(ProblemKind, String)> {
+    // Another implementation may decline a case, or share a fault of LLVM's.
+    let Subject::Reference(_) = setup.subject else { return None };
+    match (&stored.known, &outcome.verdict) {
+        (Some(known), Verdict::Finding(finding)) if finding.signature == known.signature => None,
+        (Some(known), _) => Some((
+            ProblemKind::StaleKnownFault,
+            format!(
+                "the witness no longer shows {:?}: narrow its releases, or remove it",
+                known.signature
+            ),
+        )),
+        (None, Verdict::Skipped(why)) => {
+            Some((ProblemKind::NothingCompared, format!("it was skipped: {why}")))
+        }
+        (None, Verdict::Finding(finding)) if finding.culprit != Some(Role::Oracle) => {
+            let known = setup.known_as(stored.target, oracle, finding)?;
+            Some((
+                ProblemKind::NothingCompared,
+                format!("the known fault {} hides this case", known.id),
+            ))
+        }
+        (None, _) => None,
+    }
+}
+
+/// Reports an entry that did not run.
+fn account_for(entry: &Entry, setup: &Setup, options: &Replay<'_>, summary: &mut Summary) {
+    let path = entry.path.display();
+    let (target, needs) = match &entry.content {
+        Content::Damaged(why) => {
+            return summary.complain(ProblemKind::DamagedCase, format!("{path}: {why}"));
+        }
+        Content::Entropy(target, _) => (*target, "llvm".into()),
+        Content::Case(Stored { target, oracle, releases: None, .. }) => (*target, oracle.clone()),
+        Content::Case(Stored { target, oracle, releases: Some(releases), .. }) => {
+            (*target, format!("{oracle} {releases}"))
+        }
+    };
+    let is_installed = setup.installed.iter().any(|oracle| suits(entry, target, oracle));
+    if !is_installed && options.require_oracles {
+        summary.complain(
+            ProblemKind::Incomplete,
+            format!("{path}: its oracle, {needs}, is not installed"),
+        );
+    }
+    let pair = Pair { target: target.name.into(), oracle: "none".into() };
+    if summary.targets.iter().all(|row| row.pair != pair) {
+        summary.targets.push(Row { pair: pair.clone(), source: "replay".into(), ..Row::default() });
+    }
+    let why = format!("{needs} is not {}", if is_installed { "chosen" } else { "installed" });
+    for row in summary.targets.iter_mut().filter(|row| row.pair == pair) {
+        row.cases += 1;
+        row.skip(why.clone(), 1);
+    }
+}

@@ -1,0 +1,77 @@
+//! A [`Summary`] for people and for CI systems.
+
+mod junit;
+mod markdown;
+
+pub use junit::junit;
+pub use markdown::markdown;
+
+use crate::summary::{Row, Summary};
+
+/// The headings of the table of counts.
+pub const COLUMNS: [&str; 11] = [
+    "target",
+    "oracle",
+    "source",
+    "cases",
+    "agreed",
+    "both rejected",
+    "skipped",
+    "known",
+    "new",
+    "features",
+    "strength",
+];
+
+/// One line of the table of counts.
+pub fn cells(row: &Row) -> [String; 11] {
+    let reached = row.features.values().filter(|&&count| count > 0).count();
+    let strengths: Vec<_> =
+        row.strength.iter().map(|(strength, count)| format!("{count} {strength}")).collect();
+    [
+        row.pair.target.clone(),
+        row.pair.oracle.clone(),
+        row.seed.map_or(row.source.clone(), |seed| format!("{}, seed {seed}", row.source)),
+        row.cases.to_string(),
+        row.agreed.to_string(),
+        row.both_rejected.to_string(),
+        row.skipped.to_string(),
+        row.known.to_string(),
+        row.new.to_string(),
+        format!("{reached}/{}", row.features.len()),
+        strengths.join(", "),
+    ]
+}
+
+/// What the table does not show, a sentence each: skips, unconfirmed findings, idle pairs.
+pub fn remarks(summary: &Summary) -> Vec<String> {
+    let mut remarks = Vec::new();
+    for row in &summary.targets {
+        let pair = format!("{} against {}", row.pair.target, row.pair.oracle);
+        remarks.extend(
+            row.skip_reasons.iter().map(|(why, count)| format!("{pair}: {count} skipped: {why}")),
+        );
+        if row.unconfirmed > 0 {
+            remarks.push(format!(
+                "{pair}: {} findings did not come again on a fresh worker",
+                row.unconfirmed
+            ));
+        }
+    }
+    let idle = summary.not_applicable.iter();
+    remarks.extend(
+        idle.map(|pair| format!("{} against {}: not applicable", pair.target, pair.oracle)),
+    );
+    remarks
+}
+
+/// The result in a few words.
+pub fn headline(summary: &Summary) -> String {
+    let agreed: u64 = summary.targets.iter().map(|row| row.agreed).sum();
+    let new = summary.findings.iter().filter(|found| !found.known).count();
+    let result = ["passed", "failed", "inconclusive"][usize::from(summary.exit_code())];
+    let (known, problems) = (summary.findings.len() - new, summary.problems.len());
+    format!(
+        "{result}: {agreed} cases agreed; findings: {new} new, {known} known; problems: {problems}"
+    )
+}

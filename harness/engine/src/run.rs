@@ -1,0 +1,168 @@
+//! A campaign from a seed: no coverage guidance, and the same cases on any machine.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use bitparity_cases::Target;
+
+use crate::oracles::Oracle;
+use crate::summary::{Pair, ProblemKind, Summary, add_missing};
+use crate::{Error, Result, Setup, Tally};
+
+/// When to stop.
+#[derive(Clone, Copy, Debug)]
+pub enum Budget {
+    /// After this many cases for each target and oracle.
+    Cases(u64),
+    /// After this long in all, shared equally among them.
+    Time(Duration),
+}
+
+/// What to run.
+pub struct Campaign<'a> {
+    /// The targets that were named; all that apply, if none were.
+    pub targets: &'a [&'static Target],
+    /// The seed.
+    pub seed: u64,
+    /// When to stop.
+    pub budget: Budget,
+    /// How many cases to check at a time.
+    pub jobs: usize,
+    /// Where findings go.
+    pub out: &'a Path,
+    /// Set from outside to stop early. What was found until then is kept.
+    pub interrupted: &'a AtomicBool,
+    /// Hears how it goes.
+    pub progress: &'a dyn Progress,
+}
+
+/// Hears how a campaign goes.
+pub trait Progress: Sync {
+    /// A target and oracle begin, with their own budget.
+    fn begin(&self, pair: &Pair, budget: Budget);
+    /// One more case is done.
+    fn advance(&self);
+    /// Their findings are being reduced.
+    fn reduce(&self);
+}
+
+/// The bytes from which case `index` of a campaign is generated.
+pub fn entropy(seed: u64, target: &Target, index: u64) -> Vec<u8> {
+    // fastrand's state advances by addition, so each part is hashed before the next goes in.
+    let mix = |state: u64, part: u64| fastrand::Rng::with_seed(state).u64(..) ^ part;
+    let state = mix(mix(target.name.bytes().map(u64::from).fold(seed, mix), index), 0);
+    let mut rng = fastrand::Rng::with_seed(state);
+    // Small cases are quick and find most faults, so sizes are spread evenly by magnitude.
+    let size = if rng.u8(..64) == 0 { 4 } else { 16_u32 << rng.u32(..6) };
+    let mut bytes = vec![0; rng.u32(size..2 * size) as usize];
+    rng.fill(&mut bytes);
+    bytes
+}
+
+/// Runs every chosen target against every chosen oracle that can judge it.
+pub fn run(setup: &Setup, campaign: &Campaign<'_>) -> Result<Summary> {
+    let mut summary = Summary::new(setup.subject_name());
+    let pairs = pairs(setup, campaign.targets, &mut summary)?;
+    let budget = match campaign.budget {
+        Budget::Time(time) => Budget::Time(time / pairs.len() as u32),
+        cases => cases,
+    };
+    for (target, oracle) in pairs {
+        campaign.progress.begin(&pair(target, oracle), budget);
+        let (tally, error) = run_pair(setup, campaign, target, oracle, budget);
+        campaign.progress.reduce();
+        let closed = tally.close(&mut summary, campaign.out);
+        let interrupted = campaign.interrupted.load(Relaxed).then(|| Error("interrupted".into()));
+        if let Some(Error(why)) = error.or(closed.err()).or(interrupted) {
+            summary.complain(
+                ProblemKind::Incomplete,
+                format!("{} against {oracle}: {why}", target.name),
+            );
+            break;
+        }
+    }
+    Ok(summary)
+}
+
+fn pair(target: &Target, oracle: &Oracle) -> Pair {
+    Pair { target: target.name.into(), oracle: oracle.to_string() }
+}
+
+/// The pairs that apply. Those that do not are noted in `summary`.
+fn pairs<'s>(
+    setup: &'s Setup,
+    named: &[&'static Target],
+    summary: &mut Summary,
+) -> Result<Vec<(&'static Target, &'s Oracle)>> {
+    let first = setup.oracles.first().ok_or_else(|| Error("there is no oracle".into()))?;
+    let supported = setup.implementation(first)?.description().targets.clone();
+    let mut pairs = Vec::new();
+    for &target in bitparity_cases::TARGETS {
+        let is_named = named.iter().any(|named| named.name == target.name);
+        if !is_named && !named.is_empty() {
+            continue;
+        }
+        let is_supported = supported.contains_key(target.name);
+        let (judges, others): (Vec<_>, Vec<_>) =
+            setup.oracles.iter().partition(|oracle| is_supported && oracle.judges(target));
+        if is_named && judges.is_empty() {
+            let who =
+                if is_supported { "no chosen oracle judges" } else { "the implementation lacks" };
+            return Err(Error(format!("{who} {}; see `bitparity oracles`", target.name)));
+        }
+        let idle = others.iter().map(|oracle| pair(target, oracle));
+        let idle = idle.filter(|idle| judges.iter().all(|judge| judge.to_string() != idle.oracle));
+        add_missing(&mut summary.not_applicable, idle);
+        pairs.extend(judges.into_iter().map(|oracle| (target, oracle)));
+    }
+    if pairs.is_empty() {
+        return Err(Error("the implementation and the chosen oracles share no target".into()));
+    }
+    Ok(pairs)
+}
+
+fn run_pair<'s>(
+    setup: &'s Setup,
+    campaign: &Campaign<'_>,
+    target: &'static Target,
+    oracle: &'s Oracle,
+    budget: Budget,
+) -> (Tally<'s>, Option<Error>) {
+    let (started, next, failed) = (Instant::now(), AtomicU64::new(0), AtomicBool::new(false));
+    let new_tally = || Tally::new(setup, target, oracle, "run", Some(campaign.seed));
+    let work = |tally: &mut Tally<'s>| -> Result<()> {
+        let mut judge = setup.judge(oracle)?;
+        while !failed.load(Relaxed) && !campaign.interrupted.load(Relaxed) {
+            let index = next.fetch_add(1, Relaxed);
+            match budget {
+                Budget::Cases(cases) if index >= cases => break,
+                Budget::Time(time) if started.elapsed() >= time => break,
+                _ => {}
+            }
+            let case =
+                target.case_from(&entropy(campaign.seed, target, index), &oracle.description);
+            tally.add(judge.check(&*case)?, case, index);
+            campaign.progress.advance();
+        }
+        Ok(())
+    };
+    let job = || {
+        let mut tally = new_tally();
+        let error = work(&mut tally).err();
+        failed.fetch_or(error.is_some(), Relaxed);
+        (tally, error)
+    };
+    let (mut total, mut first_error) = (new_tally(), None);
+    thread::scope(|scope| {
+        let jobs: Vec<_> = (0..campaign.jobs).map(|_| scope.spawn(job)).collect();
+        for job in jobs {
+            let (tally, error) =
+                job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            total.merge(tally);
+            first_error = first_error.take().or(error);
+        }
+    });
+    (total, first_error)
+}

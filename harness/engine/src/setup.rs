@@ -1,0 +1,69 @@
+use bitparity_cases::protocol::Implementation;
+use bitparity_cases::{Finding, Target};
+
+use crate::corpus::KnownFault;
+use crate::oracles::Oracle;
+use crate::reference::{self, Guarded};
+use crate::worker::{Limits, Program, Worker};
+use crate::{Judge, Result};
+
+/// What is under test.
+#[derive(Clone, Debug)]
+pub enum Subject {
+    /// The reference, modelling this release or else that of each oracle.
+    Reference(Option<String>),
+    /// Someone's program.
+    Program(Program),
+}
+
+/// Who is compared with whom.
+pub struct Setup {
+    /// What is under test.
+    pub subject: Subject,
+    /// The oracles that were asked for.
+    pub oracles: Vec<Oracle>,
+    /// All that there are. A finding is tried on these to learn which releases it affects.
+    pub installed: Vec<Oracle>,
+    /// The faults that do not count as new.
+    pub known: Vec<KnownFault>,
+    /// What a question to a worker may cost.
+    pub limits: Limits,
+}
+
+impl Setup {
+    /// The subject, ready to be compared with `oracle`.
+    pub fn implementation(&self, oracle: &Oracle) -> Result<Box<dyn Implementation>> {
+        Ok(match &self.subject {
+            Subject::Program(program) => Box::new(Worker::start(program, self.limits)?),
+            Subject::Reference(release) => {
+                let release = release.as_ref().unwrap_or(&oracle.description.version);
+                Box::new(Guarded::new(reference::service(release)?))
+            }
+        })
+    }
+
+    /// Starts both sides.
+    pub fn judge(&self, oracle: &Oracle) -> Result<Judge> {
+        let worker = Worker::start(&oracle.program, self.limits)?;
+        Ok(Judge::new(self.implementation(oracle)?, Box::new(worker)))
+    }
+
+    /// The known fault that a finding is.
+    pub fn known_as(
+        &self,
+        target: &Target,
+        oracle: &Oracle,
+        finding: &Finding,
+    ) -> Option<&KnownFault> {
+        self.known.iter().find(|known| known.covers(target, oracle, finding))
+    }
+
+    /// The subject, for a report.
+    pub(crate) fn subject_name(&self) -> String {
+        match &self.subject {
+            Subject::Reference(None) => "reference".into(),
+            Subject::Reference(Some(release)) => format!("reference, modelling {release}"),
+            Subject::Program(program) => program.to_string(),
+        }
+    }
+}

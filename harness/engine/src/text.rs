@@ -1,0 +1,61 @@
+//! Keeps text from cases and workers from being taken as anything but text.
+
+/// For a terminal: control characters, and those that reorder text, become escapes. Line breaks
+/// stay.
+pub fn printable(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    for c in text.chars() {
+        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if (c.is_control() && c != '\n') || reorders {
+            out.extend(c.escape_default());
+        } else {
+            out.push(c);
+        }
+    }
+    out
+}
+
+/// For a signature: the start of a message, with `N` for each number or address.
+pub(crate) fn without_numbers(text: &str) -> String {
+    let mut out = String::new();
+    for piece in text.split_inclusive(|c: char| !c.is_ascii_alphanumeric()) {
+        if piece.starts_with(|c: char| c.is_ascii_digit()) {
+            out.push('N');
+            out.push_str(piece.trim_start_matches(|c: char| c.is_ascii_alphanumeric()));
+        } else {
+            out.push_str(piece);
+        }
+    }
+    out.trim().chars().take(160).collect()
+}
+
+/// For one line, or one table cell, of Markdown.
+pub(crate) fn markdown(text: &str) -> String {
+    let mut out = String::new();
+    for c in printable(text).chars() {
+        if "\\`*_[]<>|&#~!$@".contains(c) {
+            out.push('\\');
+        }
+        out.push(if c == '\n' { ' ' } else { c });
+    }
+    out
+}
+
+/// A Markdown code block whose fence the text cannot close.
+pub(crate) fn fenced(language: &str, text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}{language}\n{}\n{fence}\n", printable(text.trim_end()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hostile_text_stays_text() {
+        assert_eq!(printable("a\x1b[2J\u{202e}\nb"), "a\\u{1b}[2J\\u{202e}\nb");
+        assert_eq!(markdown("<b>|[x](y)\n#"), r"\<b\>\|\[x\](y) \#");
+        assert_eq!(fenced("", "````"), "`````\n````\n`````\n");
+    }
+}

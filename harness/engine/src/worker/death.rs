@@ -1,0 +1,78 @@
+//! Names why a worker died, in words that are the same for every case with that cause.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+
+use bitparity_cases::protocol::{CONTEXT, NoAnswer};
+
+use crate::text::without_numbers;
+
+/// The limit for which the watchdog killed a worker.
+#[derive(Clone, Copy)]
+pub(super) enum Breach {
+    Deadline,
+    Memory,
+}
+
+/// Where the telling part of a dying program's line starts.
+const MARKS: &[&str] = &["Assertion", "LLVM ERROR:", "UNREACHABLE", "what():", "AddressSanitizer:"];
+
+pub(super) fn explain(breach: Option<Breach>, status: Option<ExitStatus>, words: &str) -> NoAnswer {
+    let context = words.lines().rev().find_map(|line| line.strip_prefix(CONTEXT));
+    let in_context = |how: &str| context.map_or(how.into(), |context| format!("{how}: {context}"));
+    let cause = match (breach, context) {
+        (Some(Breach::Deadline), _) => {
+            return NoAnswer::Hung {
+                cause: in_context("passed its deadline"),
+                words: words.into(),
+            };
+        }
+        (Some(Breach::Memory), _) => in_context("passed its memory limit"),
+        // How undefined behaviour ends varies with the build, so the context alone is the cause.
+        (None, Some(_)) => in_context("died"),
+        (None, None) => match telling_line(words) {
+            Some(line) => format!("{}: {}", ending(status), without_numbers(line)),
+            None => ending(status),
+        },
+    };
+    NoAnswer::Crashed { cause, words: words.into() }
+}
+
+fn ending(status: Option<ExitStatus>) -> String {
+    match status.map(|status| (status.signal(), status.code())) {
+        Some((Some(signal), _)) => signal_hook::low_level::signal_name(signal)
+            .map_or_else(|| format!("signal {signal}"), Into::into),
+        Some((_, Some(code))) => format!("exit code {code}"),
+        _ => "died".into(),
+    }
+}
+
+fn telling_line(words: &str) -> Option<&str> {
+    let marked = words
+        .lines()
+        .find_map(|line| MARKS.iter().find_map(|mark| line.find(mark)).map(|start| &line[start..]));
+    // Rust puts a panic's message on the line after its place.
+    let after_panic = || words.lines().skip_while(|line| !line.contains("panicked at")).nth(1);
+    marked.or_else(after_panic).or_else(|| words.lines().next_back())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cause(signal: i32, words: &str) -> String {
+        match explain(None, Some(ExitStatus::from_raw(signal)), words) {
+            NoAnswer::Crashed { cause, .. } => cause,
+            other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn causes_hold_no_paths_or_numbers() {
+        let assertion =
+            "w: /usr/include/W.h:173: void Emit(): Assertion `N <= 32' failed.\n#0 0x7f";
+        assert_eq!(cause(6, assertion), "SIGABRT: Assertion `N <= N' failed.");
+        assert_eq!(cause(11, ""), "SIGSEGV");
+        assert_eq!(cause(11, "context: sizing a type\nnoise"), "died: sizing a type");
+    }
+}

@@ -1,0 +1,124 @@
+//! A side in a process of its own, which stays for many questions and is restarted when it dies.
+
+mod death;
+mod process;
+
+use std::ffi::OsString;
+use std::fmt;
+use std::io;
+use std::time::Duration;
+
+use bitparity_cases::protocol::{
+    self, Description, Implementation, Input, Key, NoAnswer, Reply, Service,
+};
+use process::Process;
+
+use crate::{Error, Result};
+
+/// What one question may cost.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// The time to its answer.
+    pub deadline: Duration,
+    /// The worker's resident memory, in bytes. It is watched where there is a `/proc`.
+    pub memory: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { deadline: Duration::from_secs(10), memory: 2 << 30 }
+    }
+}
+
+/// How to start a worker. No shell is involved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Program {
+    /// The executable.
+    pub path: OsString,
+    /// Its arguments.
+    pub arguments: Vec<OsString>,
+}
+
+impl fmt::Display for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.path.display().fmt(f)?;
+        self.arguments.iter().try_for_each(|argument| write!(f, " {}", argument.display()))
+    }
+}
+
+/// The parent's end of a worker.
+pub struct Worker {
+    program: Program,
+    limits: Limits,
+    description: Description,
+    /// None after a death, until the next question.
+    process: Option<Process>,
+    line: Vec<u8>,
+}
+
+impl Worker {
+    /// Starts the program and has it describe itself.
+    pub fn start(program: &Program, limits: Limits) -> Result<Self> {
+        let (process, description) = greet(program, limits).map_err(Error)?;
+        let (program, process) = (program.clone(), Some(process));
+        Ok(Self { program, limits, description, process, line: Vec::new() })
+    }
+}
+
+fn greet(program: &Program, limits: Limits) -> std::result::Result<(Process, Description), String> {
+    let failed = |why: &dyn fmt::Display| format!("cannot start the worker `{program}`: {why}");
+    let mut process = Process::spawn(program, limits.memory).map_err(|error| failed(&error))?;
+    let mut line = protocol::describe_request().into_bytes();
+    // Starting up is not a question, and may take longer than one.
+    let deadline = limits.deadline.max(Limits::default().deadline);
+    let answer = process.exchange(&mut line, deadline).and_then(|()| protocol::parse_reply(&line));
+    match answer {
+        Ok(description @ Description { protocol: protocol::VERSION, .. }) => {
+            Ok((process, description))
+        }
+        Ok(Description { protocol, .. }) => {
+            Err(failed(&format!("it speaks protocol {protocol}, not {}", protocol::VERSION)))
+        }
+        Err(NoAnswer::Broken(why) | NoAnswer::Unsupported(why)) => Err(failed(&why)),
+        Err(NoAnswer::Crashed { cause, words } | NoAnswer::Hung { cause, words }) => {
+            Err(failed(&format!("no answer to `describe`: {cause}\n{words}").trim_end()))
+        }
+    }
+}
+
+impl Implementation for Worker {
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    fn exchange(
+        &mut self,
+        key: Key,
+        input: &dyn Input,
+    ) -> std::result::Result<Reply<'_>, NoAnswer> {
+        let mut process = match self.process.take() {
+            Some(process) => process,
+            None => greet(&self.program, self.limits).map_err(NoAnswer::Broken)?.0,
+        };
+        self.line.clear();
+        protocol::write_request(key, input, &mut self.line);
+        process.exchange(&mut self.line, self.limits.deadline)?;
+        self.process = Some(process);
+        Ok(Reply::Line(&self.line))
+    }
+
+    fn refresh(&mut self) {
+        self.process = None;
+    }
+}
+
+/// The worker's end: answers on standard output until standard input ends.
+pub fn serve(mut service: Service) -> io::Result<()> {
+    // A worker that hangs must not outlive a parent that was killed.
+    #[cfg(target_os = "linux")]
+    rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
+    // Crashes are routine here, and a core dump of LLVM takes seconds.
+    let no_core = rustix::process::Rlimit { current: Some(0), maximum: Some(0) };
+    rustix::process::setrlimit(rustix::process::Resource::Core, no_core)?;
+    service.serve(io::stdin().lock(), io::stdout().lock())
+}

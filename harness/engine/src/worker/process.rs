@@ -1,0 +1,158 @@
+//! One running worker, and the thread that enforces its limits.
+//!
+//! Questions use plain blocking reads and writes. The watchdog ends a wait by killing the worker.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::os::unix::fs::FileExt;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use bitparity_cases::protocol::NoAnswer;
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use super::Program;
+use super::death::{self, Breach};
+
+const TICK: Duration = Duration::from_millis(20);
+const MAX_REPLY: u64 = 256 << 20;
+/// Standard error is emptied when it grows past this.
+const MAX_LOG: u64 = 16 << 20;
+const LAST_WORDS: u64 = 8 << 10;
+
+/// When the answer to the current question is due.
+type Due = Arc<Mutex<Option<Instant>>>;
+
+pub(super) struct Process {
+    child: Child,
+    requests: ChildStdin,
+    replies: BufReader<ChildStdout>,
+    log: File,
+    due: Due,
+    /// Dropping the sender stops the thread.
+    watchdog: Option<(mpsc::Sender<()>, JoinHandle<Option<Breach>>)>,
+}
+
+impl Process {
+    pub(super) fn spawn(program: &Program, memory: u64) -> io::Result<Self> {
+        let log = tempfile::Builder::new().append(true).tempfile()?.into_file();
+        let watched_log = log.try_clone()?;
+        let mut child = Command::new(&program.path)
+            .args(&program.arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(log.try_clone()?)
+            // So that a kill reaches its children, and Ctrl-C does not look like its crash.
+            .process_group(0)
+            .spawn()?;
+        let requests = child.stdin.take().expect("it is piped");
+        let replies = BufReader::with_capacity(64 << 10, child.stdout.take().expect("it is piped"));
+        let (due, (stop, stopped)) = (Due::default(), mpsc::channel());
+        let (pid, watched_due) = (Pid::from_child(&child), Arc::clone(&due));
+        let thread =
+            thread::spawn(move || watch(pid, memory, &watched_due, &watched_log, &stopped));
+        Ok(Self { child, requests, replies, log, due, watchdog: Some((stop, thread)) })
+    }
+
+    /// Sends `line` and replaces it with the reply. After an error the process is of no more use.
+    pub(super) fn exchange(
+        &mut self,
+        line: &mut Vec<u8>,
+        deadline: Duration,
+    ) -> Result<(), NoAnswer> {
+        let log_start = length(&self.log);
+        set(&self.due, Instant::now().checked_add(deadline));
+        let sent = self.requests.write_all(line);
+        line.clear();
+        while sent.is_ok() && line.trim_ascii().is_empty() {
+            line.clear();
+            if !matches!((&mut self.replies).take(MAX_REPLY).read_until(b'\n', line), Ok(1..)) {
+                break;
+            }
+        }
+        if line.ends_with(b"\n") {
+            set(&self.due, None);
+            return Ok(());
+        }
+        if line.len() as u64 == MAX_REPLY {
+            return Err(NoAnswer::Broken(format!(
+                "a reply is longer than {} MiB",
+                MAX_REPLY >> 20
+            )));
+        }
+        // It has closed its pipes. Let it finish dying, so that the status is its own; the
+        // watchdog still bounds the wait.
+        let options =
+            rustix::process::WaitIdOptions::EXITED | rustix::process::WaitIdOptions::NOWAIT;
+        let id = rustix::process::WaitId::Pid(Pid::from_child(&self.child));
+        let _ = rustix::process::waitid(id, options);
+        let breach = self.end();
+        Err(death::explain(breach, self.child.wait().ok(), &self.last_words(log_start)))
+    }
+
+    /// Kills the process group. The child is not yet reaped, so its id cannot be another's.
+    fn end(&mut self) -> Option<Breach> {
+        let (stop, thread) = self.watchdog.take()?;
+        drop(stop);
+        let breach = thread.join().ok().flatten();
+        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+        breach
+    }
+
+    fn last_words(&self, from: u64) -> String {
+        let end = length(&self.log);
+        let start = if from <= end { from } else { 0 }.max(end.saturating_sub(LAST_WORDS));
+        let mut words = vec![0; (end - start) as usize];
+        let read = self.log.read_at(&mut words, start).unwrap_or(0);
+        String::from_utf8_lossy(&words[..read]).trim().into()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.end();
+        let _ = self.child.wait();
+    }
+}
+
+fn set(due: &Due, instant: Option<Instant>) {
+    *due.lock().unwrap_or_else(PoisonError::into_inner) = instant;
+}
+
+fn length(file: &File) -> u64 {
+    file.metadata().map_or(0, |metadata| metadata.len())
+}
+
+fn watch(
+    pid: Pid,
+    memory: u64,
+    due: &Due,
+    log: &File,
+    stopped: &mpsc::Receiver<()>,
+) -> Option<Breach> {
+    while stopped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+        let Some(due) = *due.lock().unwrap_or_else(PoisonError::into_inner) else { continue };
+        if length(log) > MAX_LOG {
+            let _ = log.set_len(0);
+        }
+        let breach = match resident_bytes(pid) {
+            Some(bytes) if bytes > memory => Breach::Memory,
+            _ if Instant::now() > due => Breach::Deadline,
+            _ => continue,
+        };
+        let _ = kill_process_group(pid, Signal::KILL);
+        return Some(breach);
+    }
+    None
+}
+
+/// An address-space limit would be simpler, but sanitizers and managed runtimes reserve far more
+/// than they use.
+fn resident_bytes(pid: Pid) -> Option<u64> {
+    let statm = fs::read_to_string(format!("/proc/{}/statm", pid.as_raw_nonzero())).ok()?;
+    Some(statm.split(' ').nth(1)?.parse::<u64>().ok()? * rustix::param::page_size() as u64)
+}

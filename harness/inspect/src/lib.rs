@@ -1,0 +1,9 @@
+//! Tools for users' files. They work where there is no LLVM.
+//!
+//! This crate is the inside of the `bitparity` program, not an interface for other programs.
+
+#![forbid(unsafe_code)]
+
+pub mod check;
+pub mod dump;
+mod module;
