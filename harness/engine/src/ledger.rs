@@ -66,9 +66,15 @@ impl<'s> Tally<'s> {
         }
     }
 
-    /// Counts the outcome of the nth generated case. Returns whether it is a new finding.
-    pub fn add(&mut self, outcome: Outcome, case: Box<dyn Case>, order: u64) -> bool {
-        self.add_from(outcome, Some(case), Origin::Generated(order))
+    /// Whether an outcome is a finding, and no known fault.
+    pub fn is_new(&self, outcome: &Outcome) -> bool {
+        matches!(&outcome.verdict, Verdict::Finding(finding)
+            if self.setup.known_as(self.target, self.oracle, finding).is_none())
+    }
+
+    /// Counts the outcome of the nth generated case.
+    pub fn add(&mut self, outcome: Outcome, case: Box<dyn Case>, order: u64) {
+        self.add_from(outcome, Some(case), Origin::Generated(order));
     }
 
     pub(crate) fn add_from(
@@ -76,7 +82,8 @@ impl<'s> Tally<'s> {
         outcome: Outcome,
         case: Option<Box<dyn Case>>,
         origin: Origin<'_>,
-    ) -> bool {
+    ) {
+        let is_new = self.is_new(&outcome);
         let row = &mut self.row;
         row.cases += 1;
         row.unconfirmed += u64::from(outcome.unconfirmed);
@@ -89,7 +96,6 @@ impl<'s> Tally<'s> {
             Verdict::BothRejected => row.both_rejected += 1,
             Verdict::Skipped(why) => row.skip(why, 1),
             Verdict::Finding(finding) => {
-                let is_new = self.setup.known_as(self.target, self.oracle, &finding).is_none();
                 *if is_new { &mut row.new } else { &mut row.known } += 1;
                 let (order, stored_at) = match origin {
                     Origin::Generated(order) => (order + 1, None),
@@ -97,10 +103,8 @@ impl<'s> Tally<'s> {
                 };
                 let case = case.filter(|_| is_new);
                 self.sight(Sighting { order, cases: 1, finding: *finding, case, stored_at });
-                return is_new;
             }
         }
-        false
     }
 
     fn sight(&mut self, mut sighting: Sighting) {
@@ -149,10 +153,12 @@ impl<'s> Tally<'s> {
 
     /// Adds the counts and findings to `summary`. Each new finding that is not yet there is
     /// reduced and gets its folder in `out`.
-    pub fn close(self, summary: &mut Summary, out: &Path) -> Result<()> {
-        let Self { setup, target, oracle, .. } = self;
+    pub fn report(&mut self, summary: &mut Summary, out: &Path) -> Result<()> {
+        let Self { setup, target, oracle, .. } = *self;
         summary.add_row(self.row());
-        for Sighting { cases, mut finding, case, stored_at, .. } in self.sightings.into_values() {
+        for sighting in self.sightings.values_mut() {
+            let (mut finding, cases) = (sighting.finding.clone(), sighting.cases);
+            let (case, stored_at) = (sighting.case.take(), sighting.stored_at.clone());
             let known = setup.known_as(target, oracle, &finding);
             let id = known
                 .map_or_else(|| finding_id(target, oracle, &finding), |known| known.id.clone());

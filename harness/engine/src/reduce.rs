@@ -1,8 +1,9 @@
 //! Shrinks a case while its finding keeps its signature.
 
-use bitparity_cases::{Case, Finding, Kind};
+use bitparity_cases::{Case, Finding, Kind, Target};
 
-use crate::{Judge, Result};
+use crate::oracles::Oracle;
+use crate::{Judge, Outcome, Result};
 
 /// Effort is counted, not timed, so that a seed gives the same reduced case on any machine.
 const EFFORT: u64 = 60_000;
@@ -51,4 +52,41 @@ pub fn reduce(
         return Ok((best, confirmed));
     }
     Ok((case, finding))
+}
+
+/// Shrinks a fuzzer's input, which both engines read alike, while its finding keeps its
+/// signature. None if it shows no finding.
+pub fn reduce_entropy(
+    judge: &mut Judge,
+    target: &Target,
+    oracle: &Oracle,
+    mut input: Vec<u8>,
+) -> Result<Option<(Vec<u8>, Finding)>> {
+    let mut show = |input: &[u8]| {
+        judge.try_once(&*target.case_from(input, &oracle.description)).map(Outcome::into_finding)
+    };
+    let Some(mut finding) = show(&input)? else { return Ok(None) };
+    let (mut size, mut spent) = (input.len(), 0);
+    while size > 0 && spent < EFFORT {
+        // Every later choice shifts when bytes go, so cuts are tried at every offset.
+        let mut start = input.len().saturating_sub(size);
+        let before = input.len();
+        while spent < EFFORT && start + size <= input.len() {
+            let candidate = [&input[..start], &input[start + size..]].concat();
+            let shown = show(&candidate)?;
+            spent += cost(shown.as_ref());
+            if let Some(shown) = shown.filter(|shown| shown.signature == finding.signature) {
+                (input, finding) = (candidate, shown);
+                start = start.min(input.len().saturating_sub(size));
+            } else if let Some(earlier) = start.checked_sub(1) {
+                start = earlier;
+            } else {
+                break;
+            }
+        }
+        if input.len() == before {
+            size /= 2;
+        }
+    }
+    Ok(Some((input, finding)))
 }

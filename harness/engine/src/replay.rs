@@ -93,7 +93,7 @@ fn replay_pair<'e>(
             Content::Damaged(_) => {}
         }
     }
-    tally.close(summary, out)
+    tally.report(summary, out)
 }
 
 /// What is wrong with a stored case's outcome, beyond being a new finding.

@@ -71,9 +71,9 @@ pub fn run(setup: &Setup, campaign: &Campaign<'_>) -> Result<Summary> {
     };
     for (target, oracle) in pairs {
         campaign.progress.begin(&pair(target, oracle), budget);
-        let (tally, error) = run_pair(setup, campaign, target, oracle, budget);
+        let (mut tally, error) = run_pair(setup, campaign, target, oracle, budget);
         campaign.progress.reduce();
-        let closed = tally.close(&mut summary, campaign.out);
+        let closed = tally.report(&mut summary, campaign.out);
         let interrupted = campaign.interrupted.load(Relaxed).then(|| Error("interrupted".into()));
         if let Some(Error(why)) = error.or(closed.err()).or(interrupted) {
             summary.complain(

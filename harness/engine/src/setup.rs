@@ -59,7 +59,7 @@ impl Setup {
     }
 
     /// The subject, for a report.
-    pub(crate) fn subject_name(&self) -> String {
+    pub fn subject_name(&self) -> String {
         match &self.subject {
             Subject::Reference(None) => "reference".into(),
             Subject::Reference(Some(release)) => format!("reference, modelling {release}"),

@@ -143,6 +143,9 @@ pub(crate) fn reproducer(file: &[u8]) -> Reproducer {
     let shown = file.len().is_multiple_of(4);
     Reproducer {
         files: vec![("input.bin", file.to_vec())],
-        commands: shown.then_some("llvm-bcanalyzer --dump input.bin").into_iter().collect(),
+        commands: shown
+            .then_some("llvm-bcanalyzer --dump --show-binary-blobs input.bin")
+            .into_iter()
+            .collect(),
     }
 }

@@ -1,0 +1,64 @@
+//! The body that every fuzz target runs, under libFuzzer and under honggfuzz.
+//!
+//! | Variable | Effect |
+//! |---|---|
+//! | `BITPARITY_FUZZ_OUT` | The folder for counts and findings. Without it, findings go to `findings` |
+//! | `BITPARITY_FUZZ_MEASURE` | Only run inputs, so that their coverage does not depend on their order |
+
+#![forbid(unsafe_code)]
+
+mod feedback;
+mod oracle;
+mod seeds;
+mod session;
+
+use std::cell::RefCell;
+
+#[cfg(feature = "libfuzzer")]
+#[doc(hidden)]
+pub use libfuzzer_sys;
+use session::Session;
+
+/// Which fuzzer drives the body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Engine {
+    /// libFuzzer.
+    LibFuzzer,
+    /// honggfuzz.
+    Honggfuzz,
+}
+
+thread_local! {
+    static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
+}
+
+/// Prepares to fuzz `target`; or, if this process was started as a worker, serves and exits.
+pub fn start(engine: Engine, target: &str) {
+    oracle::serve_if_worker();
+    SESSION.set(Some(Session::start(engine, target).unwrap_or_else(|error| {
+        eprintln!("bitparity: {error}");
+        std::process::exit(2)
+    })));
+}
+
+/// Checks the case that `input` stands for. A new finding ends the process, which is what makes
+/// the fuzzer keep the input.
+pub fn check(input: &[u8]) {
+    SESSION.with_borrow_mut(|session| {
+        if let Err(why) = session.as_mut().expect("`start` comes first").check(input) {
+            eprintln!("bitparity: {}", bitparity_engine::text::printable(&why.0));
+            std::process::abort();
+        }
+    });
+}
+
+/// The libFuzzer entry points for one target.
+#[macro_export]
+macro_rules! libfuzzer {
+    ($target:literal) => {
+        $crate::libfuzzer_sys::fuzz_target!(
+            init: $crate::start($crate::Engine::LibFuzzer, $target),
+            |input: &[u8]| $crate::check(input)
+        );
+    };
+}

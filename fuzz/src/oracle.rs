@@ -1,0 +1,38 @@
+//! The oracle of a fuzz target: the linked LLVM, in this process or in a copy of it.
+
+use std::{env, process};
+
+use bitparity_cases::Target;
+use bitparity_cases::protocol::Implementation;
+use bitparity_engine::oracles::Oracle;
+use bitparity_engine::worker::{self, Limits, Program, Worker};
+use bitparity_engine::{Error, Result};
+use bitparity_linked::Host;
+
+/// Targets that call the shim in this process, so that coverage reaches LLVM's header code. For
+/// any other, LLVM ends its process too readily.
+const IN_PROCESS: &[&str] = &["roundtrip", "decode"];
+
+const WORKER_FLAG: &str = "--bitparity-worker";
+
+pub(crate) fn serve_if_worker() {
+    if env::args_os().nth(1).is_some_and(|argument| argument == WORKER_FLAG) {
+        let served = worker::serve(bitparity_linked::oracle(Host::Worker));
+        process::exit(if served.is_ok() { 0 } else { 2 });
+    }
+}
+
+/// This program as a worker. Findings are confirmed and reduced on it.
+pub(crate) fn worker() -> Result<Oracle> {
+    let own = env::current_exe().map_err(|error| Error(format!("cannot find myself: {error}")))?;
+    let program = Program { path: own.into(), arguments: vec![WORKER_FLAG.into()] };
+    Ok(Oracle { program, description: bitparity_linked::oracle(Host::Worker).description })
+}
+
+/// The side that every input is put to.
+pub(crate) fn side(target: &Target, worker: &Oracle) -> Result<Box<dyn Implementation>> {
+    if IN_PROCESS.contains(&target.name) {
+        return Ok(Box::new(bitparity_linked::oracle(Host::Fuzzer)));
+    }
+    Ok(Box::new(Worker::start(&worker.program, Limits::default())?))
+}

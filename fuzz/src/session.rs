@@ -1,0 +1,102 @@
+//! One process's fuzzing of one target.
+
+use std::path::PathBuf;
+use std::{env, process};
+
+use bitparity_cases::Target;
+use bitparity_engine::summary::Summary;
+use bitparity_engine::worker::Limits;
+use bitparity_engine::{Error, Judge, Result, Setup, Subject, Tally, corpus, triage};
+
+use crate::{Engine, feedback, oracle, seeds};
+
+/// Counts are saved this often, since a fuzzer gives no notice before it stops. A run with no
+/// agreed case by then has compared nothing, and fails.
+const CHECKPOINT: u64 = 512;
+
+pub(crate) struct Session {
+    engine: Engine,
+    target: &'static Target,
+    setup: &'static Setup,
+    judge: Judge,
+    tally: Tally<'static>,
+    out: Option<PathBuf>,
+    only_measure: bool,
+}
+
+impl Session {
+    pub(crate) fn start(engine: Engine, name: &str) -> Result<Self> {
+        let target =
+            Target::named(name).ok_or_else(|| Error(format!("there is no target {name:?}")))?;
+        seeds::plant(target)?;
+        let setup: &Setup = Box::leak(Box::new(Setup {
+            subject: Subject::Reference(None),
+            oracles: vec![oracle::worker()?],
+            installed: Vec::new(),
+            known: corpus::known_faults(&corpus::built_in(bitparity_corpus::cases())),
+            limits: Limits::default(),
+        }));
+        let worker = &setup.oracles[0];
+        let source = if engine == Engine::LibFuzzer { "libfuzzer" } else { "honggfuzz" };
+        let seed = env::args().find_map(|argument| argument.strip_prefix("-seed=")?.parse().ok());
+        Ok(Self {
+            engine,
+            target,
+            setup,
+            judge: Judge::new(setup.implementation(worker)?, oracle::side(target, worker)?),
+            tally: Tally::new(setup, target, worker, source, seed),
+            out: env::var_os("BITPARITY_FUZZ_OUT").map(Into::into),
+            only_measure: env::var_os("BITPARITY_FUZZ_MEASURE").is_some(),
+        })
+    }
+
+    /// An error is a reason to stop fuzzing.
+    pub(crate) fn check(&mut self, input: &[u8]) -> Result<()> {
+        let case = self.target.case_from(input, &self.setup.oracles[0].description);
+        if self.only_measure {
+            feedback::show(&self.judge.try_once(&*case)?);
+            return Ok(());
+        }
+        let outcome = self.judge.check(&*case)?;
+        feedback::show(&outcome);
+        if self.tally.is_new(&outcome) {
+            self.save_counts()?;
+            return Err(self.explain(input)?);
+        }
+        self.tally.add(outcome, case, 0);
+        let (cases, agreed) = self.tally.progress();
+        if cases == 1 || cases.is_multiple_of(CHECKPOINT) {
+            self.save_counts()?;
+        }
+        if cases >= CHECKPOINT && cases.is_power_of_two() {
+            eprintln!("bitparity: {agreed} of {cases} cases agreed with {}", self.setup.oracles[0]);
+            if agreed == 0 {
+                return Err(Error("nothing is being compared".into()));
+            }
+        }
+        Ok(())
+    }
+
+    fn save_counts(&mut self) -> Result<()> {
+        let Some(out) = &self.out else { return Ok(()) };
+        let mut summary = Summary::new(self.setup.subject_name());
+        self.tally.report(&mut summary, out)?;
+        // honggfuzz starts a new process after each crash.
+        summary.save(&out.join(format!("counts/{}", process::id())))
+    }
+
+    /// Takes a new finding the way that every finding goes, and says where it ended up.
+    fn explain(&self, input: &[u8]) -> Result<Error> {
+        // honggfuzz would take the time that reduction needs for a hang, and scripts/fuzz triages
+        // the saved input in any case.
+        if self.engine == Engine::Honggfuzz || self.out.is_some() {
+            return Ok(Error("a new finding".into()));
+        }
+        let inputs = [("this input".into(), input.to_vec())];
+        let summary = triage::triage(self.setup, self.target, &inputs, "findings".as_ref())?;
+        let findings =
+            summary.findings.iter().map(|found| format!("NEW {}\n  {}", found.summary, found.path));
+        let problems = summary.problems.iter().map(|problem| problem.message.clone());
+        Ok(Error(findings.chain(problems).collect::<Vec<_>>().join("\n")))
+    }
+}

@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# What every script needs. Source it; it does not change the working directory.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${CARGO_TARGET_DIR:-$root/target}
+tools=${BITPARITY_TOOLS:-$HOME/.local/share/bitparity}
+# What scripts/setup installed without root comes after the system's own.
+PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin:$tools/llvm-22/bin:$tools/utilities/bin
+
+say() { printf '==> %s\n' "$*" >&2; }
+have() { command -v "$1" >/dev/null; }
+
+die() {
+  printf 'error: %s\n' "$*" >&2
+  exit 2
+}
+
+# Prints the comment at the top of the running script.
+help() { sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"; }
+
+usage() {
+  help >&2
+  die "$*"
+}
+
+# Prints the path of one of LLVM 22's programs.
+llvm_tool() {
+  command -v "$1-22" || command -v "$tools/llvm-22/bin/$1" || die "$1 of LLVM 22 is missing: run scripts/setup"
+}
+
+# Prints 90, 90s, 10m or 2h in seconds.
+seconds() {
+  [[ $1 =~ ^([1-9][0-9]{0,6})([smh]?)$ ]] || die "'$1' is no time: write 90s, 10m or 2h"
+  case ${BASH_REMATCH[2]} in
+    m) echo $((BASH_REMATCH[1] * 60)) ;;
+    h) echo $((BASH_REMATCH[1] * 3600)) ;;
+    *) echo "${BASH_REMATCH[1]}" ;;
+  esac
+}
+
+# Builds the program and its worker, and sets $bitparity.
+build_bitparity() {
+  (cd "$root" && cargo build --release --locked -p bitparity) || die "bitparity does not build"
+  bitparity=$build/release/bitparity
+}
+
+all_targets() { "$bitparity" targets | cut -d' ' -f1; }
+
+require_target() {
+  all_targets | grep -xF -- "$1" >/dev/null || die "there is no target '$1'; there are: $(all_targets | xargs)"
+}
