@@ -6,7 +6,7 @@ use std::{env, process};
 use bitparity_cases::Target;
 use bitparity_engine::summary::Summary;
 use bitparity_engine::worker::Limits;
-use bitparity_engine::{Error, Judge, Result, Setup, Subject, Tally, corpus, triage};
+use bitparity_engine::{Error, Judge, Result, Setup, Subject, Tally, corpus, files, triage};
 
 use crate::{Engine, feedback, oracle, seeds};
 
@@ -15,7 +15,6 @@ use crate::{Engine, feedback, oracle, seeds};
 const CHECKPOINT: u64 = 512;
 
 pub(crate) struct Session {
-    engine: Engine,
     target: &'static Target,
     setup: &'static Setup,
     judge: Judge,
@@ -40,7 +39,6 @@ impl Session {
         let source = if engine == Engine::LibFuzzer { "libfuzzer" } else { "honggfuzz" };
         let seed = env::args().find_map(|argument| argument.strip_prefix("-seed=")?.parse().ok());
         Ok(Self {
-            engine,
             target,
             setup,
             judge: Judge::new(setup.implementation(worker)?, oracle::side(target, worker)?),
@@ -87,10 +85,11 @@ impl Session {
 
     /// Takes a new finding the way that every finding goes, and says where it ended up.
     fn explain(&self, input: &[u8]) -> Result<Error> {
-        // honggfuzz would take the time that reduction needs for a hang, and scripts/fuzz triages
-        // the saved input in any case.
-        if self.engine == Engine::Honggfuzz || self.out.is_some() {
-            return Ok(Error("a new finding".into()));
+        // scripts/fuzz watches for this file, and triages it with every installed LLVM.
+        if let Some(out) = &self.out {
+            let path = out.join(format!("artifacts/new-{}", files::content_name(input)));
+            files::write(&path, input)?;
+            return Ok(Error::at(&path)("a new finding"));
         }
         let inputs = [("this input".into(), input.to_vec())];
         let summary = triage::triage(self.setup, self.target, &inputs, "findings".as_ref())?;

@@ -97,17 +97,21 @@ fn scale(name: &str, file: &[u8]) -> Outcome<()> {
     let large = [&file[..4], &file[4..].repeat(10)].concat();
     let (script, large_script) = (Script::of(file)?, Script::of(&large)?);
     let (digest, large_digest) = (llvm::decode(file)?, llvm::decode(&large)?);
-    let [read, large_read, write, large_write] = race([
+    let [read, large_read, write, large_write, llvm_write, large_llvm_write] = race([
         &|| decoding(contenders::decode, file, digest),
         &|| decoding(contenders::decode, &large, large_digest),
         &|| encoding(contenders::encode, &script, file),
         &|| encoding(contenders::encode, &large_script, &large),
+        &|| encoding(llvm::encode, &script, file),
+        &|| encoding(llvm::encode, &large_script, &large),
     ]);
     println!(
-        "\nWith {name} ten times over ({:.0} MB), decoding takes {:.1} times as long and encoding {:.1} times.",
+        "\nWith {name} ten times over ({:.0} MB), decoding takes {:.1} times as long, \
+         and encoding {:.1} times (LLVM's: {:.1}).",
         large.len() as f64 / 1e6,
         large_read?.div_duration_f64(read?),
         large_write?.div_duration_f64(write?),
+        large_llvm_write?.div_duration_f64(llvm_write?),
     );
     Ok(())
 }

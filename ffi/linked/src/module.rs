@@ -1,22 +1,61 @@
 //! Whole modules, through inkwell.
 
+use std::ffi::CStr;
+use std::ptr::null_mut;
+
 use bitparity_cases::file::Loaded;
 use bitparity_model::Bytes;
 use inkwell::builder::BuilderError;
 use inkwell::context::Context;
-use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module;
 use inkwell::targets::TargetTriple;
 use inkwell::{AddressSpace, IntPredicate};
+use llvm_sys::core::LLVMDisposeMessage;
 
-/// Runs the IR reader, then the verifier.
+use crate::shim::bp_read_module;
+
+/// Runs the IR reader, then the verifier, on each module of a file.
 pub(crate) fn load(file: &[u8]) -> Loaded {
-    let context = Context::create();
-    let buffer = MemoryBuffer::create_from_memory_range(file, "file");
-    match Module::parse_bitcode_from_buffer(&buffer, &context).map(|module| module.verify()) {
-        Ok(Ok(())) => Loaded::Verified,
-        Ok(Err(words)) => Loaded::Unverified(words.to_string_lossy().trim().into()),
-        Err(words) => Loaded::Unreadable(words.to_string_lossy().trim().into()),
+    let (mut loaded, mut index, mut count) = (Loaded::Verified, 0, 1);
+    while index < count {
+        let context = Context::create();
+        let module;
+        (module, count) = match parse(&context, file, index) {
+            Ok(parsed) => parsed,
+            Err(words) => return Loaded::Unreadable(words),
+        };
+        if let (Loaded::Verified, Err(words)) = (&loaded, module.verify()) {
+            loaded = Loaded::Unverified(words.to_string_lossy().trim().into());
+        }
+        index += 1;
+    }
+    loaded
+}
+
+/// Module `index` of a file, and how many it holds.
+fn parse<'c>(
+    context: &'c Context,
+    file: &[u8],
+    index: usize,
+) -> Result<(Module<'c>, usize), String> {
+    let (mut module, mut error) = (null_mut(), null_mut());
+    // SAFETY: the shim sets the module, which is fully read and belongs to `context`, or the error,
+    // and hands over whichever it set.
+    unsafe {
+        let count = bp_read_module(
+            context.raw(),
+            file.as_ptr(),
+            file.len(),
+            index,
+            &mut module,
+            &mut error,
+        );
+        if count > 0 {
+            return Ok((Module::new(module), count));
+        }
+        let words = CStr::from_ptr(error).to_string_lossy().trim().into();
+        LLVMDisposeMessage(error);
+        Err(words)
     }
 }
 

@@ -40,12 +40,35 @@ impl<const W: u32> Chunks<W> {
     /// The chunks of a value that fits in [`Self::COUNT`] of them, and their length in bits.
     #[inline(always)]
     pub(crate) fn encode(value: u64) -> (u64, u32) {
-        let [a, b, c] = Self::LOWER;
-        let word = (value & c) | ((value & !c) << 4);
+        let lower = Self::LOWER[2];
+        let (more, width) = Self::shape(value);
+        (Self::spread((value & lower) | ((value & !lower) << 4)) | more, width)
+    }
+
+    /// The same for two values in a row, each of which fits in four chunks.
+    #[inline(always)]
+    pub(crate) fn encode_pair(first: u64, second: u64) -> (u64, u32) {
+        let both = Self::spread(first | second << (4 * W));
+        let ((first_more, first_width), (more, width)) = (Self::shape(first), Self::shape(second));
+        let second = (both >> (4 * W) | more) << first_width;
+        (both & low_mask(4 * W) | first_more | second, first_width + width)
+    }
+
+    /// Spreads each of two groups of four payloads over its four chunks.
+    #[inline(always)]
+    fn spread(word: u64) -> u64 {
+        let [a, b, _] = Self::LOWER;
         let word = (word & b) | ((word & !b) << 2);
-        let word = word + (word & !a);
-        let (more, width) = Self::BY_TOP_BIT[(value | 1).ilog2() as usize];
-        (word | more, width)
+        word + (word & !a)
+    }
+
+    /// The continuation bits of a value, and its length.
+    #[inline(always)]
+    fn shape(value: u64) -> (u64, u32) {
+        // A float's exponent gives the highest bit. Baseline x86-64 has only BSR for that, which
+        // is slow on AMD.
+        let exponent = ((value | 1) as i64 as f64).to_bits() >> 52;
+        Self::BY_TOP_BIT[(exponent + 1) as usize % 64]
     }
 
     /// For each position of a value's highest bit: its continuation bits, and its length.

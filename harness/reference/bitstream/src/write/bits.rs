@@ -14,19 +14,18 @@ const CHAR6_CODES: [u8; 256] = {
     codes
 };
 
-/// The end of what is written.
+/// The end of what is written. As two plain words it stays in registers.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Mark {
-    /// Whole bytes.
-    bytes: usize,
-    /// The bits after them, fewer than 8, and their count.
+    pub(super) bit: u64,
+    /// The bits after the last whole byte.
     pending: u64,
-    pending_bits: u32,
 }
 
 impl Mark {
-    pub(super) fn bit(self) -> u64 {
-        self.bytes as u64 * 8 + u64::from(self.pending_bits)
+    #[inline(always)]
+    fn byte(self) -> usize {
+        (self.bit / 8) as usize
     }
 }
 
@@ -49,7 +48,7 @@ impl Output {
     }
 
     pub(super) fn into_bytes(mut self) -> Vec<u8> {
-        self.storage.truncate(self.mark.bytes);
+        self.storage.truncate(self.mark.byte());
         self.storage
     }
 }
@@ -64,17 +63,14 @@ impl Pen<'_> {
     /// a branch on whether one is full.
     #[inline(always)]
     pub(super) fn put(&mut self, value: u64, width: u32) {
-        let Mark { bytes, pending, pending_bits } = self.mark;
-        let (word, bits) = (pending | value << pending_bits, pending_bits + width);
-        match self.storage.get_mut(bytes..bytes.wrapping_add(8)) {
+        let (byte, used) = (self.mark.byte(), self.mark.bit as u32 % 8);
+        let word = self.mark.pending | value << used;
+        match self.storage.get_mut(byte..byte + 8) {
             Some(slot) => slot.copy_from_slice(&word.to_le_bytes()),
-            None => grow_with(self.storage, bytes, &word.to_le_bytes()),
+            None => grow_with_word(self.storage, byte, word),
         }
-        self.mark = Mark {
-            bytes: bytes + (bits / 8) as usize,
-            pending: word >> (bits & 56),
-            pending_bits: bits % 8,
-        };
+        self.mark.bit += u64::from(width);
+        self.mark.pending = word >> ((used + width) & 56);
     }
 
     /// A VBR of a common width.
@@ -85,6 +81,18 @@ impl Pen<'_> {
         }
         let (chunks, width) = Chunks::<W>::encode(value);
         self.put(chunks, width);
+    }
+
+    /// Two values as VBR6, in one store if both are small, as they mostly are.
+    #[inline(always)]
+    pub(super) fn vbr6_pair(&mut self, first: u64, second: u64) {
+        if (first | second) >> 20 == 0 {
+            let (chunks, width) = Chunks::<6>::encode_pair(first, second);
+            self.put(chunks, width);
+        } else {
+            self.vbr::<6>(first);
+            self.vbr::<6>(second);
+        }
     }
 
     /// Any VBR. With a width of 1 the value must be zero.
@@ -121,21 +129,27 @@ impl Pen<'_> {
     /// Pads with zeros to a 32-bit boundary.
     #[inline(always)]
     pub(super) fn align(&mut self) {
-        let used = self.mark.bytes as u32 % 4 * 8 + self.mark.pending_bits;
-        self.put(0, used.wrapping_neg() % 32);
+        self.put(0, self.mark.bit.wrapping_neg() as u32 % 32);
     }
 
     /// Appends bytes between two 32-bit boundaries.
     #[inline(always)]
     pub(super) fn aligned_bytes(&mut self, bytes: &[u8]) {
         self.align();
-        match self.storage.get_mut(self.mark.bytes..self.mark.bytes + bytes.len()) {
+        match self.storage.get_mut(self.mark.byte()..self.mark.byte() + bytes.len()) {
             Some(slot) => slot.copy_from_slice(bytes),
-            None => grow_with(self.storage, self.mark.bytes, bytes),
+            None => grow_with(self.storage, self.mark.byte(), bytes),
         }
-        self.mark.bytes += bytes.len();
+        self.mark.bit += bytes.len() as u64 * 8;
         self.align();
     }
+}
+
+/// By value, so that the word need not be in memory on the common path.
+#[cold]
+#[inline(never)]
+fn grow_with_word(storage: &mut Vec<u8>, at: usize, word: u64) {
+    grow_with(storage, at, &word.to_le_bytes());
 }
 
 /// Puts `bytes` at `at`, past the end of `storage`, and adds room for what follows.

@@ -39,7 +39,7 @@ impl Writer {
 
     /// The bit at which the next entry will start.
     pub fn bit(&self) -> u64 {
-        self.output.mark.bit()
+        self.output.mark.bit
     }
 
     /// Opens a block whose abbreviation ids are `id_width` bits wide.
@@ -92,7 +92,7 @@ impl Writer {
         pen.align();
         pen.put(0, 32);
         let mark = pen.mark;
-        self.scopes.enter(block, id_width, mark.bit()).map_err(WriteRule::Limit)?;
+        self.scopes.enter(block, id_width, mark.bit).map_err(WriteRule::Limit)?;
         self.output.mark = mark;
         Ok(())
     }
@@ -101,7 +101,7 @@ impl Writer {
         let mut pen = begin(&mut self.output, &self.scopes, id::END_BLOCK)?;
         pen.align();
         let (mark, start) = (pen.mark, self.scopes.current.start);
-        let length = (mark.bit() - start) / 32;
+        let length = (mark.bit - start) / 32;
         let words = u32::try_from(length).map_err(|_| WriteRule::TooLong { length })?;
         self.output.patch_word((start / 8) as usize - 4, words);
         self.output.mark = mark;

@@ -14,8 +14,9 @@ pub(super) fn unabbreviated(
     if blob.is_some() {
         return Err(WriteRule::UnexpectedBlob);
     }
-    pen.vbr::<6>(code.into());
-    array(pen, Scalar::Vbr6, operands, 0)
+    pen.vbr6_pair(code.into(), length(operands.len() as u64)?);
+    vbr6_run(pen, operands);
+    Ok(())
 }
 
 #[inline(always)]
@@ -43,7 +44,7 @@ pub(super) fn abbreviated(
             Step::Tuples(fields) => {
                 let too_few = WriteRule::TooFewOperands { given: operands.len() };
                 let count = *operands.get(taken).ok_or(too_few)?;
-                length(pen, count)?;
+                pen.vbr::<6>(length(count)?);
                 taken += 1;
                 for _ in 0..count {
                     taken = scalars(pen, fields, operands, taken)?;
@@ -51,7 +52,7 @@ pub(super) fn abbreviated(
             }
             Step::Blob => {
                 let bytes = blob.take().ok_or(WriteRule::MissingBlob)?;
-                length(pen, bytes.len() as u64)?;
+                pen.vbr::<6>(length(bytes.len() as u64)?);
                 pen.aligned_bytes(bytes);
             }
             Step::InlineBlob => return Err(WriteRule::BlobNotLast),
@@ -92,12 +93,16 @@ fn array(
     from: usize,
 ) -> Result<(), WriteRule> {
     let values = &operands[from..];
-    length(pen, values.len() as u64)?;
+    pen.vbr::<6>(length(values.len() as u64)?);
     let misfit = match element {
         Scalar::Vbr6 => {
-            values.iter().for_each(|&value| pen.vbr::<6>(value));
+            vbr6_run(pen, values);
             None
         }
+        Scalar::Fixed { width, mask } => values.iter().position(|&value| {
+            pen.put(value & mask, width);
+            value > mask
+        }),
         _ => values.iter().position(|&value| !pen.scalar(element, value)),
     };
     match misfit {
@@ -109,10 +114,18 @@ fn array(
 }
 
 #[inline(always)]
-fn length(pen: &mut Pen<'_>, length: u64) -> Result<(), WriteRule> {
-    if length > u32::MAX.into() {
-        return Err(WriteRule::TooLong { length });
+fn vbr6_run(pen: &mut Pen<'_>, values: &[u64]) {
+    let (pairs, last) = values.as_chunks();
+    for &[first, second] in pairs {
+        pen.vbr6_pair(first, second);
     }
-    pen.vbr::<6>(length);
-    Ok(())
+    if let &[last] = last {
+        pen.vbr::<6>(last);
+    }
+}
+
+/// Readers take counts as 32 bits.
+#[inline(always)]
+fn length(length: u64) -> Result<u64, WriteRule> {
+    if length > u32::MAX.into() { Err(WriteRule::TooLong { length }) } else { Ok(length) }
 }
