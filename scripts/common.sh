@@ -39,14 +39,23 @@ seconds() {
   esac
 }
 
+number() {
+  [[ $1 =~ ^[1-9][0-9]{0,9}$ ]] || die "'$1' is no positive number of at most 10 digits"
+  echo "$1"
+}
+
 # Builds the program and its worker, and sets $bitparity.
 build_bitparity() {
   (cd "$root" && cargo build --release --locked -p bitparity) || die "bitparity does not build"
   bitparity=$build/release/bitparity
 }
 
-all_targets() { "$bitparity" targets | cut -d' ' -f1; }
-
-require_target() {
-  all_targets | grep -xF -- "$1" >/dev/null || die "there is no target '$1'; there are: $(all_targets | xargs)"
+# Checks the names in $targets, or fills it with every target if it is empty.
+choose_targets() {
+  local all name
+  all=$("$bitparity" targets | cut -d' ' -f1)
+  ((${#targets[@]})) || mapfile -t targets <<<"$all"
+  for name in "${targets[@]}"; do
+    grep -qxF -- "$name" <<<"$all" || die "there is no target '$name'; there are: ${all//$'\n'/ }"
+  done
 }

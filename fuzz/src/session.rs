@@ -27,7 +27,11 @@ impl Session {
     pub(crate) fn start(engine: Engine, name: &str) -> Result<Self> {
         let target =
             Target::named(name).ok_or_else(|| Error(format!("there is no target {name:?}")))?;
-        seeds::plant(target)?;
+        let out = env::var_os("BITPARITY_FUZZ_OUT").map(PathBuf::from);
+        // scripts/fuzz plants the seeds itself, unless it is told not to.
+        if out.is_none() {
+            seeds::plant(target)?;
+        }
         let setup: &Setup = Box::leak(Box::new(Setup {
             subject: Subject::Reference(None),
             oracles: vec![oracle::worker()?],
@@ -43,7 +47,7 @@ impl Session {
             setup,
             judge: Judge::new(setup.implementation(worker)?, oracle::side(target, worker)?),
             tally: Tally::new(setup, target, worker, source, seed),
-            out: env::var_os("BITPARITY_FUZZ_OUT").map(Into::into),
+            out,
             only_measure: env::var_os("BITPARITY_FUZZ_MEASURE").is_some(),
         })
     }

@@ -1,8 +1,7 @@
 //! Finds the first difference between two readings.
 
-use std::fmt::Debug;
-
 use bitparity_model::stream::{Record, Stream};
+use serde::Serialize;
 
 use super::fields::{Field, Spelling};
 use super::naive::{Damage, Written};
@@ -131,9 +130,9 @@ fn shortened(text: &str) -> String {
 }
 
 fn details_differ(ours: &Details, theirs: &Details) -> Result<(), Box<Finding>> {
-    fn list<T: PartialEq + Debug>(what: &str, a: &[T], b: &[T]) -> Result<(), Box<Finding>> {
+    fn list<T: PartialEq + Serialize>(what: &str, a: &[T], b: &[T]) -> Result<(), Box<Finding>> {
         let Some(index) = first_difference(a, b, T::eq) else { return Ok(()) };
-        let [a, b] = [a, b].map(|list| list.get(index).map_or("none".into(), |x| format!("{x:?}")));
+        let [a, b] = [a, b].map(|list| serde_json::json!(list.get(index)).to_string());
         let (our_start, their_start) = (shortened(&a), shortened(&b));
         let summary =
             format!("{what} {index}: the implementation has {our_start}, not {their_start}");

@@ -340,3 +340,42 @@ fn value(u: &mut Unstructured<'_>, op: Op, bits: u32) -> u64 {
         _ => 0,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::stream::fields::{Field, Form, Spelling};
+
+    #[test]
+    fn streams_are_valid_and_reach_every_width_boundary() {
+        let (mut fixed, mut vbr) = (BTreeSet::new(), BTreeSet::new());
+        let (mut rng, mut entropy) = (fastrand::Rng::with_seed(1), [0; 1024]);
+        for _ in 0..10_000 {
+            rng.fill(&mut entropy);
+            let stream = valid(&mut Unstructured::new(&entropy[..rng.usize(..1024)]));
+            let spelling = Spelling::of(&stream);
+            assert_eq!(spelling.invalid, None, "{stream:?}");
+            for spelled in spelling.fields.iter().filter(|f| matches!(f.field, Field::Operand(_))) {
+                match spelled.form {
+                    Form::Fixed { width, value } => fixed.insert((width, value)),
+                    Form::Vbr { width, value } => vbr.insert((width, value)),
+                    _ => false,
+                };
+            }
+        }
+        for width in 1..=32 {
+            for value in [0, 1 << (width - 1), ones(width)] {
+                assert!(fixed.contains(&(width, value)), "fixed({width}) never holds {value}");
+            }
+        }
+        for width in 2..=32 {
+            let chunk_ends =
+                (0..64).step_by(width as usize - 1).flat_map(|bits| [ones(bits), 1 << bits]);
+            for value in chunk_ends.chain([ones(32), 1 << 32, u64::MAX]) {
+                assert!(vbr.contains(&(width, value)), "vbr({width}) never holds {value}");
+            }
+        }
+    }
+}

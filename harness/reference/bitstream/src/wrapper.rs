@@ -40,14 +40,13 @@ impl Wrapper {
         }
     }
 
-    /// Wraps a stream as LLVM does: the header, the stream, and zeros up to a multiple of 16
-    /// bytes. None if the stream is too long for the header's 32-bit size.
+    /// Puts a header before a stream; none if the stream is too long for its 32-bit size. To match
+    /// LLVM, pad the result with zeros to a multiple of 16 bytes. Metal does not.
     pub fn wrap(stream: &[u8], cpu_type: u32) -> Option<Vec<u8>> {
         let size = u32::try_from(stream.len()).ok()?;
         let mut file = MAGIC.to_vec();
         file.extend([0, HEADER_BYTES, size, cpu_type].into_iter().flat_map(u32::to_le_bytes));
         file.extend_from_slice(stream);
-        file.resize(file.len().next_multiple_of(16), 0);
         Some(file)
     }
 }

@@ -1,0 +1,54 @@
+name: nightly
+
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  nightly:
+    strategy:
+      fail-fast: false
+      matrix:
+        target: [roundtrip, decode]
+        llvm: [16, 19, 22]
+    runs-on: ubuntu-latest
+    container:
+      # Debian 12, as root: the scripts install what else they need.
+      image: rust:1-bookworm
+      # honggfuzz traces its target.
+      options: --cap-add SYS_PTRACE
+    timeout-minutes: 120
+    env:
+      BITPARITY_LLVM: ${{ matrix.llvm }}
+      TARGET: ${{ matrix.target }}
+      CORPUS_KEY: corpus-${{ matrix.target }}-${{ matrix.llvm }}-
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - name: Take up last night's corpus
+        uses: actions/cache/restore@v4
+        with:
+          path: fuzz/corpus
+          key: ${{ env.CORPUS_KEY }}${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: ${{ env.CORPUS_KEY }}
+      - run: scripts/nightly "$TARGET"
+      - name: Keep the corpus for tomorrow
+        if: ${{ !cancelled() }}
+        uses: actions/cache/save@v4
+        with:
+          path: fuzz/corpus
+          key: ${{ env.CORPUS_KEY }}${{ github.run_id }}-${{ github.run_attempt }}
+      - name: Show the summary
+        if: ${{ !cancelled() }}
+        run: cat nightly/summary.md >>"$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: nightly-${{ matrix.target }}-${{ matrix.llvm }}
+          path: nightly

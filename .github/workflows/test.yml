@@ -1,0 +1,30 @@
+name: test
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        script: [lint, test, test-fuzzing]
+    runs-on: ubuntu-latest
+    # Debian 12, as root: the scripts install what else they need.
+    container:
+      image: rust:1-bookworm
+      # honggfuzz traces its target.
+      options: --cap-add SYS_PTRACE
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: rustup component add clippy rustfmt
+      - run: scripts/${{ matrix.script }}

@@ -1,0 +1,31 @@
+//! Checks a folder of other projects' bitstreams, which cannot be in this repository: each must
+//! have its recorded digest, and be rewritten byte for byte by us and by LLVM. The folder's
+//! `MANIFEST.tsv` gives each `file` with the `records` and `checksum` that LLVM reads in it.
+
+#[path = "../tests/common/mod.rs"]
+mod common;
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+use bitparity_cases::file::Digest;
+
+fn main() {
+    let folder = PathBuf::from(env::args_os().nth(1).expect("usage: public_files DIR"));
+    let manifest = fs::read_to_string(folder.join("MANIFEST.tsv")).unwrap();
+    let mut rows = manifest.lines().map(|row| row.split('\t').collect::<Vec<_>>());
+    let heading = rows.next().unwrap();
+    let [file, records, checksum] = ["file", "records", "checksum"]
+        .map(|name| heading.iter().position(|&column| column == name).unwrap());
+    // Containers have no digest; the streams carved from them have rows of their own.
+    let streams: Vec<_> = rows.filter(|row| row[records] != "-").collect();
+    for row in &streams {
+        let expected = Digest {
+            records: row[records].parse().unwrap(),
+            checksum: row[checksum].parse().unwrap(),
+        };
+        assert_eq!(common::read_and_rewrite(&folder.join(row[file])), expected, "{}", row[file]);
+    }
+    assert!(!streams.is_empty());
+    println!("bitstreams: {} passed, 0 failed", streams.len());
+}

@@ -1,0 +1,15 @@
+//! The program as its users meet it, against the linked LLVM.
+
+#![cfg(feature = "linked")]
+
+mod architecture;
+#[path = "../common/mod.rs"]
+mod common;
+mod detection;
+mod files;
+mod real_streams;
+mod replay;
+mod reports;
+mod run;
+mod sandbox;
+mod workers;

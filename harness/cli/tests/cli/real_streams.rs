@@ -1,0 +1,68 @@
+//! What real compilers write.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use crate::common::read_and_rewrite;
+use crate::sandbox::{Sandbox, count, in_checkout, list};
+
+/// The folder of what clang and rustc write. The script keeps it from run to run.
+static STREAMS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("../real-streams");
+    let script = in_checkout("scripts/real-streams");
+    Sandbox::new().shell(&format!("'{}' '{}'", script.display(), folder.display())).expect(0);
+    folder
+});
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension().is_some()).collect()
+}
+
+#[test]
+fn clang_rustc_and_zig_are_read_as_llvm_reads_them_and_rewritten_exactly() {
+    let streams = [files(&STREAMS), files(&in_checkout("harness/cli/tests/data/zig"))].concat();
+    assert_eq!(streams.len(), 12);
+    for path in streams {
+        assert!(read_and_rewrite(&path).records > 0);
+    }
+}
+
+#[test]
+fn check_accepts_them_with_llvm() {
+    let reports = Sandbox::new()
+        .run(&format!("check --json '{}'/* $DATA/zig/*", STREAMS.display()))
+        .expect(0)
+        .lines();
+    assert_eq!(reports.len(), 12);
+    for report in reports {
+        let name = report["file"].as_str().unwrap();
+        assert_eq!(report["llvm"][0]["reads"], true, "{report}");
+        assert_eq!(
+            report["llvm"][0]["verifies"].as_bool(),
+            name.ends_with(".bc").then_some(true),
+            "{report}"
+        );
+        let warned = list(&report["problems"])
+            .iter()
+            .any(|problem| problem["rule"] == "illegal-abbreviation");
+        assert_eq!(warned, name.contains("/zig_") || name.contains(".pc"), "{report}");
+    }
+}
+
+#[test]
+fn fifty_megabytes_stream_in_the_size_of_the_file_and_16_more() {
+    let (sandbox, module) = (Sandbox::new(), STREAMS.join("libstd.bc"));
+    let once =
+        sandbox.run(&format!("check --no-llvm --json '{}'", module.display())).expect(0).json();
+    let module = fs::read(module).unwrap();
+    let large = [&module[..4], &module[4..].repeat(10)].concat();
+    let cap = (large.len() + 16_000_000) / 1024;
+    sandbox.write("large.bc", large);
+    let tenfold = sandbox
+        .shell(&format!("ulimit -d {cap}; $B check --no-llvm --json large.bc"))
+        .expect(0)
+        .json();
+    assert_eq!(count(&tenfold, "records"), 10 * count(&once, "records"));
+}

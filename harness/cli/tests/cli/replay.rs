@@ -1,0 +1,161 @@
+//! The corpus: replay, promotion, known faults, and fuzzers' inputs.
+
+use bitparity_cases::decode;
+use bitparity_engine::run;
+
+use crate::sandbox::{Sandbox, count, in_checkout, list, misreader, text};
+
+const AGREES: &str = r#"{"format":1,"target":"roundtrip","case":{"magic":[1,2,3,4],"items":[
+{"enter":{"block":8,"width":3}},
+{"record":{"code":1,"operands":[5,18446744073709551615]}},
+{"record":{"code":2,"operands":[]}},
+"end"]}}"#;
+
+fn witness() -> String {
+    std::fs::read_to_string(in_checkout("corpus/cases/known/decode/empty-record-name.json"))
+        .unwrap()
+}
+
+#[test]
+fn the_committed_corpus_replays_whole_and_is_small() {
+    let sandbox = Sandbox::new();
+    let corpus = in_checkout("corpus");
+    let sizes = sandbox
+        .shell(&format!("cd '{}' && find cases entropy -type f -printf '%s\\n'", corpus.display()));
+    assert!(sizes.stdout.lines().map(|size| size.parse::<u64>().unwrap()).sum::<u64>() < 5_000_000);
+    for path in [String::new(), format!("'{}'", corpus.display())] {
+        let summary = sandbox.run(&format!("replay --json {path}")).expect(0).json();
+        let cases: u64 = list(&summary["targets"]).iter().map(|row| count(row, "cases")).sum();
+        assert!(cases >= sizes.stdout.lines().count() as u64, "{cases}");
+    }
+}
+
+#[test]
+fn a_damaged_file_is_named_and_fails_the_replay() {
+    let misnamed = "entropy/decode/0000000000000000000000000000000000000000";
+    for (name, contents, words) in [
+        ("cut.json", &AGREES[..90], "cut.json: EOF while parsing"),
+        ("typo.json", &AGREES.replace("\"code\":2", "\"cod\":2"), "at line 4 column"),
+        ("future.json", &AGREES.replace("\"format\":1", "\"format\":99"), "it has format 99"),
+        ("other.json", &AGREES.replace("roundtrip", "nothing"), "there is no target"),
+        ("entropy/dekode/input", "\u{1}", "entropy/dekode/input: "),
+        (misnamed, "changed", "no longer have the SHA-1"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("corpus/good.json", AGREES);
+        sandbox.write(&format!("corpus/{name}"), contents);
+        sandbox.run("replay corpus").expect(1).says(words).says("1 cases agreed");
+    }
+}
+
+#[test]
+fn a_case_that_is_not_run_fails_the_replay() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("mkdir corpus").expect(0);
+    sandbox.run("replay corpus").expect(2).says("no cases");
+    sandbox.write("corpus/good.json", AGREES);
+    sandbox.write("corpus/old.json", AGREES.replace("\"case\"", "\"releases\":\"3-4\",\"case\""));
+    sandbox.run("replay corpus").expect(0).says("1 skipped: llvm 3-4 is not installed");
+    sandbox
+        .shell("CI=true $B replay corpus")
+        .expect(2)
+        .says("old.json: its oracle, llvm 3-4, is not installed");
+    sandbox.run("replay corpus/old.json").expect(2).says("no case was run");
+    sandbox.write("corpus/invalid.json", AGREES.replace("\"width\":3", "\"width\":0"));
+    sandbox.run("replay corpus").expect(2).says("invalid.json").says("not a valid stream");
+}
+
+#[test]
+fn a_case_reads_as_people_save_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("case.json", format!("\u{feff}\r\n{}\r\n\r\n", AGREES.replace('\n', "\r\n\r\n")));
+    sandbox.run("replay case.json").expect(0);
+    sandbox.run("replay - <case.json").expect(0);
+}
+
+#[test]
+fn a_known_fault_excuses_one_signature_in_its_releases_while_it_lasts() {
+    let sandbox = Sandbox::new();
+    sandbox.write("witness.json", witness());
+    sandbox.run("replay witness.json").expect(0).says("known empty-record-name");
+    sandbox.run("replay witness.json --no-known").expect(1).says("NEW decode-");
+
+    sandbox.write("fixed.json", witness().replace("\"code\":3", "\"code\":2"));
+    sandbox.run("replay fixed.json").expect(1).says("the witness no longer shows");
+}
+
+#[test]
+fn a_finding_is_promoted_with_one_command() {
+    let sandbox = Sandbox::new();
+    sandbox.write("big.json", AGREES);
+    sandbox.run("reduce big.json -o small.json").expect(2).says("shows no fault");
+    sandbox
+        .run(&format!("reduce big.json -o ./big.json {}", misreader()))
+        .expect(2)
+        .says("replace the input");
+    sandbox.run(&format!("reduce big.json -o small.json {}", misreader())).expect(0);
+    assert_eq!(list(&sandbox.json("small.json")["case"]["items"]).len(), 3);
+
+    sandbox
+        .run("promote small.json")
+        .expect(0)
+        .says("corpus/cases/regressions/roundtrip/small.json");
+    sandbox.run("promote big.json --name small").expect(2).says("a different case has this name");
+    sandbox.run("promote big.json --name ../up").expect(2);
+    sandbox.run(&format!("replay corpus {}", misreader())).expect(1);
+    sandbox.run("replay corpus").expect(0);
+
+    sandbox.run("promote small.json --known 'no fault'").expect(2).says("shows no fault");
+    sandbox
+        .run(&format!("promote small.json --known 'a test' --corpus own {}", misreader()))
+        .expect(0);
+    let run = format!("run roundtrip --seed 1 --cases 300 {}", misreader());
+    sandbox.run(&format!("{run} --known-faults own")).expect(0).says("known small");
+    sandbox.shell("sed -i 's/\"releases\": \"[0-9]*\"/\"releases\": \"3-4\"/' own/cases/known/roundtrip/small.json").expect(0);
+    sandbox.run(&format!("{run} --known-faults own")).expect(1);
+}
+
+#[test]
+fn a_fuzzers_inputs_become_one_reduced_finding() {
+    let sandbox = Sandbox::new();
+    for index in 0..200 {
+        sandbox.write(&format!("artifacts/crash-{index}"), run::entropy(1, &decode::TARGET, index));
+    }
+    let summary =
+        sandbox.run(&format!("triage decode artifacts --json {}", misreader())).expect(1).json();
+    let [finding] = list(&summary["findings"]) else { panic!("{summary}") };
+    let shown = count(finding, "cases");
+    assert!(shown > 1 && sandbox.path(text(&finding["path"])).join("report.md").exists());
+    // The others made a fuzzer stop, for all that triage knows, and must not pass in silence.
+    assert_eq!(list(&summary["problems"]).len() as u64, 200 - shown);
+
+    let is_innocent = |name: &String| {
+        list(&summary["problems"])
+            .iter()
+            .any(|p| text(&p["message"]).starts_with(&format!("{name}:")))
+    };
+    let guilty = (0..200)
+        .map(|index| format!("artifacts/crash-{index}"))
+        .find(|name| !is_innocent(name))
+        .unwrap();
+    sandbox.run(&format!("reduce --entropy decode {guilty} -o small {}", misreader())).expect(0);
+    let size = |name| sandbox.path(name).metadata().unwrap().len();
+    assert!(size("small") < size(&guilty));
+    sandbox
+        .run(&format!("triage decode small {}", misreader()))
+        .expect(1)
+        .says(text(&finding["id"]));
+}
+
+#[test]
+fn the_known_faults_of_the_cursor_crash_llvms_own_tool() {
+    let sandbox = Sandbox::new();
+    let summary =
+        sandbox.run("run decode --seed 1 --cases 60000 --no-known --json").expect(1).json();
+    assert!(!list(&summary["findings"]).is_empty());
+    for finding in list(&summary["findings"]) {
+        let ran = sandbox
+            .shell(&format!("ulimit -c 0; {}/reproduce.sh >/dev/null", text(&finding["path"])));
+        assert!(ran.code > 128, "{finding}: {}", ran.stderr);
+    }
+}

@@ -1,0 +1,86 @@
+use serde_json::Value;
+
+use crate::sandbox::{Sandbox, count, list, misreader, text};
+
+#[test]
+fn the_reference_agrees_with_llvm_on_every_feature_of_the_stream_targets() {
+    let sandbox = Sandbox::new();
+    let summary =
+        sandbox.run("run roundtrip decode --seed 1 --cases 30000 --json").expect(0).json();
+    assert_eq!(list(&summary["targets"]).len(), 2);
+    for row in list(&summary["targets"]) {
+        assert_eq!(count(row, "agreed") + count(row, "known"), 30000, "{row}");
+        assert!(count(row, "known") < 30, "{row}");
+        for (feature, agreed) in row["features"].as_object().unwrap() {
+            assert!(agreed.as_u64().unwrap() >= 10, "{feature}: {agreed}");
+        }
+    }
+    assert!(count(&summary["targets"][0]["strength"], "lowered") > 1000);
+    assert!(!sandbox.path("findings").exists());
+}
+
+#[test]
+fn a_seed_gives_the_same_result_for_any_number_of_jobs() {
+    let result = |seed, jobs| {
+        let sandbox = Sandbox::new();
+        let arguments =
+            format!("run roundtrip --seed {seed} --cases 400 --jobs {jobs} --json {}", misreader());
+        let mut summary = sandbox.run(&arguments).expect(1).json();
+        summary["targets"][0]["seconds"] = Value::Null;
+        let case = sandbox.read(&format!("{}/case.json", text(&summary["findings"][0]["path"])));
+        (summary, case)
+    };
+    assert_eq!(result(5, 1), result(5, 3));
+    assert_ne!(result(5, 1).0["targets"][0]["features"], result(6, 1).0["targets"][0]["features"]);
+}
+
+#[test]
+fn a_missing_llvm_is_exit_2_with_the_command_that_installs_it() {
+    Sandbox::new().run("run --llvm 9").expect(2).says("scripts/");
+    let sandbox = Sandbox::without_worker();
+    sandbox.run("run roundtrip").expect(2).says("scripts/");
+    sandbox.run("check $DATA/damaged/intact.bc").expect(2).says("--no-llvm");
+    sandbox.run("check --no-llvm $DATA/damaged/intact.bc").expect(0);
+}
+
+#[test]
+fn a_run_that_compares_nothing_fails() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "decline.sh",
+        r#"read -r line
+        echo '{"ok":{"protocol":1,"name":"idle","version":"1","targets":{"decode":["consume"]}}}'
+        while read -r line; do echo '{"unsupported":"not today"}'; done"#,
+    );
+    let ran = sandbox.run("run --cases 50 --impl 'sh decline.sh'").expect(2);
+    ran.says("none of 50 cases agreed").says("implementation: not today").says("not applicable");
+    sandbox
+        .run("run roundtrip --impl 'sh decline.sh'")
+        .expect(2)
+        .says("the implementation lacks roundtrip");
+}
+
+#[test]
+fn an_interrupted_run_keeps_its_counts_and_does_not_pass() {
+    let sandbox = Sandbox::with_oracle(
+        "case $line in *produce*) [ -e sent ] || { : >sent; kill -TERM $PPID; } ;; esac",
+    );
+    sandbox.run("run roundtrip --time 1h --jobs 1 --out out").expect(2).says("interrupted");
+    assert_eq!(sandbox.json("out/summary.json")["problems"][0]["kind"], "incomplete");
+}
+
+#[test]
+fn wrong_usage_is_exit_2() {
+    let sandbox = Sandbox::new();
+    sandbox.run("run roundabout").expect(2).says("the targets are roundtrip, decode");
+    for arguments in [
+        "--cases 0",
+        "--time soon",
+        "--cases 5 --time 5s",
+        "--jobs 0",
+        "--release x",
+        "--out /dev/null/x",
+    ] {
+        sandbox.run(&format!("run {arguments}")).expect(2);
+    }
+}

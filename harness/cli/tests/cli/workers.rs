@@ -1,0 +1,74 @@
+//! An oracle that dies, hangs or swells is an observation, and the run goes on.
+
+use serde_json::Value;
+
+use crate::sandbox::{Sandbox, count, list, text};
+
+/// Runs `roundtrip` with an oracle that does `misdeed` when asked to write a block whose ids are
+/// 31 bits wide.
+fn run_with(misdeed: &str, options: &str, code: i32) -> (Sandbox, Value) {
+    let sandbox =
+        Sandbox::with_oracle(&format!("case $line in *'\"width\":31}}'*) {misdeed} ;; esac"));
+    let arguments = format!("run roundtrip --seed 3 --cases 60 --jobs 1 --json {options}");
+    let summary = sandbox.run(&arguments).expect(code).json();
+    let row = &summary["targets"][0];
+    assert_eq!(count(row, "agreed") + count(row, "new"), 60);
+    assert!(count(row, "agreed") > 40);
+    (sandbox, summary)
+}
+
+#[test]
+fn a_crash_is_confirmed_reduced_and_survived() {
+    let (sandbox, summary) = run_with("echo 'LLVM ERROR: width 31' >&2; kill -SEGV 0", "", 1);
+    let [finding] = list(&summary["findings"]) else { panic!("{summary}") };
+    assert_eq!(finding["signature"], "oracle produce: SIGSEGV: LLVM ERROR: width N");
+    assert_eq!(finding["message"], "LLVM ERROR: width 31");
+    let case = sandbox.json(&format!("{}/case.json", text(&finding["path"])));
+    assert_eq!(list(&case["case"]["items"]).len(), 2, "{case}");
+}
+
+#[test]
+fn a_kill_that_does_not_come_again_is_no_finding() {
+    let (_, summary) = run_with("[ -e killed ] || { : >killed; kill -KILL 0; }", "", 0);
+    assert_eq!(count(&summary["targets"][0], "unconfirmed"), 1);
+}
+
+#[test]
+fn a_hang_ends_at_the_deadline() {
+    let (_, summary) = run_with("sleep 600", "--deadline 400ms", 1);
+    assert_eq!(summary["findings"][0]["kind"], "hang");
+}
+
+#[test]
+fn a_worker_that_swells_is_stopped() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "swell.sh",
+        r#"read -r line
+        echo '{"ok":{"protocol":1,"name":"hog","version":"1","targets":{"decode":["consume"]}}}'
+        read -r line
+        exec tail /dev/zero"#,
+    );
+    sandbox.write(
+        "case.json",
+        r#"{"format":1,"target":"decode","case":{"stream":{"magic":[0,0,0,0],"items":[]}}}"#,
+    );
+    sandbox
+        .run("replay case.json --impl 'sh swell.sh' --memory 64")
+        .expect(1)
+        .says("passed its memory limit");
+}
+
+#[test]
+fn breaking_the_protocol_is_exit_2() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run("run --impl no-such-program")
+        .expect(2)
+        .says("cannot start the worker `no-such-program`");
+    sandbox.run("run --impl cat").expect(2).says("breaks the protocol");
+    sandbox.run("run --impl false").expect(2).says("no answer to `describe`: exit code 1");
+    let babbler =
+        Sandbox::with_oracle("case $line in *produce*) echo '{\"verb\":\"sing\"}' ;; esac");
+    babbler.run("run roundtrip").expect(2).says("a request was refused");
+}

@@ -1,0 +1,38 @@
+//! What the test programs share.
+
+use std::path::Path;
+
+use bitparity_bitstream::{Dialect, Wrapper, read_stream, write_stream};
+use bitparity_cases::file::{DIGEST, Digest};
+use bitparity_cases::roundtrip::{Output, WRITE};
+use bitparity_inspect::check::Report;
+use bitparity_linked::{Host, oracle};
+use bitparity_model::Bytes;
+
+/// Reads a real file, and asserts that LLVM reads the same and that both writers rebuild it byte
+/// for byte. Returns the digest of its records.
+pub(crate) fn read_and_rewrite(path: &Path) -> Digest {
+    let name = path.display().to_string();
+    let file = Bytes(std::fs::read(path).unwrap_or_else(|error| panic!("{name}: {error}")));
+    let mut llvm = oracle(Host::Fuzzer);
+    let report = Report::new(name.clone(), &file);
+    assert!(report.valid, "{report:?}");
+    assert_eq!(report.digest, DIGEST.ask(&mut llvm, &file).unwrap().digest, "{name}");
+
+    let stream = read_stream(&file, Dialect::Standard).unwrap();
+    let Output::Bytes(Bytes(theirs)) = WRITE.ask(&mut llvm, &stream).unwrap() else {
+        panic!("{name}")
+    };
+    let cpu_type = Wrapper::strip(&file).unwrap().0.and_then(|wrapper| wrapper.cpu_type);
+    for (who, bytes) in
+        [("LLVM", theirs), ("we", write_stream(&stream, Dialect::Standard).unwrap())]
+    {
+        let mut rebuilt =
+            cpu_type.and_then(|cpu_type| Wrapper::wrap(&bytes, cpu_type)).unwrap_or(bytes);
+        if cpu_type.is_some() && file.len().is_multiple_of(16) {
+            rebuilt.resize(rebuilt.len().next_multiple_of(16), 0);
+        }
+        assert!(rebuilt == *file, "{who} wrote {name} differently");
+    }
+    report.digest
+}
