@@ -82,7 +82,7 @@ impl Session {
     fn save_counts(&mut self) -> Result<()> {
         let Some(out) = &self.out else { return Ok(()) };
         let mut summary = Summary::new(self.setup.subject_name());
-        self.tally.report(&mut summary, out)?;
+        self.tally.report(&mut summary, out);
         // honggfuzz starts a new process after each crash.
         summary.save(&out.join(format!("counts/{}", process::id())))
     }

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use bitparity_cases::{TARGETS, Target};
 use bitparity_engine::oracles::{Installed, Oracle};
+use bitparity_engine::summary::{ProblemKind, Summary};
 use bitparity_engine::worker::{Limits, Program};
-use bitparity_engine::{Error, Result, Setup, Subject, corpus};
+use bitparity_engine::{Result, Setup, Subject, corpus};
 use clap::Args;
 
 /// Which LLVM to ask.
@@ -89,9 +90,15 @@ pub(crate) struct ResultOptions {
 }
 
 impl ResultOptions {
-    /// Makes the folder that was asked for now, so that a long job does not fail at its end.
+    /// Marks the folder that was asked for as unfinished. A long job then does not fail at its end
+    /// for want of a folder, and one that dies is not covered for by an earlier job's summary.
     pub(crate) fn prepare(&self) -> Result<()> {
-        self.out.iter().try_for_each(|out| std::fs::create_dir_all(out).map_err(Error::at(out)))
+        let mut summary = Summary::new("nothing".into());
+        self.out.iter().try_for_each(|out| {
+            let message = format!("the job in {} did not finish", out.display());
+            summary.complain(ProblemKind::Incomplete, message);
+            summary.save(out)
+        })
     }
 
     pub(crate) fn folder(&self) -> PathBuf {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bitparity_cases::{Finding, Target};
 
+use crate::folder::REPORT_FILE;
 use crate::oracles::Oracle;
 use crate::stored::{CASE_FILE, Stored};
 use crate::summary::SUMMARY_FILE;
@@ -68,19 +69,15 @@ fn gather(path: &Path, depth: usize, entries: &mut Vec<Entry>) -> Result<()> {
         return Err(Error::at(path)(format!("folders nest deeper than {MAX_DEPTH}")));
     }
     let mut children = files::list(path)?;
-    let mut keep_only = |names: &[&str]| {
-        let listed = |child: &PathBuf| names.iter().any(|name| child.ends_with(name));
-        if children.iter().any(listed) {
-            children.retain(listed);
-        }
-    };
-    keep_only(&[CASE_FILE]);
-    // The committed corpus is also a crate.
-    if path.join("Cargo.toml").exists() {
-        keep_only(&["cases", "entropy"]);
-    }
-    if path.join(SUMMARY_FILE).exists() {
-        children.retain(|child| child.is_dir());
+    let has = |name| path.join(name).exists();
+    let is_case = |child: &PathBuf| child.extension().is_some_and(|extension| extension == "json");
+    if has("Cargo.toml") && has("cases") {
+        // The committed corpus is also a crate.
+        children.retain(|child| child.ends_with("cases") || child.ends_with("entropy"));
+    } else if has(SUMMARY_FILE) || has(CASE_FILE) && has(REPORT_FILE) {
+        // Jobs and findings have logs, reproducers and a fuzzer's artifacts beside their cases.
+        children.retain(|child| child.is_dir() || is_case(child));
+        children.retain(|child| !child.ends_with(SUMMARY_FILE) && !child.ends_with("artifacts"));
     }
     children.iter().try_for_each(|child| gather(child, depth + 1, entries))
 }

@@ -5,12 +5,14 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use bitparity_cases::Finding;
+use bitparity_cases::{Case, Finding, Target};
 
 use crate::oracles::Oracle;
 use crate::stored::{CASE_FILE, Stored};
 use crate::text::{fenced, markdown};
-use crate::{Error, Result, Setup, files};
+use crate::{Error, Result, Setup, files, reduce};
+
+pub(crate) const REPORT_FILE: &str = "report.md";
 
 /// Files up to this size are also spelled out in the report, so that it stands alone.
 const INLINE_BYTES: usize = 2048;
@@ -45,8 +47,25 @@ impl<'a> Extent<'a> {
     }
 }
 
-/// Writes the folder. Its case comes last, and a folder without one is not a finding.
-pub(crate) fn write(
+/// Reduces a case, tries it on every installed oracle, and writes its folder. Returns the reduced
+/// finding, and the oracles that show it.
+pub(crate) fn make(
+    path: &Path,
+    setup: &Setup,
+    target: &'static Target,
+    oracle: &Oracle,
+    case: Box<dyn Case>,
+    finding: Finding,
+) -> Result<(Finding, Vec<String>)> {
+    let (case, finding) = reduce::reduce(&mut setup.judge(oracle)?, case, finding)?;
+    let stored = Stored::new(target, oracle, finding.summary.clone(), case);
+    let extent = Extent::measure(setup, oracle, &stored, &finding)?;
+    write(path, setup, &stored, &finding, &extent)?;
+    Ok((finding, extent.affected.iter().map(ToString::to_string).collect()))
+}
+
+/// The case comes last, and a folder without one is not a finding.
+fn write(
     path: &Path,
     setup: &Setup,
     stored: &Stored,
@@ -61,7 +80,7 @@ pub(crate) fn write(
         files::write(&script, reproducer(finding, extent.affected[0].major()).as_bytes())?;
         fs::set_permissions(&script, Permissions::from_mode(0o755)).map_err(Error::at(&script))?;
     }
-    files::write(&path.join("report.md"), report(setup, stored, finding, extent).as_bytes())?;
+    files::write(&path.join(REPORT_FILE), report(setup, stored, finding, extent).as_bytes())?;
     files::write(&path.join(CASE_FILE), stored.to_text().as_bytes())
 }
 

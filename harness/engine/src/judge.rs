@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bitparity_cases::protocol::{Description, Implementation};
-use bitparity_cases::{Case, Features, Finding, Kind, Sides, Stop, Strength};
+use bitparity_cases::{Case, Features, Finding, Kind, Role, Sides, Stop, Strength};
 
 use crate::{Error, Result};
 
@@ -27,7 +27,7 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// The features that the case reached.
     pub reached: Features,
-    /// There was a finding at first, but not on fresh workers.
+    /// The oracle failed at first, but not when it was fresh.
     pub unconfirmed: bool,
 }
 
@@ -83,19 +83,29 @@ impl Judge {
     }
 
     /// Checks a case. Every crash or hang, and the first divergence with each signature, is tried
-    /// again on fresh workers, and that result stands: the cause may have been an earlier case,
-    /// or a kill from outside.
+    /// again on fresh workers, since the cause may have been an earlier case or a kill from outside.
+    ///
+    /// If it does not come again, only a fault of the oracle is forgiven. Any other may be state
+    /// that the implementation leaks from case to case, and is a finding of its own.
     pub fn check(&mut self, case: &dyn Case) -> Result<Outcome> {
-        let first = self.try_once(case)?;
-        match &first.verdict {
-            Verdict::Finding(finding) if !self.confirmed.contains(&finding.signature) => {}
-            _ => return Ok(first),
-        }
+        let mut first = match self.try_once(case)? {
+            Outcome { verdict: Verdict::Finding(finding), .. }
+                if !self.confirmed.contains(&finding.signature) =>
+            {
+                finding
+            }
+            settled => return Ok(settled),
+        };
         let mut second = self.try_afresh(case)?;
         match &second.verdict {
             Verdict::Finding(finding) if matches!(finding.kind, Kind::Crash | Kind::Hang) => {}
             Verdict::Finding(finding) => drop(self.confirmed.insert(finding.signature.clone())),
-            _ => second.unconfirmed = true,
+            _ if first.culprit == Some(Role::Oracle) => second.unconfirmed = true,
+            _ => {
+                first.signature.insert_str(0, "only after other cases: ");
+                first.summary.insert_str(0, "only after other cases, not on fresh workers: ");
+                second.verdict = Verdict::Finding(first);
+            }
         }
         Ok(second)
     }

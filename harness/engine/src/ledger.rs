@@ -8,9 +8,9 @@ use std::time::Instant;
 use bitparity_cases::{Case, Finding, Target};
 
 use crate::oracles::Oracle;
-use crate::stored::Stored;
-use crate::summary::{Found, Pair, Row, Summary};
-use crate::{Outcome, Result, Setup, Verdict, files, folder, reduce};
+
+use crate::summary::{Found, Pair, ProblemKind, Row, Summary};
+use crate::{Outcome, Setup, Subject, Verdict, files, folder};
 
 /// An implementation's reasons for skipping may hold values, and must not fill the memory.
 const MAX_SKIP_REASONS: usize = 64;
@@ -153,25 +153,36 @@ impl<'s> Tally<'s> {
 
     /// Adds the counts and findings to `summary`. Each new finding that is not yet there is
     /// reduced and gets its folder in `out`.
-    pub fn report(&mut self, summary: &mut Summary, out: &Path) -> Result<()> {
+    pub fn report(&mut self, summary: &mut Summary, out: &Path) {
         let Self { setup, target, oracle, .. } = *self;
-        summary.add_row(self.row());
+        let row = self.row();
+        // Witnesses alone are worth replaying, but say nothing about someone's program.
+        let is_reference = matches!(setup.subject, Subject::Reference(_));
+        let only_findings = row.cases > 0 && row.cases == row.known + row.new;
+        if row.agreed == 0
+            && row.new == 0
+            && !(only_findings && is_reference && row.source != "run")
+        {
+            let message =
+                format!("{} against {oracle}: none of {} cases agreed", target.name, row.cases);
+            summary.complain(ProblemKind::NothingCompared, message);
+        }
+        summary.targets.push(row);
         for sighting in self.sightings.values_mut() {
-            let (mut finding, cases) = (sighting.finding.clone(), sighting.cases);
-            let (case, stored_at) = (sighting.case.take(), sighting.stored_at.clone());
+            let (mut finding, mut affects) = (sighting.finding.clone(), vec![oracle.to_string()]);
             let known = setup.known_as(target, oracle, &finding);
             let id = known
                 .map_or_else(|| finding_id(target, oracle, &finding), |known| known.id.clone());
-            let mut affects = vec![oracle.to_string()];
-            let path = known.map(|known| known.path.clone()).or(stored_at).unwrap_or(out.join(&id));
-            if let Some(case) = case.filter(|_| summary.findings.iter().all(|found| found.id != id))
-            {
-                let reduced;
-                (reduced, finding) = reduce::reduce(&mut setup.judge(oracle)?, case, finding)?;
-                let stored = Stored::new(target, oracle, finding.summary.clone(), reduced);
-                let extent = folder::Extent::measure(setup, oracle, &stored, &finding)?;
-                folder::write(&path, setup, &stored, &finding, &extent)?;
-                affects = extent.affected.iter().map(ToString::to_string).collect();
+            let path = known.map(|known| &known.path).or(sighting.stored_at.as_ref());
+            let path = path.cloned().unwrap_or(out.join(&id));
+            let is_first = summary.findings.iter().all(|found| found.id != id);
+            if let Some(case) = sighting.case.take().filter(|_| is_first) {
+                // A finding that cannot be saved is still reported.
+                match folder::make(&path, setup, target, oracle, case, finding.clone()) {
+                    Ok(reduced) => (finding, affects) = reduced,
+                    Err(why) => summary
+                        .complain(ProblemKind::Incomplete, format!("{id} is not saved: {why}")),
+                }
             }
             summary.add_finding(Found {
                 id,
@@ -183,10 +194,9 @@ impl<'s> Tally<'s> {
                 message: finding.message,
                 path: path.display().to_string(),
                 affects,
-                cases,
+                cases: sighting.cases,
             });
         }
-        Ok(())
     }
 }
 

@@ -26,13 +26,15 @@ pub fn reproduce<'s>(setup: &'s Setup, stored: &Stored) -> Result<(&'s Oracle, F
 }
 
 /// Makes `stored` the witness of a known fault. Unless `releases` are given, they are those from
-/// the oldest to the newest installed oracle that shows it.
+/// the oldest to the newest installed oracle that shows it. Unless the finding itself blames the
+/// oracle, the caller must say that it does.
 pub fn mark_known(
     setup: &Setup,
     stored: &mut Stored,
     reason: String,
     upstream: Option<String>,
     releases: Option<Releases>,
+    blame_oracle: bool,
 ) -> Result<()> {
     stored.releases = None;
     let (oracle, finding) = reproduce(setup, stored)?;
@@ -40,6 +42,13 @@ pub fn mark_known(
         return Err(Error(format!(
             "{}: that is to be fixed, not listed as known",
             finding.summary
+        )));
+    }
+    if finding.culprit.is_none() && !blame_oracle {
+        return Err(Error(format!(
+            "the finding does not show which side is wrong, and this would excuse every case with \
+             the signature {:?}; if they are all upstream's fault, add --blame-oracle",
+            finding.signature
         )));
     }
     let extent = Extent::measure(setup, oracle, stored, &finding)?;

@@ -71,9 +71,12 @@ fn replay_pair<'e>(
 ) -> Result<()> {
     let mut judge = setup.judge(oracle)?;
     if !judge.implementation().targets.contains_key(target.name) {
-        summary
-            .not_applicable
-            .push(Pair { target: target.name.into(), oracle: oracle.to_string() });
+        count_skipped(
+            summary,
+            target,
+            format!("the implementation lacks {}", target.name),
+            entries.count(),
+        );
         return Ok(());
     }
     let mut tally = Tally::new(setup, target, oracle, "replay", None);
@@ -93,7 +96,8 @@ fn replay_pair<'e>(
             Content::Damaged(_) => {}
         }
     }
-    tally.report(summary, out)
+    tally.report(summary, out);
+    Ok(())
 }
 
 /// What is wrong with a stored case's outcome, beyond being a new finding.
@@ -117,6 +121,10 @@ fn objection(
         (None, Verdict::Skipped(why)) => {
             Some((ProblemKind::NothingCompared, format!("it was skipped: {why}")))
         }
+        (None, Verdict::BothRejected) => Some((
+            ProblemKind::NothingCompared,
+            "both sides reject it, for different reasons".into(),
+        )),
         (None, Verdict::Finding(finding)) if finding.culprit != Some(Role::Oracle) => {
             let known = setup.known_as(stored.target, oracle, finding)?;
             Some((
@@ -148,13 +156,17 @@ fn account_for(entry: &Entry, setup: &Setup, options: &Replay<'_>, summary: &mut
             format!("{path}: its oracle, {needs}, is not installed"),
         );
     }
-    let pair = Pair { target: target.name.into(), oracle: "none".into() };
-    if summary.targets.iter().all(|row| row.pair != pair) {
-        summary.targets.push(Row { pair: pair.clone(), source: "replay".into(), ..Row::default() });
-    }
     let why = format!("{needs} is not {}", if is_installed { "chosen" } else { "installed" });
-    for row in summary.targets.iter_mut().filter(|row| row.pair == pair) {
-        row.cases += 1;
-        row.skip(why.clone(), 1);
-    }
+    count_skipped(summary, target, why, 1);
+}
+
+/// Counts cases that reached no oracle.
+fn count_skipped(summary: &mut Summary, target: &Target, why: String, cases: usize) {
+    let pair = Pair { target: target.name.into(), oracle: "none".into() };
+    let index = summary.targets.iter().position(|row| row.pair == pair).unwrap_or_else(|| {
+        summary.targets.push(Row { pair, source: "replay".into(), ..Row::default() });
+        summary.targets.len() - 1
+    });
+    summary.targets[index].cases += cases as u64;
+    summary.targets[index].skip(why, cases as u64);
 }

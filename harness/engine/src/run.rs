@@ -73,9 +73,9 @@ pub fn run(setup: &Setup, campaign: &Campaign<'_>) -> Result<Summary> {
         campaign.progress.begin(&pair(target, oracle), budget);
         let (mut tally, error) = run_pair(setup, campaign, target, oracle, budget);
         campaign.progress.reduce();
-        let closed = tally.report(&mut summary, campaign.out);
+        tally.report(&mut summary, campaign.out);
         let interrupted = campaign.interrupted.load(Relaxed).then(|| Error("interrupted".into()));
-        if let Some(Error(why)) = error.or(closed.err()).or(interrupted) {
+        if let Some(Error(why)) = error.or(interrupted) {
             summary.complain(
                 ProblemKind::Incomplete,
                 format!("{} against {oracle}: {why}", target.name),

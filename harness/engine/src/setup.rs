@@ -37,7 +37,10 @@ impl Setup {
             Subject::Program(program) => Box::new(Worker::start(program, self.limits)?),
             Subject::Reference(release) => {
                 let release = release.as_ref().unwrap_or(&oracle.description.version);
-                Box::new(Guarded::new(reference::service(release)?))
+                Box::new(Guarded::new(
+                    reference::service(release)?,
+                    self.limits.deadline.max(Limits::default().deadline),
+                ))
             }
         })
     }

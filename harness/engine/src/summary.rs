@@ -57,7 +57,7 @@ pub struct Row {
     pub skipped: u64,
     pub known: u64,
     pub new: u64,
-    /// Cases whose finding did not come again on fresh workers.
+    /// Cases on which the oracle failed at first, but not when it was fresh.
     pub unconfirmed: u64,
     /// The agreed cases, by strength.
     pub strength: BTreeMap<Strength, u64>,
@@ -151,18 +151,6 @@ impl Summary {
     /// Adds a problem.
     pub fn complain(&mut self, kind: ProblemKind, message: String) {
         self.problems.push(Problem { kind, message });
-    }
-
-    /// Adds a row, and a problem if it holds no evidence.
-    pub fn add_row(&mut self, row: Row) {
-        // A replay may consist of witnesses alone, and a triage of findings alone.
-        let explained = row.source != "run" && row.cases > 0 && row.cases == row.known + row.new;
-        if row.agreed == 0 && !explained {
-            let Pair { target, oracle } = &row.pair;
-            let message = format!("{target} against {oracle}: none of {} cases agreed", row.cases);
-            self.complain(ProblemKind::NothingCompared, message);
-        }
-        self.targets.push(row);
     }
 
     /// Adds a finding, or more cases of one that is there.

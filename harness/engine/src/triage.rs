@@ -47,7 +47,7 @@ pub fn triage(
             // The shortest input is the best start for reduction.
             tally.add(outcome, case, bytes.len() as u64);
         }
-        tally.report(&mut summary, out)?;
+        tally.report(&mut summary, out);
     }
     for ((path, _), _) in inputs.iter().zip(shown).filter(|(_, shown)| !shown) {
         let message =

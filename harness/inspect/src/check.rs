@@ -173,8 +173,14 @@ impl Report {
     fn stopped(&mut self, reader: &Reader<'_>, error: &ReadError, up_to_end: &[u8]) {
         let mut message = format!("{}: {}", module::describe(reader, error.place()), error.rule());
         let rest = &up_to_end[(error.place().bit / 8) as usize..];
-        if *error.rule() == ReadRule::EndOutsideBlock && rest.iter().all(|&byte| byte == 0) {
-            message += &format!(": the last {} bytes are zero padding", rest.len());
+        let at_top_level = error.place().blocks.is_empty();
+        let is_text = |byte: &u8| byte.is_ascii_whitespace() || !byte.is_ascii_control();
+        if at_top_level && !rest.is_empty() && rest.iter().all(|&byte| byte == 0) {
+            message += &format!("; the last {} bytes are zero padding", rest.len());
+        } else if at_top_level && rest.starts_with(&reader.magic()) {
+            message += "; a second file starts here (`llvm-cat -b` joins modules)";
+        } else if up_to_end.iter().all(is_text) {
+            message += "; the file seems to be text (`llvm-as` turns IR into bitcode)";
         } else if error.field_bit() != error.place().bit {
             message += &format!(" (at bit {})", error.field_bit());
         }

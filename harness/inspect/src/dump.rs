@@ -100,15 +100,13 @@ impl<W: Write> Printer<W> {
         self.end(None)?;
         loop {
             let (bit, block, mut depth) = (reader.bit(), reader.block(), reader.depth());
-            let tail = module::ignored_tail(&reader).filter(|_| bit > first);
-            let line = match (reader.read(), tail) {
-                (Ok(None), _) => return Ok(Ok(())),
-                (Err(_), Some(bytes)) => {
-                    self.line(bit, 0, &Line::Trailing { bytes })?;
-                    return self.end(None).map(Ok);
-                }
-                (Err(error), None) => return Ok(Err(error)),
-                (Ok(Some(entry)), _) => line(entry, block),
+            if let Some(bytes) = module::ignored_tail(&reader).filter(|_| bit > first) {
+                self.line(bit, 0, &Line::Trailing { bytes })?;
+                return self.end(None).map(Ok);
+            }
+            let line = match reader.read() {
+                Ok(Some(entry)) => line(entry, block),
+                end => return Ok(end.map(drop)),
             };
             depth -= usize::from(matches!(line, Line::End { .. }));
             self.line(bit, depth, &line)?;

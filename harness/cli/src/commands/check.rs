@@ -83,7 +83,11 @@ fn check(path: &Path, workers: &mut [Worker]) -> Result<Report> {
 }
 
 fn show(report: &Report) -> Result<()> {
-    let verdict = if report.valid { "valid" } else { "INVALID" };
+    let verdict = match report.valid {
+        true => "valid",
+        false if report.is_past_limits() => "REFUSED",
+        false => "INVALID",
+    };
     output::line(format_args!("{}: {verdict}, {} records", report.file, report.digest.records))?;
     for problem in &report.problems {
         let severity = if problem.severity == Severity::Error { "error" } else { "warning" };
@@ -99,7 +103,7 @@ fn show(report: &Report) -> Result<()> {
         let words = message.replace('\n', "\n    ");
         output::line(format!("  LLVM {version} {opinion} {words}").trim_end())?;
     }
-    if report.llvm.is_empty() {
+    if report.llvm.is_empty() && !report.is_past_limits() {
         output::line("  not checked: what the records mean; that needs LLVM")?;
     }
     Ok(())

@@ -19,6 +19,9 @@ pub(crate) struct Promote {
     /// Make it a known fault of upstream's, for this reason [default: a regression]
     #[arg(long, value_name = "REASON", value_parser = NonEmptyStringValueParser::new())]
     known: Option<String>,
+    /// The oracle is the side that is wrong; needed where the finding does not show that itself
+    #[arg(long, requires = "known")]
+    blame_oracle: bool,
     /// The address of upstream's report
     #[arg(long, value_name = "URL", requires = "known")]
     upstream: Option<String>,
@@ -47,6 +50,7 @@ impl Promote {
                     reason,
                     self.upstream,
                     self.releases,
+                    self.blame_oracle,
                 )
                 .map_err(Error::at(&self.finding))?;
             }

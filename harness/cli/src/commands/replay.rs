@@ -27,6 +27,7 @@ pub(crate) struct Replay {
 
 impl Replay {
     pub(crate) fn run(self) -> Result<u8> {
+        self.results.prepare()?;
         let mut entries = Vec::new();
         for path in &self.paths {
             let found = corpus::load(path)?;

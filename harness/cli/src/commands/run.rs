@@ -40,8 +40,8 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn run(self) -> Result<u8> {
-        let setup = self.setup.setup()?;
         self.results.prepare()?;
+        let setup = self.setup.setup()?;
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         let summary = run(
             &setup,

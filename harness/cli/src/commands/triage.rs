@@ -25,6 +25,7 @@ pub(crate) struct Triage {
 
 impl Triage {
     pub(crate) fn run(self) -> Result<u8> {
+        self.results.prepare()?;
         let inputs = triage::inputs(&self.paths)?;
         let summary =
             triage::triage(&self.setup.setup()?, self.target, &inputs, &self.results.folder())?;

@@ -1,5 +1,7 @@
 //! A wrong implementation is caught, and its case is reduced.
 
+use std::time::Duration;
+
 use bitparity_bitstream::{Dialect, Entry, Item, Op, Reader, Stream, write_stream};
 use bitparity_cases::protocol::Service;
 use bitparity_cases::roundtrip::{self, Output};
@@ -18,7 +20,7 @@ fn first_finding(target: &Target, spoil: impl FnOnce(Service) -> Service) -> (Fi
     let llvm = oracle(Host::Fuzzer);
     let description = llvm.description.clone();
     let mut judge = Judge::new(
-        Box::new(Guarded::new(spoil(reference::service("22").unwrap()))),
+        Box::new(Guarded::new(spoil(reference::service("22").unwrap()), Duration::from_secs(60))),
         Box::new(llvm),
     );
     for index in 0..20_000 {

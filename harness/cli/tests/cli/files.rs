@@ -51,6 +51,12 @@ fn faults_of_the_stream_need_no_llvm() {
     }
     let ran = sandbox.run("check --no-llvm $DATA/damaged/undefined-abbreviation.bc");
     ran.says("bit 1803, block 8 > 17, record ").says("abbreviation id 15 is not defined");
+    sandbox
+        .run("check --no-llvm $DATA/damaged/concatenated.bc")
+        .expect(1)
+        .says("a second file starts here");
+    sandbox.write("text.ll", "define void @f() {\r\n  ret void\r\n}\r\n");
+    sandbox.run("check --no-llvm text.ll").expect(1).says("seems to be text");
     sandbox.write("word", "abc\n");
     sandbox.run("check --no-llvm word").expect(1).says("holds no block");
     sandbox
@@ -81,6 +87,10 @@ fn dump_gives_each_entry_its_bit() {
         .expect(1)
         .says("magic")
         .says("bit 1803");
+    sandbox
+        .shell(r"printf '\3\0\0\0' | cat $DATA/damaged/intact.bc - | $B dump -")
+        .expect(0)
+        .says("trailing bytes=4");
     sandbox.shell("$B dump $DATA/zig/zig_small_x86_64.bc | true").expect(0);
     sandbox.shell("$B dump $DATA/zig/zig_small_x86_64.bc >/dev/full").expect(2);
 }

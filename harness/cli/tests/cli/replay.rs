@@ -38,6 +38,12 @@ fn a_damaged_file_is_named_and_fails_the_replay() {
         ("typo.json", &AGREES.replace("\"code\":2", "\"cod\":2"), "at line 4 column"),
         ("future.json", &AGREES.replace("\"format\":1", "\"format\":99"), "it has format 99"),
         ("other.json", &AGREES.replace("roundtrip", "nothing"), "there is no target"),
+        (
+            "kind.json",
+            &AGREES.replace("\"case\"", "\"oracle\":\"lvm\",\"case\""),
+            "no kind of oracle",
+        ),
+        ("case.json", "junk", "case.json: expected value"),
         ("entropy/dekode/input", "\u{1}", "entropy/dekode/input: "),
         (misnamed, "changed", "no longer have the SHA-1"),
     ] {
@@ -80,6 +86,9 @@ fn a_known_fault_excuses_one_signature_in_its_releases_while_it_lasts() {
     sandbox.run("replay witness.json").expect(0).says("known empty-record-name");
     sandbox.run("replay witness.json --no-known").expect(1).says("NEW decode-");
 
+    let junk = sandbox.reader(r#"while read -r line; do echo '{"ok":{"entries":[]}}'; done"#);
+    sandbox.run(&format!("replay witness.json {junk}")).expect(2).says("none of 1 cases agreed");
+
     sandbox.write("fixed.json", witness().replace("\"code\":3", "\"code\":2"));
     sandbox.run("replay fixed.json").expect(1).says("the witness no longer shows");
 }
@@ -106,9 +115,9 @@ fn a_finding_is_promoted_with_one_command() {
     sandbox.run("replay corpus").expect(0);
 
     sandbox.run("promote small.json --known 'no fault'").expect(2).says("shows no fault");
-    sandbox
-        .run(&format!("promote small.json --known 'a test' --corpus own {}", misreader()))
-        .expect(0);
+    let promote = format!("promote small.json --known 'a test' --corpus own {}", misreader());
+    sandbox.run(&promote).expect(2).says("does not show which side is wrong");
+    sandbox.run(&format!("{promote} --blame-oracle")).expect(0);
     let run = format!("run roundtrip --seed 1 --cases 300 {}", misreader());
     sandbox.run(&format!("{run} --known-faults own")).expect(0).says("known small");
     sandbox.shell("sed -i 's/\"releases\": \"[0-9]*\"/\"releases\": \"3-4\"/' own/cases/known/roundtrip/small.json").expect(0);

@@ -46,16 +46,11 @@ fn a_missing_llvm_is_exit_2_with_the_command_that_installs_it() {
 #[test]
 fn a_run_that_compares_nothing_fails() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "decline.sh",
-        r#"read -r line
-        echo '{"ok":{"protocol":1,"name":"idle","version":"1","targets":{"decode":["consume"]}}}'
-        while read -r line; do echo '{"unsupported":"not today"}'; done"#,
-    );
-    let ran = sandbox.run("run --cases 50 --impl 'sh decline.sh'").expect(2);
+    let idle = sandbox.reader(r#"while read -r line; do echo '{"unsupported":"not today"}'; done"#);
+    let ran = sandbox.run(&format!("run --cases 50 {idle}")).expect(2);
     ran.says("none of 50 cases agreed").says("implementation: not today").says("not applicable");
     sandbox
-        .run("run roundtrip --impl 'sh decline.sh'")
+        .run(&format!("run roundtrip {idle}"))
         .expect(2)
         .says("the implementation lacks roundtrip");
 }
@@ -67,6 +62,14 @@ fn an_interrupted_run_keeps_its_counts_and_does_not_pass() {
     );
     sandbox.run("run roundtrip --time 1h --jobs 1 --out out").expect(2).says("interrupted");
     assert_eq!(sandbox.json("out/summary.json")["problems"][0]["kind"], "incomplete");
+}
+
+#[test]
+fn a_finding_that_cannot_be_saved_is_still_reported() {
+    let sandbox = Sandbox::new();
+    sandbox.write("findings", "in the way");
+    let ran = sandbox.run(&format!("run roundtrip --seed 1 --cases 100 {}", misreader()));
+    assert_ne!(ran.says("NEW roundtrip-").says("is not saved").code, 0);
 }
 
 #[test]

@@ -60,6 +60,14 @@ impl Sandbox {
         sandbox
     }
 
+    /// `--impl` for a script that declares `decode`, and then runs `shell`.
+    pub(crate) fn reader(&self, shell: &str) -> &'static str {
+        let description =
+            r#"{"ok":{"protocol":1,"name":"mock","version":"1","targets":{"decode":["consume"]}}}"#;
+        self.write("reader.sh", format!("read -r line\necho '{description}'\n{shell}\n"));
+        "--impl 'sh reader.sh'"
+    }
+
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }

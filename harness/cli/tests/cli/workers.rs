@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, count, list, text};
+use crate::sandbox::{LINKED, Sandbox, count, list, text};
 
 /// Runs `roundtrip` with an oracle that does `misdeed` when asked to write a block whose ids are
 /// 31 bits wide.
@@ -42,19 +42,14 @@ fn a_hang_ends_at_the_deadline() {
 #[test]
 fn a_worker_that_swells_is_stopped() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        "swell.sh",
-        r#"read -r line
-        echo '{"ok":{"protocol":1,"name":"hog","version":"1","targets":{"decode":["consume"]}}}'
-        read -r line
-        exec tail /dev/zero"#,
-    );
+    // The memory is that of a child in another process group.
+    let hog = sandbox.reader("read -r line; setsid tail /dev/zero; exit");
     sandbox.write(
         "case.json",
         r#"{"format":1,"target":"decode","case":{"stream":{"magic":[0,0,0,0],"items":[]}}}"#,
     );
     sandbox
-        .run("replay case.json --impl 'sh swell.sh' --memory 64")
+        .run(&format!("replay case.json {hog} --memory 64"))
         .expect(1)
         .says("passed its memory limit");
 }
@@ -71,4 +66,27 @@ fn breaking_the_protocol_is_exit_2() {
     let babbler =
         Sandbox::with_oracle("case $line in *produce*) echo '{\"verb\":\"sing\"}' ;; esac");
     babbler.run("run roundtrip").expect(2).says("a request was refused");
+}
+
+#[test]
+fn an_implementation_that_fails_only_after_other_cases_does_not_pass() {
+    let sandbox = Sandbox::new();
+    // It answers `describe` and one question, and then its input ends.
+    let command = format!("--impl \"sh -c 'sed -u 2q | {LINKED}'\"");
+    let summary = sandbox
+        .run(&format!("run decode --seed 1 --cases 10 --jobs 1 --json {command}"))
+        .expect(1)
+        .json();
+    assert!(
+        text(&summary["findings"][0]["signature"]).starts_with("only after other cases"),
+        "{summary}"
+    );
+}
+
+#[test]
+fn a_job_that_dies_leaves_no_earlier_pass_behind() {
+    let sandbox = Sandbox::new();
+    sandbox.run("run decode --cases 10 --out out").expect(0);
+    sandbox.run("run decode --out out --impl false").expect(2);
+    sandbox.run("report out -o out.md").expect(2).says("did not finish");
 }

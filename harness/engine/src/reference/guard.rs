@@ -1,8 +1,11 @@
-//! Turns a panic of the reference into a finding, as a worker's death is one.
+//! Turns a panic of the reference into a finding, as a worker's death is one, and bounds a hang.
 
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Once, Weak};
+use std::time::Duration;
+use std::{process, thread};
 
 use bitparity_cases::protocol::{
     Description, Implementation, Input, Key, NoAnswer, Reply, Service,
@@ -16,11 +19,27 @@ thread_local! {
 }
 
 /// A [`Service`] whose panics are crashes.
-pub struct Guarded(Service);
+pub struct Guarded {
+    service: Service,
+    /// Goes up as each call starts and as it ends, so it is odd during one.
+    steps: Arc<AtomicU64>,
+}
+
+/// A thread cannot be killed, so a call that takes longer than `patience` ends the process.
+fn watch(steps: &Weak<AtomicU64>, patience: Duration) {
+    let read = || steps.upgrade().map(|steps| steps.load(Relaxed));
+    while let Some(before) = read() {
+        thread::sleep(patience);
+        if before % 2 == 1 && read() == Some(before) {
+            eprintln!("error: the reference hangs on a case; `scripts/fuzz` saves such an input");
+            process::exit(1);
+        }
+    }
+}
 
 impl Guarded {
     /// Guards `service`. Panics elsewhere still reach the hook that was there before.
-    pub fn new(service: Service) -> Self {
+    pub fn new(service: Service, patience: Duration) -> Self {
         static HOOK: Once = Once::new();
         HOOK.call_once(|| {
             let unguarded = panic::take_hook();
@@ -34,22 +53,27 @@ impl Guarded {
                 });
             }));
         });
-        Self(service)
+        let steps = Arc::default();
+        let watched = Arc::downgrade(&steps);
+        thread::spawn(move || watch(&watched, patience));
+        Self { service, steps }
     }
 }
 
 impl Implementation for Guarded {
     fn description(&self) -> &Description {
-        self.0.description()
+        self.service.description()
     }
 
     fn exchange(&mut self, key: Key, input: &dyn Input) -> Result<Reply<'_>, NoAnswer> {
         CAUGHT.set(Some(Default::default()));
-        let service = &mut self.0;
+        self.steps.fetch_add(1, Relaxed);
+        let service = &mut self.service;
         let reply = panic::catch_unwind(AssertUnwindSafe(move || {
             let service = service;
             service.exchange(key, input)
         }));
+        self.steps.fetch_add(1, Relaxed);
         let (message, words) = CAUGHT.take().unwrap_or_default();
         reply.unwrap_or_else(|_| {
             Err(NoAnswer::Crashed { cause: format!("panic: {}", without_numbers(&message)), words })

@@ -53,7 +53,7 @@ pub fn remarks(summary: &Summary) -> Vec<String> {
         );
         if row.unconfirmed > 0 {
             remarks.push(format!(
-                "{pair}: {} findings did not come again on a fresh worker",
+                "{pair}: {} failures of the oracle did not come again on a fresh worker",
                 row.unconfirmed
             ));
         }

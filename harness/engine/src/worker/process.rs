@@ -13,7 +13,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use bitparity_cases::protocol::NoAnswer;
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::Program;
 use super::death::{self, Breach};
@@ -139,15 +139,32 @@ fn watch(
         if length(log) > MAX_LOG {
             let _ = log.set_len(0);
         }
-        let breach = match resident_bytes(pid) {
-            Some(bytes) if bytes > memory => Breach::Memory,
+        let family = family(pid);
+        let breach = match family.iter().copied().filter_map(resident_bytes).sum::<u64>() {
+            bytes if bytes > memory => Breach::Memory,
             _ if Instant::now() > due => Breach::Deadline,
             _ => continue,
         };
+        // A descendant may have left the group, and still hold the pipe open.
+        for member in family {
+            let _ = kill_process(member, Signal::KILL);
+        }
         let _ = kill_process_group(pid, Signal::KILL);
         return Some(breach);
     }
     None
+}
+
+/// A worker and its descendants, since it may be a script around the real program.
+fn family(pid: Pid) -> Vec<Pid> {
+    let (mut family, mut next) = (vec![pid], 0);
+    while let Some(id) = family.get(next).map(|member| member.as_raw_nonzero()) {
+        let children =
+            fs::read_to_string(format!("/proc/{id}/task/{id}/children")).unwrap_or_default();
+        family.extend(children.split(' ').filter_map(|child| Pid::from_raw(child.parse().ok()?)));
+        next += 1;
+    }
+    family
 }
 
 /// An address-space limit would be simpler, but sanitizers and managed runtimes reserve far more

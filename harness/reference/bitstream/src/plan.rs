@@ -112,25 +112,23 @@ pub(crate) struct Plan {
 impl Plan {
     pub(crate) fn new(definition: Abbreviation) -> Self {
         let ops = definition.0.as_slice();
-        let scalars = ops.iter().filter_map(|&op| Scalar::of(op));
-        let literals = scalars.clone().filter(|scalar| scalar.min_bits() == 0).count() as u64;
-        // The abbreviation id adds at least three bits.
-        let bits = 3 + scalars.map(Scalar::min_bits).sum::<u64>();
-        let surplus = literals.saturating_sub(bits * LITERALS_PER_BIT);
-
-        let Some(code) = ops.first().and_then(|&op| Scalar::of(op)) else {
-            let tail = Box::new([Step::Illegal(Flaw::CodeNotScalar)]);
-            return Self {
-                code: Scalar::Literal(0),
-                head: Box::new([]),
-                tail,
-                surplus,
-                definition,
-            };
+        let (code, head, tail) = match ops.first().and_then(|&op| Scalar::of(op)) {
+            Some(code) => {
+                let head: Vec<_> = ops[1..].iter().map_while(|&op| Scalar::of(op)).collect();
+                let tail = steps(&ops[1 + head.len()..]);
+                (code, head, tail)
+            }
+            None => (Scalar::Literal(0), Vec::new(), vec![Step::Illegal(Flaw::CodeNotScalar)]),
         };
-        let head: Box<[_]> = ops[1..].iter().map_while(|&op| Scalar::of(op)).collect();
-        let tail = steps(&ops[1 + head.len()..]).into();
-        Self { code, head, tail, surplus, definition }
+        // An array may be empty, so only its count is sure to take bits.
+        let in_tail =
+            |step: &Step| if let Step::Scalar(scalar) = step { scalar.min_bits() } else { 6 };
+        let widths = head.iter().map(|scalar| scalar.min_bits()).chain(tail.iter().map(in_tail));
+        let literals = widths.clone().filter(|&bits| bits == 0).count() as u64;
+        // The abbreviation id adds at least three bits.
+        let bits = 3 + code.min_bits() + widths.sum::<u64>();
+        let surplus = literals.saturating_sub(bits * LITERALS_PER_BIT);
+        Self { code, head: head.into(), tail: tail.into(), surplus, definition }
     }
 
     pub(crate) fn flaw(&self) -> Option<Flaw> {

@@ -48,7 +48,7 @@ pub(crate) struct Scopes {
     no_plans: Arc<Vec<Plan>>,
     /// All that counts against `limits::TABLE_BYTES`.
     bytes: usize,
-    /// The part of `bytes` in replaced tables, which an open block may still be using.
+    /// The part of `bytes` in replaced tables, which an open block was still using.
     replaced_bytes: usize,
 }
 
@@ -135,8 +135,18 @@ impl Scopes {
             self.bytes -= limits::abbreviation_bytes(plan.definition.0.len());
         }
         if closed.block == Some(BLOCKINFO) {
-            self.replaced_bytes += self.table.bytes;
-            self.table = std::mem::take(&mut self.draft);
+            let replaced = std::mem::replace(&mut self.table, std::mem::take(&mut self.draft));
+            // `closed` may hold one share of its own, which ends here.
+            let shares = |plans| 1 + usize::from(Arc::ptr_eq(plans, &closed.inherited));
+            if replaced
+                .blocks
+                .values()
+                .any(|info| Arc::strong_count(&info.plans) > shares(&info.plans))
+            {
+                self.replaced_bytes += replaced.bytes;
+            } else {
+                self.bytes -= replaced.bytes;
+            }
             self.subject = None;
         }
         if self.outer.is_empty() {

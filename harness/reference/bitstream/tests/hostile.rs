@@ -151,6 +151,13 @@ fn amplification_stops_at_its_limits() {
     let literals = Bits::in_block().define(20_000).repeat(20_000, |bits| bits.literal(0));
     let file = literals.repeat(100_000, |bits| bits.fixed(3, 4)).bytes();
     assert_eq!(*error(&file).rule(), ReadRule::Limit(Limit::Literals));
+    // The fields of an empty ExtArray take no bits, and so pay for no literals.
+    let tuple =
+        Bits::in_block().define(22_001).op(6, Some(1999)).repeat(2000, |bits| bits.op(1, Some(32)));
+    let empty = tuple
+        .repeat(20_000, |bits| bits.literal(0))
+        .repeat(1000, |bits| bits.fixed(3, 4).vbr(6, 0));
+    assert_eq!(*error(&empty.bytes()).rule(), ReadRule::Limit(Limit::Literals));
     let definitions = Bits::in_block().repeat(50_000, |bits| bits.define(0));
     assert_eq!(*error(&definitions.bytes()).rule(), ReadRule::Limit(Limit::Tables));
 }
@@ -163,6 +170,10 @@ fn tables_that_have_gone_do_not_count() {
         let local = info.repeat(20, |bits| bits.define(0)).fixed(3, 0).align();
         local.repeat(20, |bits| bits.define(0)).fixed(3, 0).align()
     };
+    let info =
+        |bits: Bits| bits.enter(3, 0).fixed(3, 3).vbr(6, 1).vbr(6, 1).vbr(6, 9).fixed(3, 0).align();
+    let replaced_in_one_block = Bits::in_block().repeat(60_000, info).fixed(3, 0).bytes();
+    assert!(bitparity_bitstream::read_stream(&replaced_in_one_block, Dialect::Standard).is_ok());
     let file = Bits(Vec::new()).fixed(32, 0).repeat(5000, module).bytes();
     assert_eq!(
         bitparity_bitstream::read_stream(&file, Dialect::Standard).unwrap().items.len(),

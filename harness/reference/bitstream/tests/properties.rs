@@ -67,8 +67,11 @@ fn whatever_the_writer_accepts_reads_back() {
     assert!(abbreviated > 2000, "{abbreviated}");
 }
 
-/// The position and code after each entry, and how the walk ended.
-fn walk(file: &[u8], skim: bool) -> (Vec<(u64, Option<u32>)>, Result<(), ReadError>) {
+/// The position after an entry, and its code if it is a record.
+type Step = (u64, Option<u32>);
+
+/// Each step, and how the walk ended.
+fn walk(file: &[u8], skim: bool) -> (Vec<Step>, Result<(), ReadError>) {
     let mut steps = Vec::new();
     let end = Reader::new(file, Dialect::ExtArray).and_then(|mut reader| {
         while let Some(entry) = if skim { reader.skim()? } else { reader.read()? } {

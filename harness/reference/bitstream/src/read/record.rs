@@ -179,12 +179,14 @@ fn array<const KEEP: bool>(
                 bits.at += u64::from(width);
             }
         }
+        _ if KEEP => {
+            for slot in slots {
+                *slot = bits.scalar(element)?;
+            }
+        }
         _ => {
-            for index in 0..count {
-                let value = bits.scalar(element)?;
-                if KEEP {
-                    slots[index] = value;
-                }
+            for _ in 0..count {
+                bits.scalar(element)?;
             }
         }
     }
