@@ -4,6 +4,7 @@
 #pragma once
 
 #include <llvm/Bitstream/BitstreamReader.h>
+#include <llvm/Config/llvm-config.h>
 
 namespace {
 
@@ -30,7 +31,12 @@ StringRef recordHazard(const BitstreamCursor &cursor, unsigned id) {
       if (length && *length > UINT32_MAX - 3)
         return "blob length within 3 of 2^32";
       ahead.SkipToFourByteBoundary();
-      uint64_t end = ahead.GetCurrentBitNo() + (uint64_t(length.value_or(0)) + 3) / 4 * 32;
+      uint64_t bits = (uint64_t(length.value_or(0)) + 3) / 4 * 32;
+      uint64_t end = ahead.GetCurrentBitNo() + bits;
+      // Until PR 117363, the length in bits wrapped as well.
+      if (LLVM_VERSION_MAJOR == 19 && bits > UINT32_MAX &&
+          ahead.canSkipToPos((ahead.GetCurrentBitNo() + uint32_t(bits)) / 8))
+        return "blob length of 2^32 bits or more";
       read = length && ahead.canSkipToPos(end / 8) && !errorToBool(ahead.JumpToBit(end));
     } else if (op.getEncoding() == BitCodeAbbrevOp::VBR) {
       read = !errorToBool(ahead.ReadVBR64(op.getEncodingData()).takeError());

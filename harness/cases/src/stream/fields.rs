@@ -10,7 +10,7 @@ use bitparity_model::stream::{Abbreviation, Item, Op, Record, Stream};
 use serde::{Deserialize, Serialize};
 
 use super::in_force::{InForce, first_value};
-use super::{BLOCKNAME, SETBID, SETRECORDNAME, WRAPPER_MAGIC, char6_alphabet};
+use super::{BLOCKNAME, SETBID, SETRECORDNAME, WRAPPER_MAGIC};
 use crate::draw::ones;
 
 /// The part that a field plays in its entry.
@@ -286,9 +286,16 @@ impl<'a> Spelling<'a> {
                 self.vbr(field, width, value);
             }
             Op::Char6 => {
-                let code = char6_alphabet().position(|c| u64::from(c) == value);
+                let code = match u8::try_from(value) {
+                    Ok(c @ b'a'..=b'z') => Some(c - b'a'),
+                    Ok(c @ b'A'..=b'Z') => Some(c - b'A' + 26),
+                    Ok(c @ b'0'..=b'9') => Some(c - b'0' + 52),
+                    Ok(b'.') => Some(62),
+                    Ok(b'_') => Some(63),
+                    _ => None,
+                };
                 self.need(code.is_some(), MISFIT);
-                self.fixed(field, 6, code.unwrap_or(0) as u64);
+                self.fixed(field, 6, code.unwrap_or(0).into());
             }
             Op::Array | Op::Blob | Op::ExtArray(_) => self.need(false, "a scalar is an aggregate"),
         }

@@ -5,9 +5,7 @@ use bitparity_model::Bytes;
 use bitparity_model::stream::{Abbreviation, Item, Op, Record, Stream};
 
 use super::in_force::InForce;
-use super::{
-    BLOCKINFO, BLOCKNAME, FIRST_DEFINED_ID, SETBID, SETRECORDNAME, WRAPPER_MAGIC, char6_alphabet,
-};
+use super::{BLOCKINFO, BLOCKNAME, CHAR6, FIRST_DEFINED_ID, SETBID, SETRECORDNAME, WRAPPER_MAGIC};
 use crate::draw::{Draw, ones, stretch};
 
 const MAX_ITEMS: usize = 160;
@@ -336,7 +334,7 @@ fn value(u: &mut Unstructured<'_>, op: Op, bits: u32) -> u64 {
         // LLVM's writer takes another path for values above 32 bits.
         Op::Vbr(2..) if u.one_in(16) => u.boundary(bits, 32),
         Op::Vbr(width @ 2..) => u.boundary(bits, width - 1),
-        Op::Char6 => char6_alphabet().nth(u.index(64)).unwrap_or(b'a').into(),
+        Op::Char6 => u.pick(CHAR6).into(),
         _ => 0,
     }
 }

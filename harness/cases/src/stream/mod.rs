@@ -21,6 +21,4 @@ pub(crate) const FIRST_DEFINED_ID: u32 = 4;
 pub(crate) const WRAPPER_MAGIC: [u8; 4] = [0xde, 0xc0, 0x17, 0x0b];
 
 /// The characters of Char6, in the order of their codes.
-fn char6_alphabet() -> impl Iterator<Item = u8> {
-    (b'a'..=b'z').chain(b'A'..=b'Z').chain(b'0'..=b'9').chain(*b"._")
-}
+const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
