@@ -44,9 +44,34 @@ number() {
   echo "$1"
 }
 
+has_mlir() {
+  local prefix
+  for prefix in /usr/lib/llvm-22 "$tools/llvm-22"; do
+    [[ -e $prefix/lib/libMLIR.so && -d $prefix/include/mlir ]] && return 0
+  done
+  return 1
+}
+
+# further_oracles SCRIPT WHAT... gets each that can be had. In CI all must be.
+further_oracles() {
+  local what
+  for what in "${@:2}"; do
+    "$root/scripts/$1" "$what" && continue
+    [[ -z ${CI-} ]] || die "scripts/$1 $what failed"
+    say "going on without the oracle $what"
+  done
+}
+
+# Sets $features to cargo's arguments for the oracles that this machine can build.
+choose_features() {
+  features=()
+  if [[ ${BITPARITY_LLVM:-22} == 22 ]] && has_mlir; then features=(--features bitparity/mlir); fi
+}
+
 # Builds the program and its worker, and sets $bitparity.
 build_bitparity() {
-  (cd "$root" && cargo build --release --locked -p bitparity) || die "bitparity does not build"
+  choose_features
+  (cd "$root" && cargo build --release --locked -p bitparity "${features[@]}") || die "bitparity does not build"
   bitparity=$build/release/bitparity
 }
 

@@ -13,8 +13,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [roundtrip, decode]
+        target: [roundtrip, decode, layout]
         llvm: [16, 19, 22]
+        include:
+          # Every release that needs no headers, and MLIR. This job also requires every witness.
+          - { target: layout, llvm: all }
     runs-on: ubuntu-latest
     container:
       # Debian 12, as root: the scripts install what else they need.
@@ -23,7 +26,8 @@ jobs:
       options: --cap-add SYS_PTRACE
     timeout-minutes: 120
     env:
-      BITPARITY_LLVM: ${{ matrix.llvm }}
+      BITPARITY_LLVM: ${{ matrix.llvm == 'all' && 22 || matrix.llvm }}
+      ONLY: ${{ matrix.llvm != 'all' && matrix.llvm || '' }}
       TARGET: ${{ matrix.target }}
       CORPUS_KEY: corpus-${{ matrix.target }}-${{ matrix.llvm }}-
     steps:
@@ -37,7 +41,7 @@ jobs:
           path: fuzz/corpus
           key: ${{ env.CORPUS_KEY }}${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: ${{ env.CORPUS_KEY }}
-      - run: scripts/nightly "$TARGET"
+      - run: scripts/nightly "$TARGET" ${ONLY:+--llvm "$ONLY"} --cases 200000
       - name: Keep the corpus for tomorrow
         if: ${{ !cancelled() }}
         uses: actions/cache/save@v4
