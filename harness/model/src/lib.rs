@@ -7,5 +7,6 @@
 
 mod bytes;
 pub mod stream;
+pub mod types;
 
 pub use bytes::Bytes;

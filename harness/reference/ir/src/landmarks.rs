@@ -1,0 +1,44 @@
+//! The few types that show every difference between data layouts, or between releases.
+
+use std::collections::BTreeSet;
+
+use crate::data_layout::Subject;
+use crate::types::MAX_WIDTH;
+use crate::{DataLayout, target_types};
+
+/// Small types, as text, smallest first within each kind. If any type lies differently under two
+/// of these data layouts, one of these does; and they include one type for each rule that differs
+/// between releases.
+pub fn landmarks(data_layouts: &[&DataLayout]) -> Vec<String> {
+    let [mut integers, mut vectors, mut spaces] = [(); 3].map(|()| BTreeSet::new());
+    for specifier in data_layouts.iter().flat_map(|layout| layout.specifiers()) {
+        match specifier.subject {
+            // An integer takes the next wider specifier, so each starts one range and ends one.
+            Subject::Integer(bits) => integers.extend([1, bits, bits + 1]),
+            Subject::Vector(bits) => vectors.extend([bits]),
+            Subject::Pointer { space, .. } => spaces.extend([space]),
+            Subject::Float(_) | Subject::Aggregate => {}
+        }
+    }
+    // `ve` shows in a vector that no specifier covers.
+    vectors.extend((2..).map(|bytes| bytes * 8).find(|bits| !vectors.contains(bits)));
+
+    let integers = integers.into_iter().filter(|bits| (1..=MAX_WIDTH).contains(bits));
+    let floats = ["half", "bfloat", "float", "double", "x86_fp80", "fp128", "ppc_fp128"];
+    let pointers = spaces.into_iter().map(|space| match space {
+        0 => "ptr".into(),
+        _ => format!("ptr addrspace({space})"),
+    });
+    let vectors = vectors.into_iter().filter(|&bits| bits > 0).map(|bits| match bits % 8 {
+        0 => format!("<{} x i8>", bits / 8),
+        _ => format!("<{bits} x i1>"),
+    });
+    let others = ["{ i8 }", "b8", "x86_mmx", "{ <vscale x 1 x i8> }", "[1 x <vscale x 1 x i8>]"];
+    (integers.map(|bits| format!("i{bits}")))
+        .chain(floats.map(String::from))
+        .chain(pointers)
+        .chain(vectors)
+        .chain(others.map(String::from))
+        .chain(target_types::examples())
+        .collect()
+}

@@ -1,0 +1,94 @@
+//! From a tree to interned types.
+
+use super::parse::{Node, Tree};
+use super::print::Percent;
+use super::{Located, ParseErrorKind, at};
+use crate::limits::DEPTH;
+use crate::release::Rule;
+use crate::{Name, Position, Type, TypeError, TypeId, Types};
+
+/// Interns every root, and gives the last.
+pub(super) fn resolve(tree: &Tree, types: &mut Types) -> Result<Option<TypeId>, Located> {
+    let states = vec![State::Waiting; tree.nodes.len()];
+    let mut resolver = Resolver { tree, types, states, pointees: Vec::new() };
+    let mut last = None;
+    for &root in &tree.roots {
+        last = Some(resolver.node(root, 1)?);
+    }
+    while let Some(node) = resolver.pointees.pop() {
+        let pointee = resolver.node(node, 1)?;
+        let start = tree.nodes[node.index()].0;
+        resolver.types.check(pointee, Position::Pointee).map_err(|error| at(start, error))?;
+    }
+    Ok(last)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Waiting,
+    Started,
+    Done(TypeId),
+}
+
+struct Resolver<'a> {
+    tree: &'a Tree,
+    types: &'a mut Types,
+    states: Vec<State>,
+    /// What typed pointers point to. They wait until the end, since a struct may point to itself.
+    pointees: Vec<TypeId>,
+}
+
+impl Resolver<'_> {
+    fn node(&mut self, node: TypeId, depth: usize) -> Result<TypeId, Located> {
+        if let State::Done(id) = self.states[node.index()] {
+            return Ok(id);
+        }
+        let (start, what) = &self.tree.nodes[node.index()];
+        // A name and its definition are two nodes but one level.
+        if depth > 2 * DEPTH {
+            return Err(at(*start, TypeError::TooDeep));
+        }
+        self.states[node.index()] = State::Started;
+        let id = match what {
+            Node::Named(name) => self.named(name, node, depth)?,
+            Node::PointerTo(pointee, space) => {
+                self.pointees.push(*pointee);
+                self.intern(Type::Pointer(*space), *start)?
+            }
+            Node::Type(ty) => {
+                let mut ty = ty.clone();
+                for part in ty.parts_mut() {
+                    *part = self.node(*part, depth + 1)?;
+                }
+                self.intern(ty, *start)?
+            }
+        };
+        self.states[node.index()] = State::Done(id);
+        Ok(id)
+    }
+
+    fn intern(&mut self, ty: Type, start: usize) -> Result<TypeId, Located> {
+        self.types.intern(ty).map_err(|error| at(start, error))
+    }
+
+    fn named(&mut self, name: &Name, usage: TypeId, depth: usize) -> Result<TypeId, Located> {
+        let error = |kind: fn(String) -> ParseErrorKind| {
+            at(self.tree.nodes[usage.index()].0, kind(Percent(name).to_string()))
+        };
+        let Some(&definition) = self.tree.definitions.get(name) else {
+            return self.types.named(name).ok_or_else(|| error(ParseErrorKind::Undefined));
+        };
+        let is_struct =
+            matches!(&self.tree.nodes[definition.index()].1, Node::Type(ty) if ty.name().is_some());
+        if !is_struct && definition >= usage {
+            return Err(error(ParseErrorKind::UsedEarly));
+        }
+        if self.states[definition.index()] == State::Started {
+            return Err(error(match self.types.release().has(Rule::RecursiveStructs) {
+                true => |_| ParseErrorKind::NotModelled("a struct that contains itself"),
+                false => ParseErrorKind::Recursive,
+            }));
+        }
+        self.node(definition, depth + 1)
+    }
+}

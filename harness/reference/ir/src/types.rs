@@ -1,0 +1,244 @@
+//! Interned types, and the rules for which types may be made of which.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::ops::Index;
+
+use crate::limits::DEPTH;
+use crate::release::Rule;
+use crate::target_types::{self, ParameterError, Properties, Property};
+use crate::text::Quoted;
+use crate::{Name, Release, Type, TypeId};
+
+/// The widest integer or byte type.
+pub(crate) const MAX_WIDTH: u32 = 1 << 23;
+pub(crate) const MAX_ADDRESS_SPACE: u32 = (1 << 24) - 1;
+
+/// The valid types of one release. Equal types have equal ids, and a type's parts come before it.
+///
+/// Every method that takes a [`TypeId`], except [`intern`](Self::intern), panics on one that this
+/// table did not give.
+#[derive(Clone, Debug)]
+pub struct Types {
+    release: Release,
+    entries: Vec<Entry>,
+    ids: HashMap<Type, TypeId>,
+    names: HashMap<Name, TypeId>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    ty: Type,
+    depth: usize,
+    /// For a target extension type, the type that stands in for it in memory.
+    layout_type: Option<Result<TypeId, ParameterError>>,
+}
+
+/// A place where one type is part of another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Position {
+    /// The element of a vector.
+    VectorElement,
+    /// The element of an array.
+    ArrayElement,
+    /// A field of a struct.
+    Field,
+    /// A parameter of a function.
+    Parameter,
+    /// The result of a function.
+    Result,
+    /// What stands before the `*` of a typed pointer.
+    Pointee,
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::VectorElement => "the element of a vector",
+            Self::ArrayElement => "the element of an array",
+            Self::Field => "a field of a struct",
+            Self::Parameter => "a parameter of a function",
+            Self::Result => "the result of a function",
+            Self::Pointee => "pointed to",
+        })
+    }
+}
+
+/// Why a type cannot be made.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TypeError {
+    /// This release has no such kind of type.
+    #[error("{what} exists only in LLVM {releases}")]
+    NotInRelease {
+        /// The kind.
+        what: &'static str,
+        /// The releases that have it.
+        releases: String,
+    },
+    /// An integer or byte type is too narrow or too wide.
+    #[error("a width must be from 1 to {MAX_WIDTH} bits")]
+    Width,
+    /// An address space is too large.
+    #[error("an address space must be at most {MAX_ADDRESS_SPACE}")]
+    AddressSpace,
+    /// A vector has no elements, or too many.
+    #[error("a vector must have from 1 to {} elements", u32::MAX)]
+    VectorCount,
+    /// A part may not stand where it does.
+    #[error("`{part}` cannot be {position}")]
+    Part {
+        /// The part, as text.
+        part: String,
+        /// Where it stands.
+        position: Position,
+    },
+    /// A target extension type has a number of parameters that LLVM refuses.
+    #[error("target type {} takes {expected}", Quoted(name))]
+    Parameters {
+        /// Its name.
+        name: String,
+        /// What it takes.
+        expected: String,
+    },
+    /// The name belongs to another struct.
+    #[error("`{0}` is already defined as another type")]
+    NameTaken(String),
+    /// A part's id is not in this table.
+    #[error("there is no type {} before this one", .0.0)]
+    NoSuchPart(TypeId),
+    /// See [`DEPTH`].
+    #[error("types nest deeper than the limit of {DEPTH}")]
+    TooDeep,
+}
+
+impl Types {
+    /// An empty table.
+    pub fn new(release: Release) -> Self {
+        Self { release, entries: Vec::new(), ids: HashMap::new(), names: HashMap::new() }
+    }
+
+    /// The release whose rules it follows.
+    pub fn release(&self) -> Release {
+        self.release
+    }
+
+    /// The id of `ty`, which is added if it is new and valid.
+    pub fn intern(&mut self, ty: Type) -> Result<TypeId, TypeError> {
+        if let Some(&id) = self.ids.get(&ty) {
+            return Ok(id);
+        }
+        let mut depth = 1;
+        for part in ty.parts() {
+            let entry = self.entries.get(part.index()).ok_or(TypeError::NoSuchPart(part))?;
+            depth = depth.max(entry.depth + 1);
+        }
+        if depth > DEPTH {
+            return Err(TypeError::TooDeep);
+        }
+        self.validate(&ty)?;
+        let layout_type = match &ty {
+            Type::Target { name, types, integers } => {
+                Some(target_types::layout_type(self, name, types, integers))
+            }
+            _ => None,
+        };
+        let id = TypeId(self.entries.len() as u32);
+        self.names.extend(ty.name().map(|name| (name.clone(), id)));
+        self.ids.insert(ty.clone(), id);
+        self.entries.push(Entry { ty, depth, layout_type });
+        Ok(id)
+    }
+
+    /// The identified struct with this name.
+    pub fn named(&self, name: &Name) -> Option<TypeId> {
+        self.names.get(name).copied()
+    }
+
+    /// The type that decides the size and alignment of `id`: for a target extension type its
+    /// layout type, which is `void` if it has no size; for any other type, itself.
+    pub fn layout_type(&self, id: TypeId) -> Result<TypeId, ParameterError> {
+        self.entries[id.index()].layout_type.clone().unwrap_or(Ok(id))
+    }
+
+    /// The properties of a target extension type.
+    pub fn properties(&self, id: TypeId) -> Option<Properties> {
+        match &self[id] {
+            Type::Target { name, .. } => Some(target_types::properties(name, self.release)),
+            _ => None,
+        }
+    }
+
+    /// Whether `id` may stand at `position`.
+    pub fn may_be(&self, id: TypeId, position: Position) -> bool {
+        use Position::{ArrayElement, Field, Parameter, Pointee, VectorElement};
+        let has = |rule| self.release.has(rule);
+        match &self[id] {
+            Type::Void => position == Position::Result,
+            Type::Label => position == Parameter && has(Rule::LabelParameters),
+            Type::Metadata => position == Parameter,
+            Type::Token => matches!(position, Parameter | Position::Result),
+            Type::Function { .. } => position == Pointee,
+            Type::X86Amx => matches!(position, Field | Parameter | Position::Result),
+            Type::Opaque(_) if position == Parameter => has(Rule::OpaqueParameters),
+            Type::Vector { scalable: true, .. } if position == ArrayElement => {
+                has(Rule::ScalableArrays)
+            }
+            Type::Target { name, .. } if position == VectorElement => {
+                target_types::properties(name, self.release).has(Property::VectorElement)
+            }
+            Type::X86Mmx
+            | Type::Vector { .. }
+            | Type::Array { .. }
+            | Type::Struct { .. }
+            | Type::Opaque(_) => position != VectorElement,
+            _ => true,
+        }
+    }
+
+    pub(crate) fn check(&self, part: TypeId, position: Position) -> Result<(), TypeError> {
+        match self.may_be(part, position) {
+            true => Ok(()),
+            false => Err(TypeError::Part { part: self.brief(part), position }),
+        }
+    }
+
+    fn validate(&self, ty: &Type) -> Result<(), TypeError> {
+        let needs = |rule: Rule, what| match self.release.has(rule) {
+            true => Ok(()),
+            false => Err(TypeError::NotInRelease { what, releases: rule.releases() }),
+        };
+        let width = |bits| (1..=MAX_WIDTH).contains(bits).then_some(()).ok_or(TypeError::Width);
+        let all = |parts: &[TypeId], at| parts.iter().try_for_each(|&part| self.check(part, at));
+        if let Some(taken) = ty.name().and_then(|name| self.named(name)) {
+            return Err(TypeError::NameTaken(self.brief(taken)));
+        }
+        match ty {
+            Type::X86Mmx => needs(Rule::MmxType, "x86_mmx"),
+            Type::Integer(bits) => width(bits),
+            Type::Byte(bits) => needs(Rule::ByteTypes, "the byte type").and(width(bits)),
+            Type::Pointer(space) if *space > MAX_ADDRESS_SPACE => Err(TypeError::AddressSpace),
+            Type::Vector { count: 0, .. } => Err(TypeError::VectorCount),
+            Type::Vector { element, .. } => self.check(*element, Position::VectorElement),
+            Type::Array { element, .. } => self.check(*element, Position::ArrayElement),
+            Type::Struct { fields, .. } => all(fields, Position::Field),
+            Type::Function { result, parameters, .. } => {
+                self.check(*result, Position::Result).and(all(parameters, Position::Parameter))
+            }
+            Type::Target { name, types, integers } => {
+                target_types::check_counts(name, types.len(), integers.len(), self.release)
+                    .map_err(|expected| TypeError::Parameters { name: name.clone(), expected })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Index<TypeId> for Types {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.entries[id.index()].ty
+    }
+}
