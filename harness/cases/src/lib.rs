@@ -10,6 +10,7 @@ pub mod decode;
 mod draw;
 mod features;
 pub mod file;
+pub mod layout;
 pub mod protocol;
 pub mod roundtrip;
 mod shrink;
@@ -22,4 +23,4 @@ pub use target::{Case, Sides, Target};
 pub use verdict::{Finding, Kind, Reproducer, Role, Stop, Strength};
 
 /// Every target, in the order in which they run.
-pub static TARGETS: &[&Target] = &[&roundtrip::TARGET, &decode::TARGET];
+pub static TARGETS: &[&Target] = &[&roundtrip::TARGET, &decode::TARGET, &layout::TARGET];

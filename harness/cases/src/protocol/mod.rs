@@ -68,6 +68,8 @@ pub struct Description {
 pub struct Facts {
     /// Small bitcode files with function bodies, as this LLVM writes them.
     pub modules: Vec<Bytes>,
+    /// The default data layouts of its registered targets, by triple. No two are the same.
+    pub data_layouts: BTreeMap<String, String>,
 }
 
 impl Description {

@@ -1,0 +1,133 @@
+//! A naive printer of types, for generated texts and for reproducers. It is kept apart from the
+//! reference's on purpose, and its output is never compared with anything.
+
+use std::fmt::Write;
+
+use bitparity_model::types::{Name, Type, TypeId};
+
+use super::Layout;
+use crate::Reproducer;
+
+/// The name of a type's kind, in features and signatures. A type of one word is its own kind.
+pub(super) fn kind(ty: &Type) -> &'static str {
+    match ty {
+        Type::Void => "void",
+        Type::Label => "label",
+        Type::Metadata => "metadata",
+        Type::Token => "token",
+        Type::Half => "half",
+        Type::Bfloat => "bfloat",
+        Type::Float => "float",
+        Type::Double => "double",
+        Type::X86Fp80 => "x86_fp80",
+        Type::Fp128 => "fp128",
+        Type::PpcFp128 => "ppc_fp128",
+        Type::X86Amx => "x86_amx",
+        Type::X86Mmx => "x86_mmx",
+        Type::Integer(_) => "integer",
+        Type::Byte(_) => "byte",
+        Type::Pointer(_) => "pointer",
+        Type::Vector { scalable: false, .. } => "vector",
+        Type::Vector { .. } => "scalable-vector",
+        Type::Array { .. } => "array",
+        Type::Struct { packed: true, .. } => "packed-struct",
+        Type::Struct { .. } => "struct",
+        Type::Opaque(_) => "opaque-struct",
+        Type::Function { .. } => "function",
+        Type::Target { .. } => "target",
+    }
+}
+
+/// A string with every doubtful byte escaped, so that it is one word.
+pub(super) fn quoted(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for byte in text.bytes() {
+        if byte.is_ascii_graphic() && !b"\"\\".contains(&byte) {
+            quoted.push(byte.into());
+        } else {
+            let _ = write!(quoted, "\\{byte:02x}");
+        }
+    }
+    quoted + "\""
+}
+
+fn percent(name: &Name) -> String {
+    match name {
+        Name::Number(number) => format!("%{number}"),
+        Name::Text(text) => {
+            let bare = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.')
+                && !text.starts_with(|c: char| c.is_ascii_digit());
+            format!("%{}", if bare { text.clone() } else { quoted(text) })
+        }
+    }
+}
+
+/// A type where it is used, with a space between any two tokens.
+pub(super) fn used(types: &[Type], id: TypeId) -> String {
+    let ty = &types[id.index()];
+    ty.name().map_or_else(|| body(types, ty), percent)
+}
+
+fn body(types: &[Type], ty: &Type) -> String {
+    let mut parts: Vec<String> = ty.parts().map(|part| used(types, part)).collect();
+    match ty {
+        Type::Integer(bits) => format!("i{bits}"),
+        Type::Byte(bits) => format!("b{bits}"),
+        Type::Pointer(0) => "ptr".into(),
+        Type::Pointer(space) => format!("ptr addrspace ( {space} )"),
+        Type::Vector { count, scalable: false, .. } => format!("< {count} x {} >", parts[0]),
+        Type::Vector { count, .. } => format!("< vscale x {count} x {} >", parts[0]),
+        Type::Array { count, .. } => format!("[ {count} x {} ]", parts[0]),
+        Type::Struct { packed: false, .. } => format!("{{ {} }}", parts.join(" , ")),
+        Type::Struct { .. } => format!("< {{ {} }} >", parts.join(" , ")),
+        Type::Opaque(_) => "opaque".into(),
+        Type::Function { variadic, .. } => {
+            parts.extend(variadic.then(|| "...".into()));
+            format!("{} ( {} )", parts[0], parts[1..].join(" , "))
+        }
+        Type::Target { name, integers, .. } => {
+            parts.insert(0, quoted(name));
+            parts.extend(integers.iter().map(u32::to_string));
+            format!("target ( {} )", parts.join(" , "))
+        }
+        _ => kind(ty).into(),
+    }
+}
+
+/// The definition of each named struct.
+pub(super) fn definitions(types: &[Type]) -> impl Iterator<Item = String> {
+    types.iter().filter_map(|ty| Some(format!("{} = type {}", percent(ty.name()?), body(types, ty))))
+}
+
+/// Takes out the spaces that no person would write.
+pub(super) fn tidy(text: &str) -> String {
+    let spaced = ["< ", " >", "[ ", " ]", "( ", " )", " ,", "target (", "addrspace ("];
+    spaced.iter().fold(text.into(), |text: String, sign| text.replace(sign, &sign.replace(' ', "")))
+}
+
+/// A module with the case's types. For `measured`, it also has functions in which `opt` shows
+/// the alloc size and both alignments.
+pub(super) fn reproducer(case: &Layout, measured: Option<TypeId>) -> Reproducer {
+    let mut lines: Vec<String> = definitions(&case.types).collect();
+    for index in 0..case.types.len() as u32 {
+        let ty = used(&case.types, TypeId(index));
+        lines.push(format!("%\"type {index}\" = type target(\"holder\", {ty})"));
+    }
+    lines.extend(measured.map(|id| {
+        let ty = used(&case.types, id);
+        format!(
+            "define ptr @alloc_size() {{\n  %end = getelementptr {ty}, ptr null, i64 1\n  \
+             ret ptr %end\n}}\n\
+             define void @abi_alignment(ptr %p) {{\n  load volatile {ty}, ptr %p\n  ret void\n}}\n\
+             declare void @keep(ptr)\n\
+             define void @preferred_alignment() {{\n  %p = alloca {ty}, addrspace(0)\n  \
+             call void @keep(ptr %p)\n  ret void\n}}"
+        )
+    }));
+    let text = case.text.as_deref().unwrap_or_default();
+    let module = format!("{}{}\n{text}\n", case.header(), tidy(&lines.join("\n")));
+    Reproducer {
+        files: vec![("input.ll", module.into_bytes())],
+        commands: vec!["opt -disable-verify -passes=instsimplify -S input.ll"],
+    }
+}
