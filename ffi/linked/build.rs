@@ -1,6 +1,7 @@
 //! Compiles the shim, with LLVM's assertions on, and links LLVM.
 
 use std::env;
+use std::path::Path;
 
 use bitparity_llvm_config::Llvm;
 
@@ -24,8 +25,33 @@ fn main() {
         }
     }
     build.compile("bitparity_shim");
+    compile_layout(&llvm);
     llvm.link();
     // An rpath does not pass up to executables: their build scripts read this instead.
     println!("cargo::metadata=libdir={}", llvm.lib_dir());
     println!("cargo::rustc-link-arg=-Wl,-rpath,{}", llvm.lib_dir());
+}
+
+/// These are built without assertions. LLVM's inline sizes must give what the library's own
+/// copies give, even where that is wrong, and MLIR's classes change their layout with `NDEBUG`.
+fn compile_layout(llvm: &Llvm) {
+    let mut build = llvm.cxx();
+    // Two specifiers of a data layout have no accessor in every release.
+    build.file("shim/layout.cpp").define("NDEBUG", None).flag("-fno-access-control");
+    build.compile("bitparity_layout");
+    if env::var_os("CARGO_FEATURE_MLIR").is_some() {
+        if !Path::new(&llvm.lib_dir()).join("libMLIR.so").exists() {
+            eprintln!(
+                "error: the feature mlir needs libMLIR.so in {}. Install it with \
+                 `scripts/install-llvm mlir`.",
+                llvm.lib_dir()
+            );
+            std::process::exit(1);
+        }
+        // MLIR knows its types by the addresses of inline statics, which must be the library's.
+        let mut build = llvm.cxx();
+        build.file("shim/mlir.cpp").define("NDEBUG", None).flag("-fvisibility=default");
+        build.compile("bitparity_mlir");
+        println!("cargo::rustc-link-lib=MLIR");
+    }
 }

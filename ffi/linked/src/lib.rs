@@ -5,9 +5,12 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(feature = "mlir")]
+pub mod mlir;
 mod module;
 mod read;
 mod shim;
+mod table;
 mod write;
 
 use bitparity_cases::protocol::Service;
@@ -25,17 +28,10 @@ pub enum Host {
     Fuzzer,
 }
 
-/// The version that the linked library gives.
-fn version() -> String {
-    let [mut major, mut minor, mut patch] = [0; 3];
-    // SAFETY: the three pointers are valid for writes.
-    unsafe { llvm_sys::core::LLVMGetVersion(&mut major, &mut minor, &mut patch) };
-    format!("{major}.{minor}.{patch}")
-}
-
 /// The oracle.
 pub fn oracle(host: Host) -> Service {
-    let mut service = Service::new("llvm", &version())
+    let mut service = table::llvm()
+        .oracle("llvm")
         .on(roundtrip::WRITE, |stream| Ok(Output::Bytes(Bytes(write::stream(stream)))))
         .on(roundtrip::READ, move |file| read::reading(file, host))
         .on(decode::READ, move |file| read::reading(file, host))

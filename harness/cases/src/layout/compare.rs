@@ -14,19 +14,24 @@ use crate::{Finding, Kind, Role, Stop};
 /// A thing that both sides answered differently: its name, our answer and theirs.
 type Difference = (&'static str, String, String);
 
-pub(super) fn answers(case: &Layout, ours: &Answer, theirs: &Answer) -> Result<(), Stop> {
+/// Gives the first fault of LLVM's, if that is all that is wrong.
+pub(super) fn answers(
+    case: &Layout,
+    ours: &Answer,
+    theirs: &Answer,
+) -> Result<Option<Finding>, Stop> {
     let mut comparison = Comparison { case, upstream_fault: None, both_rejected: false };
     let layout = || format!("the data layout {:?}", case.datalayout);
-    let traits = comparison.outcomes("data layout", layout, &ours.datalayout, &theirs.datalayout)?;
+    let traits =
+        comparison.outcomes("data layout", layout, &ours.datalayout, &theirs.datalayout)?;
     if let Some((our_traits, their_traits)) = traits {
         comparison.traits(our_traits, their_traits)?;
         comparison.types(&ours.types, &theirs.types)?;
         comparison.text(ours.text.as_ref(), theirs.text.as_ref())?;
     }
     match comparison.upstream_fault {
-        Some(fault) => Err(fault.into()),
         None if comparison.both_rejected => Err(Stop::BothRejected),
-        None => Ok(()),
+        fault => Ok(fault),
     }
 }
 
@@ -100,7 +105,7 @@ impl Comparison<'_> {
                 let measured = matches!(their.size, Size::Sized(_)).then_some(id);
                 Finding { reproducer: spell::reproducer(case, measured), ..finding }
             };
-            let mut difference = names(our, their);
+            let mut difference = self.printed(&our.text, &their.text).or(properties(our, their));
             let mut unreliable = holds_any(ty, &spoiled) || faults::beyond_the_oracle(our, their);
             if !unreliable && let Some(fault) = faults::in_type(case, id, our, theirs) {
                 unreliable = true;
@@ -120,6 +125,14 @@ impl Comparison<'_> {
         Ok(())
     }
 
+    fn printed(&mut self, ours: &str, theirs: &str) -> Option<Difference> {
+        let Some(fault) = faults::in_text(ours, theirs) else {
+            return always("printed form", ours, theirs);
+        };
+        self.upstream_fault.get_or_insert(fault);
+        None
+    }
+
     fn text(
         &mut self,
         ours: Option<&Outcome<String>>,
@@ -130,7 +143,7 @@ impl Comparison<'_> {
         let theirs = theirs.ok_or_else(|| incomplete(Role::Oracle))?;
         let describe = || format!("the text {text:?}");
         let read = self.outcomes("text", describe, ours, theirs)?;
-        let difference = read.and_then(|(ours, theirs)| always("meaning", ours, theirs));
+        let difference = read.and_then(|(ours, theirs)| self.printed(ours, theirs));
         difference.map_or(Ok(()), |found| Err(differs("text", &describe(), found).into()))
     }
 }
@@ -150,12 +163,10 @@ pub(super) fn describe(case: &Layout, id: TypeId) -> String {
     }
 }
 
-/// What does not depend on sizes.
-fn names(ours: &Measured, theirs: &Measured) -> Option<Difference> {
+fn properties(ours: &Measured, theirs: &Measured) -> Option<Difference> {
     let [our_properties, their_properties] =
         [ours, theirs].map(|side| side.target.as_ref().map(|target| &target.properties));
-    always("text", &ours.text, &theirs.text)
-        .or_else(|| given("properties", &our_properties, &their_properties))
+    given("properties", &our_properties, &their_properties)
 }
 
 fn layouts(ours: &Measured, theirs: &Measured) -> Option<Difference> {

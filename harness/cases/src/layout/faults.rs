@@ -47,6 +47,40 @@ pub(super) fn in_traits(case: &Layout, ours: &Traits, theirs: &Traits) -> Option
     })
 }
 
+/// LLVM once printed a struct's whole definition where it is a target type's parameter, which its
+/// own parser refuses.
+pub(super) fn in_text(ours: &str, theirs: &str) -> Option<Finding> {
+    (ours != theirs && ours == without_inner_definitions(theirs)).then(|| {
+        let summary = format!("`{ours}` is printed as `{theirs}`");
+        fault(Role::Oracle, "a parameter is printed as a definition", summary).sides(ours, theirs)
+    })
+}
+
+/// Drops each ` = type ...` that stands within brackets.
+fn without_inner_definitions(text: &str) -> String {
+    let (mut kept, mut depth, mut quoted) = (String::new(), 0_usize, false);
+    // The depth of the definition that is being dropped.
+    let mut dropping = None;
+    for (at, c) in text.char_indices() {
+        match c {
+            '"' => quoted = !quoted,
+            _ if quoted => {}
+            ' ' if depth > 0 && text[at..].starts_with(" = type ") => {
+                dropping = dropping.or(Some(depth));
+            }
+            ',' | ')' if dropping == Some(depth) => dropping = None,
+            _ => {}
+        }
+        match c {
+            '(' | '{' | '[' | '<' if !quoted => depth += 1,
+            ')' | '}' | ']' | '>' if !quoted => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        kept.extend(dropping.is_none().then_some(c));
+    }
+    kept
+}
+
 /// Whether the implementation sees an overflow in a scalable type that this oracle cannot size.
 pub(super) fn beyond_the_oracle(ours: &Measured, theirs: &Measured) -> bool {
     is_undefined(ours, "overflow") && sizes(theirs).is_some_and(|sizes| sizes.bits.is_none())
@@ -68,7 +102,8 @@ pub(super) fn in_type(
         if is_undefined(ours, "overflow") {
             return Some(upstream("a size overflows silently", what).sides("an error", bits));
         }
-        let summary = format!("there is no error, though for the oracle {} {what}", describe(case, id));
+        let summary =
+            format!("there is no error, though for the oracle {} {what}", describe(case, id));
         return Some(fault(Role::Implementation, "an overflow is not reported", summary));
     }
     if let Type::Target { name, types, integers } = ty
@@ -77,6 +112,18 @@ pub(super) fn in_type(
     {
         let finding = upstream(&format!("{name} {cause}"), format!("{cause}, and gets `{wrong}`"));
         return Some(finding.sides(layout_type(ours).unwrap_or("an error"), wrong));
+    }
+    let is_scalable_array = |part: TypeId| {
+        let measured = oracle[part.index()].accepted().and_then(sizes);
+        matches!(case.types[part.index()], Type::Array { .. })
+            && measured.is_some_and(|s| s.scalable)
+    };
+    if matches!(ty, Type::Struct { .. })
+        && (ours.size == Size::Unsized && sizes(theirs).is_some())
+        && ty.parts().any(is_scalable_array)
+    {
+        let what = "is given a size, though no other struct that mixes in a scalable type is";
+        return Some(upstream("a struct hides a scalable type in an array", what.into()));
     }
     let (ours, theirs) = (sizes(ours)?, sizes(theirs)?);
     let is_vector = matches!(ty, Type::Vector { .. } | Type::Target { .. });

@@ -13,6 +13,7 @@ mod table;
 
 pub use answer::{Answer, Measured, MlirSizes, Outcome, Size, Sizes, TargetType, Traits};
 use serde::{Deserialize, Serialize};
+pub use spell::kind;
 pub use table::Table;
 
 use crate::protocol::{Call, Verb};
@@ -68,9 +69,12 @@ impl Question for Layout {
         let mut compare = || {
             let ours = sides.ask(Role::Implementation, MEASURE, self)?;
             let theirs = sides.ask(Role::Oracle, MEASURE, self)?;
-            compare::answers(self, &ours, &theirs)?;
-            if sides.oracle.description().name == MLIR {
-                mlir::compare(self, &theirs)?;
+            let fault_of_llvm = compare::answers(self, &ours, &theirs)?;
+            match (sides.oracle.description().name == MLIR, fault_of_llvm) {
+                (false, None) => {}
+                (false, Some(fault)) => return Err(fault.into()),
+                (true, None) => mlir::compare(self, &theirs)?,
+                (true, Some(_)) => return Err(Stop::Skipped("LLVM itself is at fault".into())),
             }
             reached::count(self, &theirs, reached);
             Ok(Strength::Upstream)

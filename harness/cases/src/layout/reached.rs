@@ -105,7 +105,8 @@ fn specifier(text: &str, reached: &mut Features) {
             reached.hit_named(FEATURES, "specifier", head.get(..1).unwrap_or_default());
             if let Some(rest) = head.strip_prefix('p') {
                 reached.hit_if(Feature::SpaceName, rest.contains('('));
-                for flag in rest.split('(').next().unwrap_or_default().matches(char::is_alphabetic) {
+                for flag in rest.split('(').next().unwrap_or_default().matches(char::is_alphabetic)
+                {
                     reached.hit_named(FEATURES, "pointer-flag", flag);
                 }
             }
@@ -116,7 +117,8 @@ fn specifier(text: &str, reached: &mut Features) {
 fn one_type(ty: &Type, measured: &Measured, reached: &mut Features) {
     let group = if matches!(ty, Type::Target { .. }) { "target" } else { "type" };
     reached.hit_named(FEATURES, group, subject(ty));
-    let (is_struct, is_array) = (matches!(ty, Type::Struct { .. }), matches!(ty, Type::Array { .. }));
+    let (is_struct, is_array) =
+        (matches!(ty, Type::Struct { .. }), matches!(ty, Type::Array { .. }));
     reached.hit_if(Feature::NamedStruct, is_struct && ty.name().is_some());
     reached.hit_if(Feature::EmptyStruct, is_struct && ty.parts().next().is_none());
     reached.hit_if(Feature::Variadic, matches!(ty, Type::Function { variadic: true, .. }));

@@ -24,7 +24,8 @@ fn fewer(text: &str, separator: &str) -> Vec<String> {
 /// `text` with one of its numbers made smaller.
 fn smaller_numbers(text: &str) -> impl Iterator<Item = String> {
     let is_digit = |c: char| c.is_ascii_digit();
-    let starts = text.match_indices(is_digit).filter(move |(at, _)| !text[..*at].ends_with(is_digit));
+    let starts =
+        text.match_indices(is_digit).filter(move |(at, _)| !text[..*at].ends_with(is_digit));
     starts.flat_map(move |(start, _)| {
         let rest = text[start..].trim_start_matches(is_digit);
         let value = text[start..text.len() - rest.len()].parse().unwrap_or(u64::MAX);
@@ -49,7 +50,8 @@ fn smaller_texts(text: &str) -> impl Iterator<Item = String> {
     let runs = (1..=words.len().min(12)).rev().flat_map(move |len| {
         let words = words.clone();
         (0..=words.len() - len).flat_map(move |start| {
-            [&[][..], &["i8"]].map(|new| [&words[..start], new, &words[start + len..]].concat().join(" "))
+            [&[][..], &["i8"]]
+                .map(|new| [&words[..start], new, &words[start + len..]].concat().join(" "))
         })
     });
     let runs = runs.filter(|shorter| shorter.len() < text.len());
@@ -90,7 +92,11 @@ fn simpler(types: &[Type], ty: &Type) -> Vec<Type> {
         Type::Pointer(space) => simpler.extend(smaller_u32(space).map(Type::Pointer)),
         Type::Vector { count, element, scalable } => {
             simpler.extend(scalable.then_some(Type::Vector { count, element, scalable: false }));
-            simpler.extend(smaller_u32(count).map(|count| Type::Vector { count, element, scalable }));
+            simpler.extend(smaller_u32(count).map(|count| Type::Vector {
+                count,
+                element,
+                scalable,
+            }));
         }
         Type::Array { count, element } => {
             simpler.extend(smaller(count).map(|count| Type::Array { count, element }));
@@ -111,7 +117,8 @@ fn simpler(types: &[Type], ty: &Type) -> Vec<Type> {
             simpler.extend(shorter(&types).map(|types| target(types, integers.clone())));
             simpler.extend(shorter(&integers).map(|integers| target(types.clone(), integers)));
             for (at, &integer) in integers.iter().enumerate() {
-                let lists = smaller_u32(integer).map(|new| edited(&integers, |list| list[at] = new));
+                let lists =
+                    smaller_u32(integer).map(|new| edited(&integers, |list| list[at] = new));
                 simpler.extend(lists.map(|integers| target(types.clone(), integers)));
             }
         }

@@ -9,7 +9,7 @@ use super::Layout;
 use crate::Reproducer;
 
 /// The name of a type's kind, in features and signatures. A type of one word is its own kind.
-pub(super) fn kind(ty: &Type) -> &'static str {
+pub fn kind(ty: &Type) -> &'static str {
     match ty {
         Type::Void => "void",
         Type::Label => "label",
@@ -96,7 +96,9 @@ fn body(types: &[Type], ty: &Type) -> String {
 
 /// The definition of each named struct.
 pub(super) fn definitions(types: &[Type]) -> impl Iterator<Item = String> {
-    types.iter().filter_map(|ty| Some(format!("{} = type {}", percent(ty.name()?), body(types, ty))))
+    types
+        .iter()
+        .filter_map(|ty| Some(format!("{} = type {}", percent(ty.name()?), body(types, ty))))
 }
 
 /// Takes out the spaces that no person would write.

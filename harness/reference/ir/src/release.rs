@@ -104,6 +104,8 @@ pub(crate) enum Rule {
     IndexWithinPointer,
     /// `i1:8` is among the defaults, so `i1` does not follow a specifier for `i2` to `i7`.
     DefaultI1,
+    /// `v64:64` and `v128:128` are among the defaults. They are natural, so only `ve` shows it.
+    DefaultVectors,
     /// The flags `u` and `e`.
     PointerFlags,
     AddressSpaceNames,
@@ -121,12 +123,13 @@ impl Rule {
             Self::ScalableStructs => 17..=MAIN,
             Self::ScalableArrays => 18..=MAIN,
             Self::LabelParameters => 16..=20,
-            Self::OpaqueParameters => 16..=MAIN,
+            Self::OpaqueParameters => 16..=20,
             Self::RecursiveStructs => 16..=19,
             Self::BlockComments => 20..=MAIN,
             Self::LenientLayouts => 16..=19,
             Self::IndexWithinPointer => 18..=MAIN,
-            Self::DefaultI1 => 16..=MAIN,
+            Self::DefaultI1 => 16..=21,
+            Self::DefaultVectors => 16..=22,
             Self::PointerFlags => 22..=MAIN,
             Self::AddressSpaceNames => 22..=MAIN,
             Self::NullPointerFlags => 23..=MAIN,

@@ -173,7 +173,9 @@ pub(crate) fn check_counts(
     release: Release,
 ) -> Result<(), String> {
     match find(name, release).and_then(|row| row.counts) {
-        Some(counts @ (exact, few, many)) if types != exact || integers < few || integers > many => {
+        Some(counts @ (exact, few, many))
+            if types != exact || integers < few || integers > many =>
+        {
             Err(describe(counts))
         }
         _ => Ok(()),

@@ -41,8 +41,8 @@ pub(super) fn case(u: &mut Unstructured<'_>, oracle: &Description) -> Layout {
     // MLIR has no use for invalid input, and each type that it aborts on costs a new process.
     let for_mlir = oracle.name == MLIR;
     let as_text = !for_mlir && u.one_in(6);
-    let datalayout = strings::data_layout(u, &oracle.facts, for_mlir || as_text);
-    let exotic = !for_mlir || u.one_in(64);
+    let exotic = !for_mlir || u.one_in(32);
+    let datalayout = strings::data_layout(u, &oracle.facts, for_mlir || as_text, exotic);
     let types = types::table(u, &Mentioned::in_layout(&datalayout), exotic);
     if as_text {
         return Layout { datalayout, types: Table::default(), text: Some(text::text(u, types)) };

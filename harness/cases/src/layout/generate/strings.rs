@@ -7,29 +7,63 @@ use crate::protocol::Facts;
 
 /// Numbers at the edges of what some release allows, and things that are nearly numbers.
 const EDGES: &[&str] = &[
-    "0", "1", "4", "7", "12", "24", "00", "008", "255", "256", "264", "32768", "65535", "65536",
-    "262144", "524280", "524288", "16777215", "16777216", "2147483648", "4294967295", "4294967296",
-    "9223372036854775808", "18446744073709551616", "", "+8", "0x10", " 8", "8 ", "x",
+    "0",
+    "1",
+    "4",
+    "7",
+    "12",
+    "24",
+    "00",
+    "008",
+    "255",
+    "256",
+    "264",
+    "32768",
+    "65535",
+    "65536",
+    "262144",
+    "524280",
+    "524288",
+    "16777215",
+    "16777216",
+    "2147483648",
+    "4294967295",
+    "4294967296",
+    "9223372036854775808",
+    "18446744073709551616",
+    "",
+    "+8",
+    "0x10",
+    " 8",
+    "8 ",
+    "x",
 ];
 
-/// With `valid`, the string is one that every release accepts, or nearly always so.
-pub(super) fn data_layout(u: &mut Unstructured<'_>, facts: &Facts, valid: bool) -> String {
+/// With `valid`, the string is one that every release accepts, or nearly always so. Without
+/// `exotic`, its `f` specifiers are for floats that exist.
+pub(super) fn data_layout(
+    u: &mut Unstructured<'_>,
+    facts: &Facts,
+    valid: bool,
+    exotic: bool,
+) -> String {
     let mut specifiers = Vec::new();
     let style = u.range(0, 7);
     if matches!(style, 1..=3) && !facts.data_layouts.is_empty() {
-        specifiers.extend(facts.data_layouts.values().nth(u.index(facts.data_layouts.len())).cloned());
+        specifiers
+            .extend(facts.data_layouts.values().nth(u.index(facts.data_layouts.len())).cloned());
     }
     let count = match style {
         0..=2 => 0,
         3 | 4 => 1,
         _ => u.range(2, 7),
     };
-    specifiers.extend((0..count).map(|_| specifier(u)));
+    specifiers.extend((0..count).map(|_| specifier(u, exotic)));
     if u.one_in(if valid { 32 } else { 6 }) {
         specifiers.insert(u.index(specifiers.len() + 1), recent_specifier(u));
     }
     if !valid && u.one_in(4) {
-        let mut odd = if u.one_in(5) { recent_specifier(u) } else { specifier(u) };
+        let mut odd = if u.one_in(5) { recent_specifier(u) } else { specifier(u, exotic) };
         for _ in 0..u.pick(&[1, 1, 1, 2]) {
             damage(u, &mut odd);
         }
@@ -74,11 +108,11 @@ fn list(u: &mut Unstructured<'_>, item: fn(&mut Unstructured<'_>) -> u32) -> Str
 }
 
 /// A specifier that every release accepts.
-fn specifier(u: &mut Unstructured<'_>) -> String {
+fn specifier(u: &mut Unstructured<'_>, exotic: bool) -> String {
     let letter = u.pick(b"iiiiffvvvaappppeEmnNSFAGPs") as char;
     match letter {
         'i' | 'f' | 'v' => {
-            let usual = letter == 'f' && !u.one_in(4);
+            let usual = letter == 'f' && !(exotic && u.one_in(4));
             let bits = if usual { u.pick(&[16, 32, 64, 80, 128]) } else { width(u) };
             let abi = if (letter, bits) == ('i', 8) { 8 } else { alignment(u) };
             format!("{letter}{bits}:{}", alignments(u, abi, false))
@@ -92,7 +126,9 @@ fn specifier(u: &mut Unstructured<'_>) -> String {
             pointer(u, &head)
         }
         'm' => format!("m:{}", u.pick(b"elmowxa") as char),
-        'n' => format!("n{}", list(u, |u| if u.one_in(32) { width(u) } else { 8 << u.range(0, 4) })),
+        'n' => {
+            format!("n{}", list(u, |u| if u.one_in(32) { width(u) } else { 8 << u.range(0, 4) }))
+        }
         'N' => format!("ni:{}", list(u, |u| space(u).max(1))),
         'S' => format!("S{}", alignment(u)),
         'F' => format!("F{}{}", u.pick(&["i", "n"]), alignment(u)),

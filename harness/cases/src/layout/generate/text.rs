@@ -8,11 +8,55 @@ use crate::layout::{SUBJECT, spell};
 
 /// Words to put in the wrong place. None starts anything in a module but a type definition.
 const WORDS: &[&str] = &[
-    "{", "}", "<", ">", "[", "]", "(", ")", ",", "*", "x", "...", "=", "type", "opaque", "vscale",
-    "ptr", "addrspace", "void", "label", "token", "metadata", "x86_amx", "i1", "i0", "i08", "b0",
-    "i8388608", "i8388609", "i4294967297", "0", "1", "-1", "16777215", "16777216", "4294967295",
-    "4294967296", "18446744073709551615", "18446744073709551616", "\"A\"", "\"x\"", "%t", "%s0",
-    "%alias", "%0", "%undefined", "( )", "( ... )", "/* c */",
+    "{",
+    "}",
+    "<",
+    ">",
+    "[",
+    "]",
+    "(",
+    ")",
+    ",",
+    "*",
+    "x",
+    "...",
+    "=",
+    "type",
+    "opaque",
+    "vscale",
+    "ptr",
+    "addrspace",
+    "void",
+    "label",
+    "token",
+    "metadata",
+    "x86_amx",
+    "i1",
+    "i0",
+    "i08",
+    "b0",
+    "i8388608",
+    "i8388609",
+    "i4294967297",
+    "0",
+    "1",
+    "-1",
+    "16777215",
+    "16777216",
+    "4294967295",
+    "4294967296",
+    "18446744073709551615",
+    "18446744073709551616",
+    "\"A\"",
+    "\"x\"",
+    "%t",
+    "%s0",
+    "%alias",
+    "%0",
+    "%undefined",
+    "( )",
+    "( ... )",
+    "/* c */",
 ];
 
 /// Other ways to write a pointer.
@@ -33,7 +77,9 @@ pub(super) fn text(u: &mut Unstructured<'_>, types: Vec<Type>) -> String {
     let mut lines: Vec<String> = spell::definitions(&types).collect();
     let mut last = spell::used(&types, TypeId(types.len() as u32 - 1));
     if u.one_in(6) {
-        let name = u.pick(&["%alias", "%alias", "%7"]);
+        // LLVM prints a numbered struct by its address, which cannot be compared.
+        let is_struct = last.starts_with('{') || last.starts_with("< {");
+        let name = if is_struct || u.one_in(2) { "%alias" } else { "%7" };
         lines.push(format!("{name} = type {last}"));
         last = name.into();
     }

@@ -113,7 +113,8 @@ impl Builder<'_, '_> {
     }
 
     fn name(&mut self) -> Name {
-        let stem = self.u.pick(&["s", "s", "struct.S", "a-b_", "", "a b", "$", "\"\\\n", "é", "\\4"]);
+        let stem =
+            self.u.pick(&["s", "s", "struct.S", "a-b_", "", "a b", "$", "\"\\\n", "é", "\\4"]);
         Name::Text(format!("{stem}{}", self.types.len()))
     }
 
@@ -146,7 +147,11 @@ impl Builder<'_, '_> {
 
     fn array(&mut self, depth: u32) -> Type {
         let count = self.u.boundary(if self.huge { 64 } else { 6 }, 1);
-        Type::Array { count, element: self.any(depth) }
+        let scalable = self.scalable;
+        self.scalable &= self.exotic;
+        let element = self.any(depth);
+        self.scalable = scalable;
+        Type::Array { count, element }
     }
 
     fn record(&mut self, depth: u32) -> Type {
@@ -185,7 +190,9 @@ impl Builder<'_, '_> {
         }
         let (types, integers) = match name.as_str() {
             _ if self.u.one_in(16) => self.any_parameters(depth),
-            "spirv.Padding" | "dx.Padding" | "amdgcn.named.barrier" => (vec![], vec![self.integer()]),
+            "spirv.Padding" | "dx.Padding" | "amdgcn.named.barrier" => {
+                (vec![], vec![self.integer()])
+            }
             "spirv.Type" => {
                 // LLVM's table of integer types keeps the two largest widths for itself, and
                 // answers for them from uninitialized memory.

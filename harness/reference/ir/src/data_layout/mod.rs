@@ -122,6 +122,24 @@ pub enum Mangling {
     Xcoff,
 }
 
+impl Mangling {
+    const ALL: [Self; 7] =
+        [Self::Elf, Self::Goff, Self::Mips, Self::MachO, Self::Coff, Self::CoffX86, Self::Xcoff];
+
+    /// What follows `m:`.
+    pub fn letter(self) -> char {
+        match self {
+            Self::Elf => 'e',
+            Self::Goff => 'l',
+            Self::Mips => 'm',
+            Self::MachO => 'o',
+            Self::Coff => 'w',
+            Self::CoffX86 => 'x',
+            Self::Xcoff => 'a',
+        }
+    }
+}
+
 /// The `F` specifier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -136,7 +154,8 @@ impl DataLayout {
     /// What the empty string means.
     pub fn new(release: Release) -> Self {
         use Subject::{Aggregate, Float, Integer, Vector};
-        let default = |subject, abi, preferred| Specifier { subject, abi, preferred, written: false };
+        let default =
+            |subject, abi, preferred| Specifier { subject, abi, preferred, written: false };
         let natural = [
             (Integer(8), 1),
             (Integer(16), 2),
@@ -145,11 +164,11 @@ impl DataLayout {
             (Float(32), 4),
             (Float(64), 8),
             (Float(128), 16),
-            (Vector(64), 8),
-            (Vector(128), 16),
         ];
+        let vectors = [(Vector(64), 8), (Vector(128), 16)];
         let specifiers = (natural.into_iter())
             .chain(release.has(Rule::DefaultI1).then_some((Integer(1), 1)))
+            .chain(vectors.into_iter().filter(|_| release.has(Rule::DefaultVectors)))
             .map(|(subject, bytes)| default(subject, bytes, bytes))
             .chain([default(Integer(64), 4, 8), default(Aggregate, 1, 8)]);
         let pointer = Pointer {
@@ -244,7 +263,8 @@ impl DataLayout {
 
     /// The specifier of the narrowest integer that is wide enough, or else of the widest.
     pub(crate) fn integer(&self, bits: u32) -> Specifier {
-        let from = |bits| self.specifiers.range(Subject::Integer(bits)..=Subject::Integer(u32::MAX));
+        let from =
+            |bits| self.specifiers.range(Subject::Integer(bits)..=Subject::Integer(u32::MAX));
         *from(bits).next().or_else(|| from(0).next_back()).expect("i8 is always there").1
     }
 

@@ -170,10 +170,10 @@ impl<'a> Parser<'a> {
 
     fn pointer(&mut self, parts: &[&'a str]) -> Parsed<()> {
         let parts = self.take(parts, 3..=5, "p[<space>]:<size>:<abi>[:<preferred>[:<index>]]")?;
-        let (head, name) = self.name(parts[0])?;
-        let digits = head.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-        let flags = &head[..head.len() - digits.len()];
+        let rest = parts[0].trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        let flags = &parts[0][..parts[0].len() - rest.len()];
         self.check_flags(flags)?;
+        let (digits, name) = self.name(rest)?;
         let space = if digits.is_empty() { 0 } else { address_space(digits)? };
         let (unstable, external_state) = (flags.contains('u'), flags.contains('e'));
         if space == 0 && (unstable || external_state) {
@@ -190,8 +190,7 @@ impl<'a> Parser<'a> {
         if index_bits > bits && self.release.has(Rule::IndexWithinPointer) {
             return Err(ErrorKind::IndexTooWide);
         }
-        let pointer =
-            Pointer { bits, index_bits, specifier, unstable, external_state };
+        let pointer = Pointer { bits, index_bits, specifier, unstable, external_state };
         self.layout.pointers.insert(space, pointer);
         match name {
             Some(name) => self.layout.names.insert(space, name.into()),
@@ -273,17 +272,9 @@ fn specifier(subject: Subject, parts: &[&str], abis: &Range, others: &Range) -> 
 }
 
 fn mangling(parts: &[&str]) -> Parsed<Mangling> {
-    Ok(match parts {
-        ["", "a"] => Mangling::Xcoff,
-        ["", "e"] => Mangling::Elf,
-        ["", "l"] => Mangling::Goff,
-        ["", "m"] => Mangling::Mips,
-        ["", "o"] => Mangling::MachO,
-        ["", "w"] => Mangling::Coff,
-        ["", "x"] => Mangling::CoffX86,
-        ["", _, ..] if parts != ["", ""] => return Err(ErrorKind::Mangling),
-        _ => return Err(ErrorKind::Form("m:<letter>")),
-    })
+    let ["", mode, rest @ ..] = parts else { return Err(ErrorKind::Form("m:<letter>")) };
+    let known = Mangling::ALL.into_iter().find(|known| mode.chars().eq([known.letter()]));
+    known.filter(|_| rest.is_empty()).ok_or(ErrorKind::Mangling)
 }
 
 fn number(text: &str, what: &'static str, range: &Range) -> Parsed<u64> {

@@ -114,9 +114,17 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn enclosed(&mut self, open: &str, close: &str, what: &'static str) -> Result<&'a str, Located> {
+    fn enclosed(
+        &mut self,
+        open: &str,
+        close: &str,
+        what: &'static str,
+    ) -> Result<&'a str, Located> {
         let Some((inside, _)) = self.rest()[open.len()..].split_once(close) else {
-            return Err(at(self.end, ParseErrorKind::Syntax { expected: what, found: "none".into() }));
+            return Err(at(
+                self.end,
+                ParseErrorKind::Syntax { expected: what, found: "none".into() },
+            ));
         };
         self.end += open.len() + inside.len() + close.len();
         Ok(inside)

@@ -26,7 +26,19 @@ pub(super) struct Tree {
     pub(super) roots: Vec<TypeId>,
 }
 
-pub(super) fn tree(text: &str, layout: &DataLayout, release: Release, then_a_type: bool) -> Result<Tree, Located> {
+impl Tree {
+    /// Whether a definition is that of an identified struct, not a name for some other type.
+    pub(super) fn is_struct(&self, definition: TypeId) -> bool {
+        matches!(&self.nodes[definition.index()].1, Node::Type(ty) if ty.name().is_some())
+    }
+}
+
+pub(super) fn tree(
+    text: &str,
+    layout: &DataLayout,
+    release: Release,
+    then_a_type: bool,
+) -> Result<Tree, Located> {
     let lexer = Lexer::new(text, release)?;
     let mut parser = Parser { lexer, layout, tree: Tree::default(), depth: 0 };
     while let Token::Name(name) = &parser.lexer.token
@@ -101,7 +113,12 @@ impl Parser<'_> {
         } else {
             self.any_type()?
         };
-        self.tree.definitions.insert(name, node);
+        // LLVM reads a second name for a struct, and forgets it.
+        let is_forgotten = matches!(&self.tree.nodes[node.index()].1, Node::Named(other)
+            if self.tree.definitions.get(other).is_none_or(|&other| self.tree.is_struct(other)));
+        if !is_forgotten {
+            self.tree.definitions.insert(name, node);
+        }
         self.tree.roots.push(node);
         Ok(())
     }

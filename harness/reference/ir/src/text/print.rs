@@ -135,9 +135,8 @@ impl Display for Percent<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         // LLVM reads a bare `$`, but does not print one.
         let plain = |c| c != '$' && super::lex::is_name_char(c);
-        let bare = |name: &str| {
-            name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(plain)
-        };
+        let bare =
+            |name: &str| name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(plain);
         match self.0 {
             Name::Number(number) => write!(f, "%{number}"),
             Name::Text(name) if bare(name) => write!(f, "%{name}"),

@@ -56,6 +56,9 @@ impl Resolver<'_> {
                 self.intern(Type::Pointer(*space), *start)?
             }
             Node::Type(ty) => {
+                if let Type::Function { parameters, .. } = ty {
+                    parameters.iter().try_for_each(|&parameter| self.has_body_yet(parameter))?;
+                }
                 let mut ty = ty.clone();
                 for part in ty.parts_mut() {
                     *part = self.node(*part, depth + 1)?;
@@ -65,6 +68,21 @@ impl Resolver<'_> {
         };
         self.states[node.index()] = State::Done(id);
         Ok(id)
+    }
+
+    /// A struct is opaque until the end of its definition, and later releases refuse an opaque
+    /// parameter.
+    fn has_body_yet(&self, parameter: TypeId) -> Result<(), Located> {
+        match &self.tree.nodes[parameter.index()] {
+            (start, Node::Named(name))
+                if !self.types.release().has(Rule::OpaqueParameters)
+                    && self.tree.definitions.get(name).is_some_and(|&end| end > parameter) =>
+            {
+                let part = Percent(name).to_string();
+                Err(at(*start, TypeError::Part { part, position: Position::Parameter }))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn intern(&mut self, ty: Type, start: usize) -> Result<TypeId, Located> {
@@ -78,9 +96,7 @@ impl Resolver<'_> {
         let Some(&definition) = self.tree.definitions.get(name) else {
             return self.types.named(name).ok_or_else(|| error(ParseErrorKind::Undefined));
         };
-        let is_struct =
-            matches!(&self.tree.nodes[definition.index()].1, Node::Type(ty) if ty.name().is_some());
-        if !is_struct && definition >= usage {
+        if !self.tree.is_struct(definition) && definition >= usage {
             return Err(error(ParseErrorKind::UsedEarly));
         }
         if self.states[definition.index()] == State::Started {

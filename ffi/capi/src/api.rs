@@ -1,0 +1,223 @@
+//! The table of LLVM's functions.
+//!
+//! What the C API lacks is taken from the C++ one, by mangled name. Only functions whose
+//! arguments and results are words, or pairs of words, are used so; a mangled name does not hold
+//! the result's type, so each must be checked by a run against a new release.
+
+use std::ffi::{c_char, c_int, c_uint, c_void};
+
+/// Any of LLVM's objects.
+pub(crate) type Ref = *mut c_void;
+type Text = *const c_char;
+/// A string that `dispose_message` frees.
+pub(crate) type Message = *mut c_char;
+
+/// A function that the table needs.
+#[derive(Clone, Copy, Debug)]
+pub struct Symbol<'a> {
+    /// Its name in libLLVM.
+    pub name: &'a str,
+    /// Its name in the table, for a program that supplies C++ functions from a shim.
+    pub role: &'a str,
+}
+
+/// `StringRef` and `ArrayRef`.
+#[repr(C)]
+pub(crate) struct Span<T>(*const T, usize);
+
+impl<T> From<&[T]> for Span<T> {
+    fn from(slice: &[T]) -> Self {
+        Self(slice.as_ptr(), slice.len())
+    }
+}
+
+/// `TypeSize`.
+#[repr(C)]
+pub(crate) struct TypeSize {
+    pub(crate) least: u64,
+    scalable: bool,
+}
+
+/// `Expected<T *>`. C++ returns it through memory because it has a destructor; the padding makes
+/// Rust expect the same.
+#[repr(C)]
+pub(crate) struct Expected {
+    /// The value, or an `LLVMErrorRef`.
+    pub(crate) pointer: Ref,
+    /// Bit 0 says that it is an error. The other bits are not initialized.
+    pub(crate) flags: std::mem::MaybeUninit<u8>,
+    padding: std::mem::MaybeUninit<[usize; 2]>,
+}
+
+/// `bp_sizes` of the linked oracle's shim.
+#[repr(C)]
+#[derive(Default)]
+pub(crate) struct ShimSizes {
+    pub(crate) bits: u64,
+    pub(crate) store_bytes: u64,
+    pub(crate) alloc_bytes: u64,
+    /// For a pointer 0 or 1, and -1 where the release or the type has no such thing.
+    pub(crate) unstable: i8,
+    pub(crate) external_state: i8,
+}
+
+/// `bp_traits` of the same.
+#[repr(C)]
+#[derive(Default)]
+pub(crate) struct ShimTraits {
+    pub(crate) stack_align: u64,
+    pub(crate) function_align: u64,
+    pub(crate) follows_function: bool,
+    pub(crate) mangling: u8,
+}
+
+macro_rules! table {
+    (
+        required { $($field:ident = $name:literal ($($arg:ty),*) $(-> $ret:ty)?;)* }
+        optional { $($extra:ident = $xname:literal ($($xarg:ty),*) $(-> $xret:ty)?;)* }
+    ) => {
+        pub(crate) struct Api {
+            $(pub(crate) $field: unsafe extern "C" fn($($arg),*) $(-> $ret)?,)*
+            $(pub(crate) $extra: Option<unsafe extern "C" fn($($xarg),*) $(-> $xret)?>,)*
+        }
+
+        impl Api {
+            /// # Safety
+            ///
+            /// Each address is that of the function asked for.
+            #[allow(clippy::missing_transmute_annotations)]
+            pub(crate) unsafe fn fill(
+                find: &dyn Fn(Symbol<'_>) -> Option<*const c_void>,
+            ) -> Result<Self, String> {
+                let need = |symbol: Symbol<'_>| find(symbol).ok_or_else(|| {
+                    format!("it is no libLLVM of release 16 or later: it lacks {}", symbol.name)
+                });
+                // SAFETY: the caller's promise.
+                Ok(unsafe { Self {
+                    $($field: std::mem::transmute(
+                        need(Symbol { name: $name, role: stringify!($field) })?
+                    ),)*
+                    $($extra: find(Symbol { name: $xname, role: stringify!($extra) })
+                        .map(|address| std::mem::transmute(address)),)*
+                } })
+            }
+        }
+    };
+}
+
+table! {
+    required {
+        version = "LLVMGetVersion"(*mut c_uint, *mut c_uint, *mut c_uint);
+        dispose_message = "LLVMDisposeMessage"(Message);
+        error_message = "LLVMGetErrorMessage"(Ref) -> Message;
+        dispose_error_message = "LLVMDisposeErrorMessage"(Message);
+        create_context = "LLVMContextCreate"() -> Ref;
+        dispose_context = "LLVMContextDispose"(Ref);
+        create_buffer = "LLVMCreateMemoryBufferWithMemoryRangeCopy"(Text, usize, Text) -> Ref;
+        parse_ir = "LLVMParseIRInContext"(Ref, Ref, *mut Ref, *mut Message) -> c_int;
+
+        void_type = "LLVMVoidTypeInContext"(Ref) -> Ref;
+        label_type = "LLVMLabelTypeInContext"(Ref) -> Ref;
+        metadata_type = "LLVMMetadataTypeInContext"(Ref) -> Ref;
+        token_type = "LLVMTokenTypeInContext"(Ref) -> Ref;
+        half_type = "LLVMHalfTypeInContext"(Ref) -> Ref;
+        bfloat_type = "LLVMBFloatTypeInContext"(Ref) -> Ref;
+        float_type = "LLVMFloatTypeInContext"(Ref) -> Ref;
+        double_type = "LLVMDoubleTypeInContext"(Ref) -> Ref;
+        x86_fp80_type = "LLVMX86FP80TypeInContext"(Ref) -> Ref;
+        fp128_type = "LLVMFP128TypeInContext"(Ref) -> Ref;
+        ppc_fp128_type = "LLVMPPCFP128TypeInContext"(Ref) -> Ref;
+        x86_amx_type = "LLVMX86AMXTypeInContext"(Ref) -> Ref;
+        integer_type = "LLVMIntTypeInContext"(Ref, c_uint) -> Ref;
+        pointer_type = "LLVMPointerTypeInContext"(Ref, c_uint) -> Ref;
+        vector_type = "LLVMVectorType"(Ref, c_uint) -> Ref;
+        scalable_vector_type = "LLVMScalableVectorType"(Ref, c_uint) -> Ref;
+        struct_type = "LLVMStructTypeInContext"(Ref, *const Ref, c_uint, c_int) -> Ref;
+        named_struct = "LLVMStructCreateNamed"(Ref, Text) -> Ref;
+        set_body = "LLVMStructSetBody"(Ref, *const Ref, c_uint, c_int);
+        function_type = "LLVMFunctionType"(Ref, *const Ref, c_uint, c_int) -> Ref;
+        target_type = "LLVMTargetExtTypeInContext"
+            (Ref, Text, *const Ref, c_uint, *const c_uint, c_uint) -> Ref;
+        // LLVM 16's C API cuts the count to 32 bits.
+        array_type = "_ZN4llvm9ArrayType3getEPNS_4TypeEm"(Ref, u64) -> Ref;
+
+        valid_in_vector = "_ZN4llvm10VectorType18isValidElementTypeEPNS_4TypeE"(Ref) -> bool;
+        valid_in_array = "_ZN4llvm9ArrayType18isValidElementTypeEPNS_4TypeE"(Ref) -> bool;
+        valid_in_struct = "_ZN4llvm10StructType18isValidElementTypeEPNS_4TypeE"(Ref) -> bool;
+        valid_parameter = "_ZN4llvm12FunctionType19isValidArgumentTypeEPNS_4TypeE"(Ref) -> bool;
+        valid_result = "_ZN4llvm12FunctionType17isValidReturnTypeEPNS_4TypeE"(Ref) -> bool;
+
+        print_type = "LLVMPrintTypeToString"(Ref) -> Message;
+        type_by_name = "LLVMGetTypeByName2"(Ref, Text) -> Ref;
+        field_type = "LLVMStructGetTypeAtIndex"(Ref, c_uint) -> Ref;
+        address_space = "LLVMGetPointerAddressSpace"(Ref) -> c_uint;
+        is_sized = "LLVMTypeIsSized"(Ref) -> c_int;
+        primitive_bits = "_ZNK4llvm4Type22getPrimitiveSizeInBitsEv"(Ref) -> TypeSize;
+        layout_type = "_ZNK4llvm13TargetExtType13getLayoutTypeEv"(Ref) -> Ref;
+        has_property = "_ZNK4llvm13TargetExtType11hasPropertyENS0_8PropertyE"(Ref, c_uint) -> bool;
+
+        module_data_layout = "LLVMGetModuleDataLayout"(Ref) -> Ref;
+        byte_order = "LLVMByteOrder"(Ref) -> c_int;
+        size_in_bits = "LLVMSizeOfTypeInBits"(Ref, Ref) -> u64;
+        store_size = "LLVMStoreSizeOfType"(Ref, Ref) -> u64;
+        alloc_size = "LLVMABISizeOfType"(Ref, Ref) -> u64;
+        field_offset = "LLVMOffsetOfElement"(Ref, Ref, c_uint) -> u64;
+        // The C API cuts alignments to 32 bits. These give their logarithms.
+        abi_align = "_ZNK4llvm10DataLayout15getABITypeAlignEPNS_4TypeE"(Ref, Ref) -> u8;
+        preferred_align = "_ZNK4llvm10DataLayout16getPrefTypeAlignEPNS_4TypeE"(Ref, Ref) -> u8;
+        index_bits = "_ZNK4llvm10DataLayout22getIndexTypeSizeInBitsEPNS_4TypeE"(Ref, Ref) -> c_uint;
+        widest_native = "_ZNK4llvm10DataLayout32getLargestLegalIntTypeSizeInBitsEv"(Ref) -> c_uint;
+
+        first_target = "LLVMGetFirstTarget"() -> Ref;
+        next_target = "LLVMGetNextTarget"(Ref) -> Ref;
+        target_name = "LLVMGetTargetName"(Ref) -> Text;
+        normalize_triple = "LLVMNormalizeTargetTriple"(Text) -> Message;
+        target_of_triple = "LLVMGetTargetFromTriple"(Text, *mut Ref, *mut Message) -> c_int;
+        create_machine = "LLVMCreateTargetMachine"
+            (Ref, Text, Text, Text, c_int, c_int, c_int) -> Ref;
+        dispose_machine = "LLVMDisposeTargetMachine"(Ref);
+        machine_data_layout = "LLVMCreateTargetDataLayout"(Ref) -> Ref;
+        data_layout_text = "LLVMCopyStringRepOfTargetData"(Ref) -> Message;
+        dispose_data_layout = "LLVMDisposeTargetData"(Ref);
+    }
+    optional {
+        set_opaque_pointers = "LLVMContextSetOpaquePointers"(Ref, c_int);
+        x86_mmx_type = "LLVMX86MMXTypeInContext"(Ref) -> Ref;
+        byte_type = "LLVMByteTypeInContext"(Ref, c_uint) -> Ref;
+        // Where LLVM checks the parameters, the C API aborts on an error.
+        checked_target_type =
+            "_ZN4llvm13TargetExtType10getOrErrorERNS_11LLVMContextENS_9StringRefENS_8ArrayRefIPNS_4TypeEEENS4_IjEE"
+            (Ref, Span<u8>, Span<Ref>, Span<c_uint>) -> Expected;
+        is_scalable = "_ZNK4llvm4Type12isScalableTyEv"(Ref) -> bool;
+        any_alloc_size = "_ZNK4llvm10DataLayout16getTypeAllocSizeEPNS_4TypeE"(Ref, Ref) -> TypeSize;
+
+        // Inline in LLVM's headers, so only a shim has them.
+        shim_sizes = "bp_type_sizes"(Ref, Ref, *mut ShimSizes, *mut u64);
+        shim_traits = "bp_layout_traits"(Ref, *mut ShimTraits);
+        shim_register_targets = "bp_register_targets"();
+    }
+}
+
+impl Api {
+    /// Copies and frees one of LLVM's strings.
+    ///
+    /// # Safety
+    ///
+    /// `message` comes from this LLVM, and is not used again.
+    pub(crate) unsafe fn take(&self, message: Message) -> String {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let text = copy(message);
+            (self.dispose_message)(message);
+            text
+        }
+    }
+}
+
+/// # Safety
+///
+/// `text` is a C string.
+pub(crate) unsafe fn copy(text: Text) -> String {
+    // SAFETY: the caller's promise.
+    unsafe { std::ffi::CStr::from_ptr(text) }.to_string_lossy().into_owned()
+}

@@ -1,0 +1,76 @@
+//! A fresh `LLVMContext` for each question, and handles that cannot outlive it.
+
+use std::ffi::CStr;
+use std::marker::PhantomData;
+use std::ptr;
+
+use crate::api::{Api, Ref};
+
+pub(crate) struct Context {
+    pub(crate) api: &'static Api,
+    pub(crate) raw: Ref,
+}
+
+/// A type of a live context.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(crate) struct TypeRef<'c>(pub(crate) Ref, PhantomData<&'c Context>);
+
+/// A module, which its context owns and frees.
+#[derive(Clone, Copy)]
+pub(crate) struct ModuleRef<'c>(pub(crate) Ref, PhantomData<&'c Context>);
+
+impl Context {
+    pub(crate) fn new(api: &'static Api) -> Self {
+        // SAFETY: neither call needs more than the context that the first makes.
+        unsafe {
+            let raw = (api.create_context)();
+            // LLVM 16 would go back to typed pointers at the first `*` in a text.
+            api.set_opaque_pointers.inspect(|set| set(raw, 1));
+            Self { api, raw }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `raw` is a type of this context.
+    pub(crate) unsafe fn own(&self, raw: Ref) -> TypeRef<'_> {
+        TypeRef(raw, PhantomData)
+    }
+
+    /// Runs LLVM's parser. The error is its message, without the place and the quoted line.
+    pub(crate) fn parse(&self, text: &str) -> Result<ModuleRef<'_>, String> {
+        let (mut module, mut message) = (ptr::null_mut(), ptr::null_mut());
+        // SAFETY: the buffer is a copy of `text` that the parser takes over, and the parser sets
+        // either the module or the message.
+        let message = unsafe {
+            let buffer = (self.api.create_buffer)(text.as_ptr().cast(), text.len(), c"".as_ptr());
+            if (self.api.parse_ir)(self.raw, buffer, &mut module, &mut message) == 0 {
+                return Ok(ModuleRef(module, PhantomData));
+            }
+            self.api.take(message)
+        };
+        let line = message.lines().next().unwrap_or_default();
+        Err(line.split_once("error: ").map_or(line, |(_, words)| words).into())
+    }
+
+    pub(crate) fn named(&self, name: &CStr) -> Option<TypeRef<'_>> {
+        // SAFETY: the context is alive, and gives one of its own types or null.
+        unsafe {
+            let raw = (self.api.type_by_name)(self.raw, name.as_ptr());
+            (!raw.is_null()).then(|| self.own(raw))
+        }
+    }
+
+    pub(crate) fn print(&self, ty: TypeRef<'_>) -> String {
+        // SAFETY: the type is alive, and the string is ours to free.
+        unsafe { self.api.take((self.api.print_type)(ty.0)) }
+    }
+}
+
+impl Drop for Context {
+    fn drop(&mut self) {
+        // SAFETY: every handle borrows `self`, so none is left.
+        unsafe { (self.api.dispose_context)(self.raw) };
+    }
+}

@@ -1,0 +1,90 @@
+//! The answers that LLVM's C API can give, written once over a table of functions.
+//!
+//! The table is filled from a libLLVM that is opened at run time, or by a program that links one.
+//! Two LLVMs cannot share a process, and LLVM may end its process on any question, so each runs
+//! in a worker of its own. Nothing here may call the reference.
+
+#![allow(unsafe_code)]
+
+mod api;
+mod context;
+mod layout;
+mod targets;
+mod types;
+
+use std::ffi::c_void;
+use std::path::Path;
+
+use api::Api;
+pub use api::Symbol;
+use bitparity_cases::layout::{Answer, DEFAULT_LAYOUT, Layout, MEASURE};
+use bitparity_cases::protocol::Service;
+pub use layout::Built;
+
+/// One LLVM, which stays loaded until the process ends.
+#[derive(Clone, Copy)]
+pub struct Llvm {
+    api: &'static Api,
+}
+
+impl Llvm {
+    /// Opens a libLLVM. This runs the library's code, as starting a program would.
+    pub fn open(path: &Path) -> Result<Self, String> {
+        let failed = |why: &dyn std::fmt::Display| format!("{}: {why}", path.display());
+        // SAFETY: the user named this library in order to run it, and it is never unloaded.
+        let library = unsafe { libloading::Library::new(path) }.map_err(|e| e.to_string())?;
+        let library: &'static _ = Box::leak(Box::new(library));
+        let find = |symbol: Symbol<'_>| {
+            // SAFETY: only the address is taken here.
+            unsafe { library.get::<*const c_void>(symbol.name.as_bytes()) }.ok().map(|found| *found)
+        };
+        // SAFETY: a symbol of one of these names, in a library that has them all, is LLVM's.
+        unsafe { Self::from_symbols(find) }.map_err(|why| failed(&why))
+    }
+
+    /// An LLVM whose functions `find` gives. The error names one that is needed and absent.
+    ///
+    /// # Safety
+    ///
+    /// Each address is that of the function asked for, and stays valid for ever.
+    pub unsafe fn from_symbols(
+        find: impl Fn(Symbol<'_>) -> Option<*const c_void>,
+    ) -> Result<Self, String> {
+        // SAFETY: the caller's promise.
+        let api = Box::leak(Box::new(unsafe { Api::fill(&find) }?));
+        // SAFETY: the same.
+        unsafe { targets::register(api, &find) };
+        Ok(Self { api })
+    }
+
+    /// The version that the library itself gives.
+    pub fn version(self) -> String {
+        let [mut major, mut minor, mut patch] = [0; 3];
+        // SAFETY: the three pointers are valid for writes.
+        unsafe { (self.api.version)(&mut major, &mut minor, &mut patch) };
+        format!("{major}.{minor}.{patch}")
+    }
+
+    /// A side of this name that answers all that the C API can.
+    pub fn oracle(self, name: &str) -> Service {
+        let mut service = Service::new(name, &self.version())
+            .on(MEASURE, move |case| comparable(self.measure(case, |_, _| {})))
+            .on(DEFAULT_LAYOUT, move |triple| Ok(targets::data_layout(self.api, triple).into()));
+        service.description.facts.data_layouts = targets::data_layouts(self.api);
+        service
+    }
+
+    /// Answers a `layout` case. If its data layout is valid, `more` may add to the answer while
+    /// LLVM's objects are alive.
+    pub fn measure(self, case: &Layout, more: impl FnOnce(Built<'_>, &mut Answer)) -> Answer {
+        layout::measure(self.api, case, more)
+    }
+}
+
+/// Outside a module, LLVM prints a struct that has a number for a name by its address.
+fn comparable(answer: Answer) -> Result<Answer, String> {
+    match answer.text.as_ref().and_then(|text| text.accepted()) {
+        Some(text) if text.contains("%\"type 0x") => Err("a numbered struct has no text".into()),
+        _ => Ok(answer),
+    }
+}

@@ -1,0 +1,56 @@
+//! Fills the table of `bitparity-capi` from the linked LLVM: its C API through llvm-sys, and the
+//! rest through the shim. Nothing is looked up at run time, so a static LLVM serves as well.
+
+use std::ffi::{CString, c_char, c_void};
+
+use bitparity_capi::{Llvm, Symbol};
+use llvm_sys::core::*;
+use llvm_sys::error::*;
+use llvm_sys::ir_reader::*;
+use llvm_sys::target::*;
+use llvm_sys::target_machine::*;
+
+unsafe extern "C" {
+    fn bp_function(role: *const c_char) -> *const c_void;
+}
+
+// The later forms of these functions are not in every release that may be linked.
+#[allow(deprecated)]
+fn from_llvm_sys(name: &str) -> Option<*const c_void> {
+    macro_rules! one_of {
+        ($($function:ident)*) => {
+            match name {
+                $(stringify!($function) => Some($function as *const c_void),)*
+                _ => None,
+            }
+        };
+    }
+    one_of! {
+        LLVMGetVersion LLVMDisposeMessage LLVMGetErrorMessage LLVMDisposeErrorMessage
+        LLVMContextCreate LLVMContextDispose LLVMCreateMemoryBufferWithMemoryRangeCopy
+        LLVMParseIRInContext LLVMVoidTypeInContext LLVMLabelTypeInContext LLVMMetadataTypeInContext
+        LLVMTokenTypeInContext LLVMHalfTypeInContext LLVMBFloatTypeInContext LLVMFloatTypeInContext
+        LLVMDoubleTypeInContext LLVMX86FP80TypeInContext LLVMFP128TypeInContext
+        LLVMPPCFP128TypeInContext LLVMX86AMXTypeInContext LLVMIntTypeInContext
+        LLVMPointerTypeInContext LLVMVectorType LLVMScalableVectorType LLVMStructTypeInContext
+        LLVMStructCreateNamed LLVMStructSetBody LLVMFunctionType LLVMTargetExtTypeInContext
+        LLVMPrintTypeToString LLVMGetTypeByName2 LLVMStructGetTypeAtIndex LLVMGetPointerAddressSpace
+        LLVMTypeIsSized LLVMGetModuleDataLayout LLVMByteOrder LLVMSizeOfTypeInBits
+        LLVMStoreSizeOfType LLVMABISizeOfType LLVMOffsetOfElement LLVMGetFirstTarget
+        LLVMGetNextTarget LLVMGetTargetName LLVMNormalizeTargetTriple LLVMGetTargetFromTriple
+        LLVMCreateTargetMachine LLVMDisposeTargetMachine LLVMCreateTargetDataLayout
+        LLVMCopyStringRepOfTargetData LLVMDisposeTargetData
+    }
+}
+
+fn from_shim(role: &str) -> Option<*const c_void> {
+    let role = CString::new(role).ok()?;
+    // SAFETY: it only compares the string.
+    Some(unsafe { bp_function(role.as_ptr()) }).filter(|address| !address.is_null())
+}
+
+pub(crate) fn llvm() -> Llvm {
+    let find = |symbol: Symbol<'_>| from_llvm_sys(symbol.name).or_else(|| from_shim(symbol.role));
+    // SAFETY: each address is that of the linked function of that name or role.
+    unsafe { Llvm::from_symbols(find) }.expect("llvm-sys and the shim fill the whole table")
+}
