@@ -2,6 +2,7 @@
 
 mod check;
 mod dump;
+mod layout;
 mod oracles;
 mod promote;
 mod reduce;
@@ -10,6 +11,7 @@ mod report;
 mod run;
 mod targets;
 mod triage;
+mod worker;
 
 use bitparity_engine::Result;
 use clap::Subcommand;
@@ -26,6 +28,9 @@ pub(crate) enum Command {
     Oracles(oracles::Oracles),
     Check(check::Check),
     Dump(dump::Dump),
+    Layout(layout::Layout),
+    #[command(hide = true)]
+    Worker(worker::Worker),
 }
 
 impl Command {
@@ -41,6 +46,8 @@ impl Command {
             Self::Oracles(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Dump(command) => command.run(),
+            Self::Layout(command) => command.run(),
+            Self::Worker(command) => command.run(),
         }
     }
 }

@@ -22,7 +22,8 @@ impl Oracles {
         if self.oracles.llvm.is_empty() {
             self.oracles.llvm.push("all".into());
         }
-        let oracles = self.oracles.choose(&Installed::find())?;
+        let installed = Installed::find();
+        let oracles = self.oracles.choose(&installed)?;
         let targets = |oracle: &Oracle| -> Vec<_> {
             TARGETS
                 .iter()
@@ -46,6 +47,10 @@ impl Oracles {
                 vec![oracle.to_string(), targets(oracle).join(" "), oracle.program.to_string()]
             };
             output::table([heading].into_iter().chain(oracles.iter().map(row)))?;
+            installed
+                .absent()
+                .iter()
+                .try_for_each(|note| output::line(format_args!("\nnote: {note}")))?;
         }
         Ok(0)
     }

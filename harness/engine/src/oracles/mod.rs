@@ -1,9 +1,13 @@
 //! Finds the oracles on this machine, and chooses among them.
 
-use std::env;
-use std::fmt;
+mod libraries;
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::{env, fmt, thread};
 
 use bitparity_cases::Target;
+use bitparity_cases::layout::MLIR;
 use bitparity_cases::protocol::{Description, Implementation};
 
 use crate::worker::{Limits, Program, Worker};
@@ -11,6 +15,10 @@ use crate::{Error, Result};
 
 /// The executable that links LLVM. It is installed beside `bitparity`.
 const LINKED: &str = "bitparity-linked";
+/// The argument before the path of a libLLVM, with which this program becomes its worker.
+pub const WORKER: &str = "worker";
+/// The kinds of oracle.
+const KINDS: [&str; 2] = ["llvm", MLIR];
 
 /// A worker that is backed by real LLVM.
 #[derive(Clone, Debug)]
@@ -38,6 +46,11 @@ impl Oracle {
         self.description.version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0)
     }
 
+    /// Whether `wanted`, such as `19` or `19.1.7`, names its version.
+    fn is_version(&self, wanted: &str) -> bool {
+        format!("{}.", self.description.version).starts_with(&format!("{wanted}."))
+    }
+
     /// Whether it can judge `target`.
     pub fn judges(&self, target: &Target) -> bool {
         self.description.targets.contains_key(target.name)
@@ -53,7 +66,8 @@ impl fmt::Display for Oracle {
 /// What a search of this machine gave.
 #[derive(Default)]
 pub struct Installed {
-    /// The oracles that work, the default first.
+    /// The oracles that work, one for each kind and version: the linked ones, then the others
+    /// from the newest down.
     pub oracles: Vec<Oracle>,
     /// Why others do not.
     pub failures: Vec<Error>,
@@ -62,51 +76,127 @@ pub struct Installed {
 impl Installed {
     /// Searches this machine.
     pub fn find() -> Self {
+        Self::search(|_| true)
+    }
+
+    /// Searches only as far as [`choose`](Self::choose) needs for this `--llvm`. Each libLLVM
+    /// that is not opened saves a start.
+    pub fn find_for(llvm: &[String]) -> Self {
+        let names = |wanted: &String, major: u32| {
+            wanted == "all"
+                || wanted.split('.').next().is_some_and(|first| first.parse() == Ok(major))
+        };
+        let installed = Self::search(|major| llvm.iter().any(|wanted| names(wanted, major)));
+        if llvm.is_empty() && installed.oracles.is_empty() { Self::find() } else { installed }
+    }
+
+    fn search(wanted: impl Fn(u32) -> bool) -> Self {
+        let own = match myself() {
+            Ok(own) => own,
+            Err(error) => return Self { oracles: Vec::new(), failures: vec![error] },
+        };
+        let linked = |arguments| Program { path: own.with_file_name(LINKED).into(), arguments };
+        let mut libraries = libraries::search();
+        libraries.retain(|library| library.major.is_none_or(&wanted));
+        libraries.sort_by_key(|library| Reverse(library.major));
+        let opened = libraries.iter().map(|library| opener(&own, &library.path));
+        let programs = [linked(Vec::new()), linked(vec![MLIR.into()])].into_iter().chain(opened);
+
         let mut installed = Self::default();
-        match linked() {
-            Ok(oracle) => installed.oracles.push(oracle),
-            Err(error) => installed.failures.push(error),
-        }
+        thread::scope(|scope| {
+            let probes: Vec<_> = programs.map(|p| scope.spawn(|| Oracle::probe(p))).collect();
+            for probe in probes {
+                match probe.join().expect("a probe does not panic") {
+                    Ok(new)
+                        if installed.oracles.iter().any(|o| o.to_string() == new.to_string()) => {}
+                    Ok(new) => installed.oracles.push(new),
+                    Err(error) => installed.failures.push(error),
+                }
+            }
+        });
         installed
     }
 
     /// The oracles that `--llvm` and `--oracle` ask for. One that is missing is an error, with
     /// the command that installs it.
     pub fn choose(&self, llvm: &[String], kind: Option<&str>) -> Result<Vec<Oracle>> {
+        if let Some(kind) = kind.filter(|kind| !KINDS.contains(kind)) {
+            return Err(Error(format!(
+                "the kinds of oracle are {}, not {kind:?}",
+                KINDS.join(" and ")
+            )));
+        }
         let mut chosen: Vec<Oracle> = Vec::new();
-        let default = self.oracles.first().map_or("22".into(), |oracle| oracle.major().to_string());
+        let first = self.oracles.first();
+        let default = first.map_or("22".into(), |oracle| oracle.description.version.clone());
         for wanted in if llvm.is_empty() { std::slice::from_ref(&default) } else { llvm } {
-            let fits = |oracle: &&Oracle| {
-                let version = format!("{}.", oracle.description.version);
-                (wanted == "all" || version.starts_with(&format!("{wanted}.")))
-                    && kind.is_none_or(|kind| kind == oracle.kind())
+            let is_version = wanted.split('.').all(|part| part.parse::<u32>().is_ok());
+            let mut found = if is_version || wanted == "all" {
+                let fits = |oracle: &&Oracle| !is_version || oracle.is_version(wanted);
+                self.oracles.iter().filter(fits).cloned().collect()
+            } else {
+                at_path(wanted.as_ref())?
             };
-            if !self.oracles.iter().any(|oracle| fits(&oracle)) {
+            found.retain(|oracle| kind.is_none_or(|kind| kind == oracle.kind()));
+            if found.is_empty() {
                 return Err(self.missing(wanted, kind));
             }
-            for oracle in self.oracles.iter().filter(fits) {
-                if !chosen.iter().any(|other| other.program == oracle.program) {
-                    chosen.push(oracle.clone());
-                }
-            }
+            found.retain(|oracle| chosen.iter().all(|other| other.program != oracle.program));
+            chosen.extend(found);
         }
         Ok(chosen)
     }
 
+    /// A sentence for each kind of oracle that this machine lacks.
+    pub fn absent(&self) -> Vec<String> {
+        let absent = KINDS.iter().filter(|&&kind| self.oracles.iter().all(|o| o.kind() != kind));
+        absent
+            .map(|kind| format!("there is no {kind} oracle. {}", how_to_install("22", kind)))
+            .collect()
+    }
+
     fn missing(&self, wanted: &str, kind: Option<&str>) -> Error {
-        let release = if wanted.parse::<u32>().is_ok() { wanted } else { "22" };
+        let kind = kind.unwrap_or(KINDS[0]);
         let mut message = format!(
-            "there is no {} oracle for LLVM {wanted}. To install one: \
-             `BITPARITY_LLVM={release} scripts/setup`, then `BITPARITY_LLVM={release} cargo build --release`",
-            kind.unwrap_or("llvm"),
+            "there is no {kind} oracle for LLVM {wanted}. {}",
+            how_to_install(wanted, kind)
         );
         self.oracles.iter().for_each(|oracle| message += &format!("\n  found: {oracle}"));
-        self.failures.iter().for_each(|failure| message += &format!("\n  {failure}"));
+        // A worker that was built without MLIR has nothing to do with a missing LLVM.
+        let bears_on_it = |failure: &&Error| kind == MLIR || !failure.0.contains(MLIR);
+        for failure in self.failures.iter().filter(bears_on_it) {
+            message += &format!("\n  {failure}");
+        }
         Error(message)
     }
 }
 
-fn linked() -> Result<Oracle> {
-    let own = env::current_exe().map_err(|error| Error(format!("cannot find myself: {error}")))?;
-    Oracle::probe(Program { path: own.with_file_name(LINKED).into(), arguments: Vec::new() })
+fn how_to_install(wanted: &str, kind: &str) -> String {
+    match wanted.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(22) {
+        _ if kind == MLIR => "To install MLIR 22: `scripts/install-llvm mlir`, then \
+                              `cargo build --release --features mlir`"
+            .into(),
+        major @ 16..=23 => format!("To install one: `scripts/install-llvm {major}`"),
+        _ => "`scripts/install-llvm` installs 16 to 23; give any other by its path".into(),
+    }
+}
+
+/// The oracles of the libLLVM, the folder or the install prefix that a user named.
+fn at_path(path: &Path) -> Result<Vec<Oracle>> {
+    let (own, libraries) = (myself()?, libraries::at(path));
+    if libraries.is_empty() {
+        return Err(Error::at(path)(match path.exists() {
+            true => "there is no shared libLLVM in this folder or in its lib",
+            false => "--llvm takes a version, `all`, or the path of a libLLVM or install prefix",
+        }));
+    }
+    libraries.iter().map(|library| Oracle::probe(opener(&own, &library.path))).collect()
+}
+
+fn myself() -> Result<PathBuf> {
+    env::current_exe().map_err(|error| Error(format!("cannot find myself: {error}")))
+}
+
+fn opener(own: &Path, library: &Path) -> Program {
+    Program { path: own.into(), arguments: vec![WORKER.into(), library.into()] }
 }

@@ -1,11 +1,14 @@
 //! The reference, as a side that answers in this process.
 
 mod guard;
+mod layout;
 mod stream;
 
+use bitparity_cases::layout::MEASURE;
 use bitparity_cases::protocol::Service;
 use bitparity_cases::stream::{EXT_ARRAY, SKIP_BLOCKS};
 use bitparity_cases::{decode, roundtrip};
+use bitparity_ir::Release;
 pub use guard::Guarded;
 
 use crate::{Error, Result};
@@ -15,13 +18,12 @@ pub const DEFAULT_RELEASE: &str = "22";
 
 /// The reference, modelling `release`: `19`, `19.1.7` or `main`.
 pub fn service(release: &str) -> Result<Service> {
-    if release != "main" && !release.starts_with(|c: char| c.is_ascii_digit()) {
-        return Err(Error(format!("{release:?} is no release: write 19, 19.1.7 or main")));
-    }
+    let modelled = release.parse::<Release>().map_err(|error| Error(error.to_string()))?;
     let mut service = Service::new("reference", release)
         .on(roundtrip::WRITE, stream::write)
         .on(roundtrip::READ, stream::read)
-        .on(decode::READ, stream::read);
+        .on(decode::READ, stream::read)
+        .on(MEASURE, move |case| layout::measure(case, modelled));
     service.description.extensions = vec![EXT_ARRAY.into(), SKIP_BLOCKS.into()];
     Ok(service)
 }

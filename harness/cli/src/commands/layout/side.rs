@@ -1,0 +1,85 @@
+//! A release and a data layout, from the options.
+
+use bitparity_cases::layout::{DEFAULT_LAYOUT, Outcome};
+use bitparity_cases::protocol::NoAnswer;
+use bitparity_engine::oracles::{Installed, Oracle};
+use bitparity_engine::worker::{Limits, Worker};
+use bitparity_engine::{Error, Result};
+use bitparity_ir::{DataLayout, Release, TypeId, Types};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Source<'a> {
+    String(&'a str),
+    Triple(&'a str),
+}
+
+pub(super) struct Side {
+    /// The triple, or the string in quotes.
+    pub(super) source: String,
+    pub(super) release: Release,
+    /// The error is why the release refuses it.
+    pub(super) data_layout: std::result::Result<DataLayout, String>,
+}
+
+impl Side {
+    pub(super) fn new(
+        source: Source,
+        release: Option<Release>,
+        llvm: Option<&str>,
+    ) -> Result<Self> {
+        let needs_llvm = llvm.is_some() || matches!(source, Source::Triple(_));
+        let oracle = needs_llvm.then(|| oracle(release, llvm)).transpose()?;
+        let release = match (release, &oracle) {
+            (Some(release), _) => release,
+            (None, None) => Release::default(),
+            (None, Some(oracle)) => {
+                oracle.description.version.parse().map_err(|error| Error(format!("{error}")))?
+            }
+        };
+        let (source, text) = match (source, &oracle) {
+            (Source::Triple(triple), Some(oracle)) => (triple.into(), ask(oracle, triple)?),
+            (Source::Triple(text) | Source::String(text), _) => (format!("{text:?}"), text.into()),
+        };
+        let refused = |error| format!("LLVM {release} refuses the data layout: {error}");
+        Ok(Self {
+            source,
+            release,
+            data_layout: DataLayout::parse(&text, release).map_err(refused),
+        })
+    }
+}
+
+/// The LLVM that was named, else that of the release. For `main` it is the newest.
+fn oracle(release: Option<Release>, llvm: Option<&str>) -> Result<Oracle> {
+    let of_release = release.map(|release| release.major().map_or("all".into(), |m| m.to_string()));
+    let wanted: Vec<String> = llvm.map(String::from).or(of_release).into_iter().collect();
+    let oracles = Installed::find_for(&wanted).choose(&wanted, Some("llvm"))?;
+    Ok(oracles.into_iter().rev().max_by_key(Oracle::major).expect("a choice is never empty"))
+}
+
+fn ask(oracle: &Oracle, triple: &str) -> Result<String> {
+    let mut worker = Worker::start(&oracle.program, Limits::default())?;
+    let why = match DEFAULT_LAYOUT.ask(&mut worker, &triple.into()) {
+        Ok(Outcome::Accepted(layout)) => return Ok(layout),
+        Ok(Outcome::Rejected(rejection)) => rejection.message,
+        Err(NoAnswer::Unsupported(why) | NoAnswer::Broken(why)) => why,
+        Err(NoAnswer::Crashed { cause, .. } | NoAnswer::Hung { cause, .. }) => cause,
+    };
+    Err(Error(format!("{oracle} has no data layout for the triple {triple:?}: {why}")))
+}
+
+/// A type, or why its text is none.
+pub(super) type Read = std::result::Result<TypeId, String>;
+
+/// Reads each text into one table, so that each may use what any other defines.
+pub(super) fn read(texts: &[String], release: Release, layout: &DataLayout) -> (Types, Vec<Read>) {
+    let mut types = Types::new(release);
+    let definitions: Vec<&str> = (texts.iter().map(String::as_str))
+        .filter(|text| text.starts_with('%') && text.contains('='))
+        .collect();
+    // A fault here is met again below, where the error can name its own text.
+    let _ = types.define(&definitions.join("\n"), layout);
+    let read = |text: &String| types.parse(text, layout).map_err(|error| error.to_string());
+    let ids = texts.iter().map(read).collect();
+    (types, ids)
+}
