@@ -55,7 +55,8 @@ impl Check {
     fn workers(&self) -> Result<Vec<Worker>> {
         let or_without =
             |Error(why)| Error(format!("{why}\nOr check the stream alone, with --no-llvm."));
-        let mut oracles = self.oracles.choose(&Installed::find()).map_err(or_without)?;
+        let mut oracles =
+            self.oracles.choose(&Installed::find_for(&self.oracles.llvm)).map_err(or_without)?;
         let mut asked: Vec<_> = oracles.iter().map(|oracle| oracle.major()).collect();
         oracles.retain(|oracle| Report::can_consult(&oracle.description));
         asked.retain(|&major| oracles.iter().all(|oracle| oracle.major() != major));

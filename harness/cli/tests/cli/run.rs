@@ -38,7 +38,7 @@ fn a_seed_gives_the_same_result_for_any_number_of_jobs() {
 fn a_missing_llvm_is_exit_2_with_the_command_that_installs_it() {
     Sandbox::new().run("run --llvm 9").expect(2).says("scripts/");
     let sandbox = Sandbox::without_worker();
-    sandbox.run("run roundtrip").expect(2).says("scripts/");
+    sandbox.shell("BITPARITY_LLVM_PATH= $B run roundtrip").expect(2).says("scripts/");
     sandbox.run("check $DATA/damaged/intact.bc").expect(2).says("--no-llvm");
     sandbox.run("check --no-llvm $DATA/damaged/intact.bc").expect(0);
 }
