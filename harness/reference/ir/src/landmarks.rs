@@ -1,4 +1,4 @@
-//! The few types that show every difference between data layouts, or between releases.
+//! The few types that show the differences between data layouts, or between releases.
 
 use std::collections::BTreeSet;
 
@@ -6,9 +6,9 @@ use crate::data_layout::Subject;
 use crate::types::MAX_WIDTH;
 use crate::{DataLayout, target_types};
 
-/// Small types, as text, smallest first within each kind. If any type lies differently under two
-/// of these data layouts, one of these does; and they include one type for each rule that differs
-/// between releases.
+/// Small types, as text, smallest first within each kind: those at each edge of each specifier of
+/// these data layouts, and one for each rule of layout that differs between releases. Every other
+/// type's layout follows from the same specifiers and rules.
 pub fn landmarks(data_layouts: &[&DataLayout]) -> Vec<String> {
     let [mut integers, mut vectors, mut spaces] = [(); 3].map(|()| BTreeSet::new());
     for specifier in data_layouts.iter().flat_map(|layout| layout.specifiers()) {
@@ -29,9 +29,12 @@ pub fn landmarks(data_layouts: &[&DataLayout]) -> Vec<String> {
         0 => "ptr".into(),
         _ => format!("ptr addrspace({space})"),
     });
-    let vectors = vectors.into_iter().filter(|&bits| bits > 0).map(|bits| match bits % 8 {
-        0 => format!("<{} x i8>", bits / 8),
-        _ => format!("<{bits} x i1>"),
+    let by_element = data_layouts.iter().any(|layout| layout.element_aligned_vectors());
+    let vectors = vectors.into_iter().filter(|&bits| bits > 0).flat_map(|bits| {
+        let narrow = if bits % 8 == 0 { 8 } else { 1 };
+        // Under `ve`, vectors of one size differ by their elements.
+        let wide = (by_element && bits > narrow && bits <= MAX_WIDTH).then_some(bits);
+        [narrow].into_iter().chain(wide).map(move |width| format!("<{} x i{width}>", bits / width))
     });
     let others = ["{ i8 }", "b8", "x86_mmx", "{ <vscale x 1 x i8> }", "[1 x <vscale x 1 x i8>]"];
     (integers.map(|bits| format!("i{bits}")))

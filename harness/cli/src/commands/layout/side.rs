@@ -5,7 +5,7 @@ use bitparity_cases::protocol::NoAnswer;
 use bitparity_engine::oracles::{Installed, Oracle};
 use bitparity_engine::worker::{Limits, Worker};
 use bitparity_engine::{Error, Result};
-use bitparity_ir::{DataLayout, Release, TypeId, Types};
+use bitparity_ir::{DataLayout, ParseError, Release, TypeId, Types};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Source<'a> {
@@ -79,7 +79,12 @@ pub(super) fn read(texts: &[String], release: Release, layout: &DataLayout) -> (
         .collect();
     // A fault here is met again below, where the error can name its own text.
     let _ = types.define(&definitions.join("\n"), layout);
-    let read = |text: &String| types.parse(text, layout).map_err(|error| error.to_string());
+    let explain = |error: ParseError| match error {
+        ParseError { line: 1, column: 1, kind, .. } => kind.to_string(),
+        ParseError { line: 1, column, kind, .. } => format!("column {column}: {kind}"),
+        _ => error.to_string(),
+    };
+    let read = |text: &String| types.parse(text, layout).map_err(explain);
     let ids = texts.iter().map(read).collect();
     (types, ids)
 }
