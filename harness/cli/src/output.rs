@@ -47,6 +47,10 @@ pub(crate) fn error(error: &dyn Display) {
     let _ = writeln!(io::stderr(), "error: {}", printable(&error.to_string()));
 }
 
+pub(crate) fn note(note: &str) {
+    let _ = writeln!(io::stderr(), "note: {}", printable(note));
+}
+
 /// Saves and prints a job's summary, and gives its exit code.
 pub(crate) fn finish(summary: &Summary, options: &ResultOptions) -> Result<u8> {
     let folder = options.folder();

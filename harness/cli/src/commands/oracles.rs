@@ -1,6 +1,6 @@
 use bitparity_cases::TARGETS;
 use bitparity_engine::Result;
-use bitparity_engine::oracles::{Installed, Oracle};
+use bitparity_engine::oracles::{self, Installed, Oracle};
 use clap::Args;
 use serde_json::json;
 
@@ -47,8 +47,7 @@ impl Oracles {
                 vec![oracle.to_string(), targets(oracle).join(" "), oracle.program.to_string()]
             };
             output::table([heading].into_iter().chain(oracles.iter().map(row)))?;
-            installed
-                .absent()
+            oracles::absent(&installed.oracles, TARGETS)
                 .iter()
                 .try_for_each(|note| output::line(format_args!("\nnote: {note}")))?;
         }

@@ -3,9 +3,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use bitparity_cases::Target;
+use bitparity_cases::{TARGETS, Target};
 use bitparity_engine::run::{Budget, Campaign, run};
-use bitparity_engine::{Error, Result};
+use bitparity_engine::{Error, Result, oracles};
 use clap::Args;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -42,6 +42,10 @@ impl Run {
     pub(crate) fn run(self) -> Result<u8> {
         self.results.prepare()?;
         let setup = self.setup.setup()?;
+        let targets = if self.targets.is_empty() { TARGETS } else { &self.targets };
+        if self.setup.oracles.oracle.is_none() {
+            oracles::absent(&setup.installed, targets).inspect(|note| output::note(note));
+        }
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         let summary = run(
             &setup,

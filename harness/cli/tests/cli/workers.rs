@@ -49,7 +49,7 @@ fn a_worker_that_swells_is_stopped() {
         r#"{"format":1,"target":"decode","case":{"stream":{"magic":[0,0,0,0],"items":[]}}}"#,
     );
     sandbox
-        .run(&format!("replay case.json {hog} --memory 64"))
+        .run(&format!("replay case.json {hog} --memory 256"))
         .expect(1)
         .says("passed its memory limit");
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fmt, thread};
 
 use bitparity_cases::Target;
-use bitparity_cases::layout::MLIR;
+use bitparity_cases::layout::{self, MLIR};
 use bitparity_cases::protocol::{Description, Implementation};
 
 use crate::worker::{Limits, Program, Worker};
@@ -147,14 +147,6 @@ impl Installed {
         Ok(chosen)
     }
 
-    /// A sentence for each kind of oracle that this machine lacks.
-    pub fn absent(&self) -> Vec<String> {
-        let absent = KINDS.iter().filter(|&&kind| self.oracles.iter().all(|o| o.kind() != kind));
-        absent
-            .map(|kind| format!("there is no {kind} oracle. {}", how_to_install("22", kind)))
-            .collect()
-    }
-
     fn missing(&self, wanted: &str, kind: Option<&str>) -> Error {
         let kind = kind.unwrap_or(KINDS[0]);
         let mut message = format!(
@@ -169,6 +161,14 @@ impl Installed {
         }
         Error(message)
     }
+}
+
+/// What to say if a kind of oracle that could judge one of `targets` is not installed.
+pub fn absent(installed: &[Oracle], targets: &[&Target]) -> Option<String> {
+    let is_wanted = targets.iter().any(|target| target.name == layout::TARGET.name);
+    let is_absent = installed.iter().all(|oracle| oracle.kind() != MLIR);
+    (is_wanted && is_absent)
+        .then(|| format!("there is no {MLIR} oracle. {}", how_to_install("22", MLIR)))
 }
 
 fn how_to_install(wanted: &str, kind: &str) -> String {
