@@ -70,7 +70,7 @@ fn two_layouts_or_releases_show_the_smallest_types_that_differ() {
     );
     assert_eq!(differing("--release 23 --release main"), [r#"target("amdgcn.named.barrier", 0)"#]);
     Sandbox::new().run("layout --datalayout e --datalayout i32:32").expect(0).says("alike");
-    if is_installed("llvm", 16) && is_installed("llvm", 19) {
+    if is_installed(16) && is_installed(19) {
         let changes = differing("--triple x86_64-linux-gnu --release 16 --release 19");
         assert_eq!(changes[..2], ["i65", "i128"]);
     }

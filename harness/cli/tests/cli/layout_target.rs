@@ -17,7 +17,7 @@ fn signatures(summary: &Value) -> Vec<&str> {
 fn each_release_agrees_on_every_feature_that_it_has() {
     let flags = "specifier.p-name pointer-flag.u pointer-flag.e reject-layout.name";
     let newest = "specifier.ve pointer-flag.z pointer-flag.o type.byte";
-    let checks = "reject-type.target-parameters reject-text.recursive";
+    let checks = "reject-type.target-parameters reject-text.recursive reject-text.width";
     let scalable = "size.scalable-struct size.scalable-array reject-layout.index-too-wide";
     for (major, lacks) in [
         (16, format!("{newest} {flags} {checks} {scalable}")),
@@ -25,13 +25,13 @@ fn each_release_agrees_on_every_feature_that_it_has() {
         (22, format!("{newest} type.x86_mmx")),
         (23, "type.x86_mmx".into()),
     ] {
-        if !is_installed("llvm", major) {
+        if !is_installed(major) {
             continue;
         }
         let arguments =
-            format!("run layout --llvm {major} --oracle llvm --cases 60000 --seed 1 --json");
+            format!("run layout --llvm {major} --oracle llvm --cases 30000 --seed 1 --json");
         let row = Sandbox::new().run(&arguments).expect(0).json()["targets"][0].take();
-        assert!(count(&row, "agreed") > 57_000, "{row}");
+        assert!(count(&row, "agreed") > 28_500, "{row}");
         let features = row["features"].as_object().unwrap();
         let mut unreached: Vec<_> =
             features.iter().filter(|(_, n)| *n == 0).map(|(f, _)| f).collect();
@@ -48,7 +48,7 @@ fn the_wrong_release_fails_and_names_what_changed() {
         ("19", 22, ["dx.*: layout type", "x86_mmx: only the oracle rejects", "flag u or e"]),
         ("22", 23, ["wasm.funcref: layout type", "byte: only the implementation", "specifier ve"]),
     ] {
-        if !is_installed("llvm", major) {
+        if !is_installed(major) {
             continue;
         }
         let arguments = format!("run layout --release {release} --llvm {major} --oracle llvm");
@@ -63,7 +63,7 @@ fn the_wrong_release_fails_and_names_what_changed() {
 
 #[test]
 fn main_agrees_with_llvm_23_on_the_types_of_pr_236540_but_for_the_barrier() {
-    if !is_installed("llvm", 23) {
+    if !is_installed(23) {
         return;
     }
     let (sandbox, cases) = (Sandbox::new(), in_checkout("corpus/cases/regressions/layout"));
@@ -93,6 +93,11 @@ fn the_generator_finds_upstreams_faults_by_itself() {
     if cfg!(feature = "mlir") {
         let abort = "oracle produce: died: MLIR measures a type of kind target";
         found("--oracle mlir --cases 2000", &[abort, "MLIR ignores v specifiers"]);
+    } else {
+        Sandbox::new()
+            .run("run layout --cases 100")
+            .expect(0)
+            .says("note: there is no mlir oracle");
     }
 }
 

@@ -7,8 +7,8 @@ use serde_json::Value;
 use crate::sandbox::{Sandbox, text};
 
 /// Whether this machine has the oracle. Its absence fails the test in CI, and is said elsewhere.
-pub(crate) fn is_installed(kind: &str, major: u32) -> bool {
-    let ran = Sandbox::new().run(&format!("oracles --llvm {major} --oracle {kind}"));
+pub(crate) fn is_installed(major: u32) -> bool {
+    let ran = Sandbox::new().run(&format!("oracles --llvm {major} --oracle llvm"));
     if ran.code != 0 {
         let why = ran.stderr.lines().next().unwrap_or_default();
         assert!(std::env::var_os("CI").is_none(), "{why}");

@@ -18,7 +18,7 @@ pub const DEFAULT_RELEASE: &str = "22";
 
 /// The reference, modelling `release`: `19`, `19.1.7` or `main`.
 pub fn service(release: &str) -> Result<Service> {
-    let modelled = release.parse::<Release>().map_err(|error| Error(error.to_string()))?;
+    let modelled = Release::of_version(release).map_err(|error| Error(error.to_string()))?;
     let mut service = Service::new("reference", release)
         .on(roundtrip::WRITE, stream::write)
         .on(roundtrip::READ, stream::read)

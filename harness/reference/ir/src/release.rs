@@ -26,6 +26,15 @@ impl Release {
         (OLDEST..=MAIN).map(|major| Self { major, point: None })
     }
 
+    /// As [`parse`](str::parse), but the full version of an LLVM that is newer than any release
+    /// here, such as a development build, stands for `main`.
+    pub fn of_version(version: &str) -> Result<Self, UnknownRelease> {
+        match version.split_once('.').map(|(major, _)| major.parse()) {
+            Some(Ok(MAIN..)) => Ok(Self::MAIN),
+            _ => version.parse(),
+        }
+    }
+
     /// The major version. `main` has none.
     pub fn major(self) -> Option<u32> {
         (self.major != MAIN).then_some(self.major)
@@ -162,6 +171,8 @@ mod tests {
         for text in ["16", "19.1.7", "23", "main"] {
             assert_eq!(text.parse::<Release>().unwrap().to_string(), text);
         }
+        assert_eq!(Release::of_version("25.0.0"), Ok(Release::MAIN));
+        assert_eq!(Release::of_version("23.1.3").unwrap().major(), Some(23));
         for text in ["15", "24", "19.1", "", "19.x.1", "trunk"] {
             assert!(text.parse::<Release>().is_err(), "{text}");
         }

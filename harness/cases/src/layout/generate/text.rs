@@ -72,6 +72,9 @@ const POINTERS: &[&str] = &[
     "ptr addrspace ( \"global\" )",
 ];
 
+/// Pointers that no release reads.
+const BAD_POINTERS: &[&str] = &["void *", "label *", "token *", "metadata *", "x86_amx *", "ptr *"];
+
 /// Defines `%t` to hold the last of `types`.
 pub(super) fn text(u: &mut Unstructured<'_>, types: Vec<Type>) -> String {
     let mut lines: Vec<String> = spell::definitions(&types).collect();
@@ -105,6 +108,9 @@ pub(super) fn text(u: &mut Unstructured<'_>, types: Vec<Type>) -> String {
 
 fn respelled(u: &mut Unstructured<'_>, word: &str) -> String {
     match (word, word.parse::<u64>()) {
+        ("ptr", _) if u.one_in(32) => u.pick(BAD_POINTERS).into(),
+        ("i8", _) if u.one_in(32) => u.pick(&["i0", "i8388609", "i4294967304"]).into(),
+        (_, Ok(_)) if u.one_in(64) => u.pick(&["0", "16777216", "4294967296"]).into(),
         ("ptr", _) if u.one_in(3) => u.pick(POINTERS).into(),
         ("\n", _) => u.pick(&["\n", "\n", "\r\n", "\t", "; i8 \"\n"]).into(),
         (_, Ok(number)) if u.one_in(16) => format!("u0x{number:X}"),
@@ -121,7 +127,11 @@ fn damage(u: &mut Unstructured<'_>, words: &mut Vec<String>) {
         Some('%' | 'i' | 'b' | 'p' | 'v' | 'l' | 'm' | 'h' | 'f' | 'd') => 1,
         _ => 2,
     };
-    match u.range(0, 4) {
+    match u.range(0, 5) {
+        5 if at > 0 => {
+            let next = words.remove(at);
+            words[at - 1] += &next;
+        }
         0 => drop(words.remove(at)),
         1 => words.insert(at, new.into()),
         _ => {

@@ -1,6 +1,6 @@
 //! What differs between two sides, and the smallest types that show it.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use bitparity_engine::Result;
 use bitparity_ir::{DataLayout, Layouts, TypeId, Types, landmarks};
@@ -45,7 +45,7 @@ pub(super) fn compare(sides: [Side; 2], texts: &[String], json: bool) -> Result<
         }
         let mut smallest = Vec::new();
         if let (true, [Ok(left), Ok(right)]) = (differs && !searching, ids) {
-            pair.smallest_parts([*left, *right], &mut HashSet::new(), &mut smallest);
+            pair.smallest_parts([*left, *right], &mut HashMap::new(), &mut smallest);
         }
         code |= u8::from(differs || facts[0].error.is_some());
         if json {
@@ -109,14 +109,14 @@ impl Pair<'_> {
     fn smallest_parts(
         &mut self,
         ids: [TypeId; 2],
-        differing: &mut HashSet<[TypeId; 2]>,
+        differing: &mut HashMap<[TypeId; 2], bool>,
         found: &mut Vec<[Facts; 2]>,
     ) -> bool {
         let [left, right] = self.types;
         let mut any = false;
         for part in left[ids[0]].parts().zip(right[ids[1]].parts()).map(<[TypeId; 2]>::from) {
-            if differing.contains(&part) {
-                any = true;
+            if let Some(differs) = differing.get(&part) {
+                any |= differs;
                 continue;
             }
             let facts = [0, 1].map(|at| {
@@ -127,11 +127,11 @@ impl Pair<'_> {
                     &mut self.layouts[at],
                 )
             });
-            if differ(&facts) {
-                any = differing.insert(part);
-                if !self.smallest_parts(part, differing, found) {
-                    found.push(facts);
-                }
+            let differs = differ(&facts);
+            differing.insert(part, differs);
+            any |= differs;
+            if differs && !self.smallest_parts(part, differing, found) {
+                found.push(facts);
             }
         }
         any

@@ -32,9 +32,8 @@ impl Side {
         let release = match (release, &oracle) {
             (Some(release), _) => release,
             (None, None) => Release::default(),
-            (None, Some(oracle)) => {
-                oracle.description.version.parse().map_err(|error| Error(format!("{error}")))?
-            }
+            (None, Some(oracle)) => Release::of_version(&oracle.description.version)
+                .map_err(|error| Error(error.to_string()))?,
         };
         let (source, text) = match (source, &oracle) {
             (Source::Triple(triple), Some(oracle)) => (triple.into(), ask(oracle, triple)?),

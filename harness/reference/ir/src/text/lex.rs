@@ -48,6 +48,14 @@ impl<'a> Lexer<'a> {
                 self.end += 1;
                 Token::Name(self.name()?)
             }
+            // `0x` starts a float, so `[0x i8]` is no array.
+            Some('0') if self.rest().starts_with("0x") => Token::Word(self.run(is_name_char)),
+            // A width ends at its last digit, whatever follows.
+            Some('i' | 'b') if self.rest()[1..].starts_with(|c: char| c.is_ascii_digit()) => {
+                self.end += 1;
+                self.run(|c| c.is_ascii_digit());
+                Token::Word(&self.text[self.start..self.end])
+            }
             Some('0'..='9') => Token::Number(number(self.run(|c| c.is_ascii_digit()), 10)),
             Some(c) if c.is_ascii_alphabetic() => {
                 let word = self.run(|c| c.is_ascii_alphanumeric() || c == '_');
