@@ -6,11 +6,10 @@ use bitparity_cases::{Case, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::oracles::Oracle;
+use crate::oracles::{self, Oracle};
 use crate::{Error, Releases, Result, files, json};
 
 const FORMAT: u32 = 1;
-const ORACLE_KINDS: &[&str] = &["llvm", "mlir"];
 
 /// The name of the case in a finding's folder.
 pub(crate) const CASE_FILE: &str = "case.json";
@@ -86,7 +85,7 @@ impl Stored {
         let file: File<&RawValue> = json::versioned(bytes, FORMAT)?;
         let target = Target::named(&file.target)
             .ok_or_else(|| format!("there is no target {:?}", file.target))?;
-        if !ORACLE_KINDS.contains(&&*file.oracle) {
+        if !oracles::KINDS.contains(&&*file.oracle) {
             return Err(format!("there is no kind of oracle {:?}", file.oracle));
         }
         if file.known.is_some() && file.releases.is_none() {

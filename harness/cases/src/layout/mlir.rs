@@ -46,7 +46,8 @@ pub(super) fn compare(case: &Layout, oracle: &Answer) -> Result<(), Stop> {
         (differs[index], spoiled[index]) = (holds_any(ty, &differs), holds_any(ty, &spoiled));
         let Some((quantity, llvm, mlir)) = difference(llvm, mlir) else { continue };
         let only_preferred = quantity == Quantity::Preferred;
-        if !spoiled[index] && !(only_preferred && differs[index]) {
+        let is_inherited = spoiled[index] || (only_preferred && differs[index]);
+        if !is_inherited {
             let (what, cause) = (quantity.name(), cause(case, oracle, ty, quantity));
             let signature = match cause {
                 Some(cause) => format!("MLIR {cause}"),

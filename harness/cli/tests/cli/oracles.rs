@@ -13,7 +13,7 @@ pub(crate) fn is_installed(major: u32) -> bool {
         let why = ran.stderr.lines().next().unwrap_or_default();
         assert!(std::env::var_os("CI").is_none(), "{why}");
         // The test harness would swallow `eprintln!`.
-        writeln!(std::io::stderr(), "SKIPPED part of a test: {why}").unwrap();
+        let _ = writeln!(std::io::stderr(), "SKIPPED part of a test: {why}");
     }
     ran.code == 0
 }

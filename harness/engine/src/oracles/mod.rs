@@ -18,7 +18,7 @@ const LINKED: &str = "bitparity-linked";
 /// The argument before the path of a libLLVM, with which this program becomes its worker.
 pub const WORKER: &str = "worker";
 /// The kinds of oracle.
-const KINDS: [&str; 2] = ["llvm", MLIR];
+pub(crate) const KINDS: [&str; 2] = ["llvm", MLIR];
 
 /// A worker that is backed by real LLVM.
 #[derive(Clone, Debug)]
