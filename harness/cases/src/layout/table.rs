@@ -1,6 +1,6 @@
 //! The types of a case.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::ops::Deref;
 
 use bitparity_model::types::{Name, Type};
@@ -41,7 +41,7 @@ impl TryFrom<Vec<Type>> for Table {
         if types.len() > MAX_TYPES {
             return Err(format!("a table may have at most {MAX_TYPES} types"));
         }
-        let (mut weights, mut names) = (Vec::with_capacity(types.len()), HashSet::new());
+        let (mut weights, mut names) = (Vec::with_capacity(types.len()), BTreeSet::new());
         for (index, ty) in types.iter().enumerate() {
             let parts: Option<usize> = ty.parts().map(|part| weights.get(part.index())).sum();
             let why = match (parts, ty) {

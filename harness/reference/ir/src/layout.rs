@@ -1,6 +1,6 @@
 //! Sizes, alignments and offsets.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -94,7 +94,7 @@ pub enum LayoutError {
 pub struct Layouts<'a> {
     types: &'a Types,
     data_layout: &'a DataLayout,
-    known: HashMap<TypeId, Result<Layout, LayoutError>>,
+    known: BTreeMap<TypeId, Result<Layout, LayoutError>>,
 }
 
 /// The ABI and the preferred alignment.
@@ -103,7 +103,7 @@ type Alignments = [Alignment; 2];
 impl<'a> Layouts<'a> {
     /// Works nothing out yet.
     pub fn new(types: &'a Types, data_layout: &'a DataLayout) -> Self {
-        Self { types, data_layout, known: HashMap::new() }
+        Self { types, data_layout, known: BTreeMap::new() }
     }
 
     /// The layout of one type.

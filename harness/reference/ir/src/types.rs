@@ -1,6 +1,6 @@
 //! Interned types, and the rules for which types may be made of which.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Index;
 
@@ -22,8 +22,8 @@ pub(crate) const MAX_ADDRESS_SPACE: u32 = (1 << 24) - 1;
 pub struct Types {
     release: Release,
     entries: Vec<Entry>,
-    ids: HashMap<Type, TypeId>,
-    names: HashMap<Name, TypeId>,
+    ids: BTreeMap<Type, TypeId>,
+    names: BTreeMap<Name, TypeId>,
 }
 
 #[derive(Clone, Debug)]
@@ -116,7 +116,7 @@ pub enum TypeError {
 impl Types {
     /// An empty table.
     pub fn new(release: Release) -> Self {
-        Self { release, entries: Vec::new(), ids: HashMap::new(), names: HashMap::new() }
+        Self { release, entries: Vec::new(), ids: BTreeMap::new(), names: BTreeMap::new() }
     }
 
     /// The release whose rules it follows.

@@ -1,7 +1,7 @@
 //! From tokens to a tree. Names are looked up afterwards, since a struct may be used before its
 //! definition.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::lex::{Lexer, Token};
 use super::print::Percent;
@@ -21,7 +21,7 @@ pub(super) enum Node {
 pub(super) struct Tree {
     /// Each node after its parts, with the byte at which it starts.
     pub(super) nodes: Vec<(usize, Node)>,
-    pub(super) definitions: HashMap<Name, TypeId>,
+    pub(super) definitions: BTreeMap<Name, TypeId>,
     /// The definitions in order, and the type after them.
     pub(super) roots: Vec<TypeId>,
 }
