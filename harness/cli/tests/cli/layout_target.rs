@@ -29,9 +29,9 @@ fn each_release_agrees_on_every_feature_that_it_has() {
             continue;
         }
         let arguments =
-            format!("run layout --llvm {major} --oracle llvm --cases 30000 --seed 1 --json");
+            format!("run layout --llvm {major} --oracle llvm --cases 60000 --seed 1 --json");
         let row = Sandbox::new().run(&arguments).expect(0).json()["targets"][0].take();
-        assert!(count(&row, "agreed") > 28_500, "{row}");
+        assert!(count(&row, "agreed") > 57_000, "{row}");
         let features = row["features"].as_object().unwrap();
         let mut unreached: Vec<_> =
             features.iter().filter(|(_, n)| *n == 0).map(|(f, _)| f).collect();
