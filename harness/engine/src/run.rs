@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use bitparity_cases::Target;
 
-use crate::oracles::Oracle;
+use crate::oracles::{Oracle, how_to_link};
 use crate::summary::{Pair, ProblemKind, Summary, add_missing};
 use crate::{Error, Result, Setup, Tally};
 
@@ -108,9 +108,14 @@ fn pairs<'s>(
         let (judges, others): (Vec<_>, Vec<_>) =
             setup.oracles.iter().partition(|oracle| is_supported && oracle.judges(target));
         if is_named && judges.is_empty() {
-            let who =
-                if is_supported { "no chosen oracle judges" } else { "the implementation lacks" };
-            return Err(Error(format!("{who} {}; see `bitparity oracles`", target.name)));
+            return Err(Error(match is_supported {
+                true => format!(
+                    "no chosen oracle judges {}; {}",
+                    target.name,
+                    how_to_link(first.major())
+                ),
+                false => format!("the implementation lacks {}", target.name),
+            }));
         }
         let idle = others.iter().map(|oracle| pair(target, oracle));
         let idle = idle.filter(|idle| judges.iter().all(|judge| judge.to_string() != idle.oracle));

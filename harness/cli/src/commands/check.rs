@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use bitparity_engine::oracles::Installed;
+use bitparity_engine::oracles::{Installed, how_to_link};
 use bitparity_engine::worker::{Limits, Worker};
 use bitparity_engine::{Error, Result, files};
 use bitparity_inspect::check::{Opinion, Report, Severity};
@@ -62,9 +62,7 @@ impl Check {
         asked.retain(|&major| oracles.iter().all(|oracle| oracle.major() != major));
         let wants_all = self.oracles.llvm.iter().any(|llvm| llvm == "all");
         if let Some(major) = asked.first().filter(|_| !wants_all || oracles.is_empty()) {
-            let why = format!(
-                "only the linked oracle reads files: build it with BITPARITY_LLVM={major}."
-            );
+            let why = format!("LLVM {major} cannot be asked about files; {}.", how_to_link(*major));
             return Err(or_without(Error(why)));
         }
         oracles.iter().map(|oracle| Worker::start(&oracle.program, LIMITS)).collect()

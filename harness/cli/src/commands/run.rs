@@ -46,6 +46,17 @@ impl Run {
         if self.setup.oracles.oracle.is_none() {
             oracles::absent(&setup.installed, targets).inspect(|note| output::note(note));
         }
+        // With a worker that is lost or broken, a plain run must not shrink to the targets that are left.
+        let is_plain = self.setup.oracles.llvm.is_empty() && self.setup.oracles.oracle.is_none();
+        let unjudged =
+            targets.iter().find(|target| setup.oracles.iter().all(|oracle| !oracle.judges(target)));
+        if let Some(target) = unjudged.filter(|_| is_plain && cfg!(feature = "linked")) {
+            return Err(Error(format!(
+                "no oracle judges {}: bitparity-linked is not beside this program, or does not \
+                 start. `scripts/run` installs LLVM and builds it",
+                target.name
+            )));
+        }
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         let summary = run(
             &setup,

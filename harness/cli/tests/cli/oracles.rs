@@ -8,14 +8,19 @@ use crate::sandbox::{Sandbox, text};
 
 /// Whether this machine has the oracle. Its absence fails the test in CI, and is said elsewhere.
 pub(crate) fn is_installed(major: u32) -> bool {
-    let ran = Sandbox::new().run(&format!("oracles --llvm {major} --oracle llvm"));
-    if ran.code != 0 {
+    is_there(&format!("oracles --llvm {major} --oracle llvm"))
+}
+
+/// The same for the oracle that these arguments need.
+pub(crate) fn is_there(arguments: &str) -> bool {
+    let ran = Sandbox::new().run(arguments);
+    if ran.code == 2 {
         let why = ran.stderr.lines().next().unwrap_or_default();
         assert!(std::env::var_os("CI").is_none(), "{why}");
         // The test harness would swallow `eprintln!`.
         let _ = writeln!(std::io::stderr(), "SKIPPED part of a test: {why}");
     }
-    ran.code == 0
+    ran.code != 2
 }
 
 /// The path of the library that the linked worker loads.

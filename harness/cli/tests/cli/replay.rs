@@ -120,7 +120,7 @@ fn a_finding_is_promoted_with_one_command() {
     sandbox.run(&format!("{promote} --blame-oracle")).expect(0);
     let run = format!("run roundtrip --seed 1 --cases 300 {}", misreader());
     sandbox.run(&format!("{run} --known-faults own")).expect(0).says("known small");
-    sandbox.shell("sed -i 's/\"releases\": \"[0-9]*\"/\"releases\": \"3-4\"/' own/cases/known/roundtrip/small.json").expect(0);
+    sandbox.shell("sed -i 's/\"releases\": \"[0-9-]*\"/\"releases\": \"3-4\"/' own/cases/known/roundtrip/small.json").expect(0);
     sandbox.run(&format!("{run} --known-faults own")).expect(1);
 }
 

@@ -20,6 +20,22 @@ fn the_reference_agrees_with_llvm_on_every_feature_of_the_stream_targets() {
 }
 
 #[test]
+fn streams_agree_with_llvm_19_too() {
+    let sandbox = Sandbox::new();
+    if crate::oracles::is_there("check --llvm 19 $DATA/damaged/intact.bc") {
+        let summary = sandbox
+            .run("run roundtrip decode --llvm 19 --seed 1 --cases 10000 --json")
+            .expect(0)
+            .json();
+        assert_eq!(list(&summary["targets"]).len(), 2);
+        for row in list(&summary["targets"]) {
+            assert!(text(&row["oracle"]).starts_with("llvm 19."), "{row}");
+            assert_eq!(count(row, "agreed") + count(row, "known"), 10000, "{row}");
+        }
+    }
+}
+
+#[test]
 fn a_seed_gives_the_same_result_for_any_number_of_jobs() {
     let result = |seed, jobs| {
         let sandbox = Sandbox::new();
@@ -39,6 +55,8 @@ fn a_missing_llvm_is_exit_2_with_the_command_that_installs_it() {
     Sandbox::new().run("run --llvm 9").expect(2).says("scripts/");
     let sandbox = Sandbox::without_worker();
     sandbox.shell("BITPARITY_LLVM_PATH= $B run roundtrip").expect(2).says("scripts/");
+    sandbox.run("run").expect(2).says("scripts/run");
+    sandbox.run("run decode --llvm 22").expect(2).says("scripts/link-llvm 22");
     sandbox.run("check $DATA/damaged/intact.bc").expect(2).says("--no-llvm");
     sandbox.run("check --no-llvm $DATA/damaged/intact.bc").expect(0);
 }

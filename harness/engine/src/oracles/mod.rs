@@ -11,7 +11,7 @@ use bitparity_cases::layout::{self, MLIR};
 use bitparity_cases::protocol::{Description, Implementation};
 
 use crate::worker::{Limits, Program, Worker};
-use crate::{Error, Result};
+use crate::{Error, Result, files};
 
 /// The executable that links LLVM. It is installed beside `bitparity`.
 const LINKED: &str = "bitparity-linked";
@@ -100,7 +100,12 @@ impl Installed {
         libraries.retain(|library| library.major.is_none_or(&wanted));
         libraries.sort_by_key(|library| Reverse(library.major));
         let opened = libraries.iter().map(|library| opener(&own, &library.path));
-        let programs = [linked(Vec::new()), linked(vec![MLIR.into()])].into_iter().chain(opened);
+        let further = further_linked(&own).into_iter().filter(|&(major, _)| wanted(major));
+        let further = further.map(|(_, path)| Program { path: path.into(), arguments: Vec::new() });
+        let programs = [linked(Vec::new()), linked(vec![MLIR.into()])]
+            .into_iter()
+            .chain(further)
+            .chain(opened);
 
         let mut installed = Self::default();
         thread::scope(|scope| {
@@ -191,6 +196,23 @@ fn at_path(path: &Path) -> Result<Vec<Oracle>> {
         }));
     }
     libraries.iter().map(|library| Oracle::probe(opener(&own, &library.path))).collect()
+}
+
+/// The workers `bitparity-linked-NN` beside this program, newest first, each with its NN.
+fn further_linked(own: &Path) -> Vec<(u32, PathBuf)> {
+    let beside = own.parent().and_then(|folder| files::list(folder).ok()).unwrap_or_default();
+    let major = |path: &Path| {
+        path.file_name()?.to_str()?.strip_prefix(LINKED)?.strip_prefix('-')?.parse().ok()
+    };
+    let mut found: Vec<_> =
+        beside.into_iter().filter_map(|path| Some((major(&path)?, path))).collect();
+    found.sort_by_key(|&(major, _)| Reverse(major));
+    found
+}
+
+/// What to say when a job needs a linked LLVM, and the chosen one is only opened.
+pub fn how_to_link(major: u32) -> String {
+    format!("that needs a linked LLVM: `scripts/link-llvm {major}` builds one")
 }
 
 fn myself() -> Result<PathBuf> {
