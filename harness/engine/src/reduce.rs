@@ -23,6 +23,10 @@ pub fn reduce(
     case: Box<dyn Case>,
     finding: Finding,
 ) -> Result<(Box<dyn Case>, Finding)> {
+    let repeated = judge.try_afresh(&*case)?.into_finding();
+    if repeated.is_none_or(|repeated| repeated.signature != finding.signature) {
+        return Ok((case, finding));
+    }
     let mut best: Option<Box<dyn Case>> = None;
     // After a success, the next pass resumes where that one stopped: the candidates before it
     // have mostly just failed. Only a whole pass without success ends the search.

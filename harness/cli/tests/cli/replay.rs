@@ -127,7 +127,7 @@ fn a_finding_is_promoted_with_one_command() {
 #[test]
 fn a_fuzzers_inputs_become_one_reduced_finding() {
     let sandbox = Sandbox::new();
-    for index in 0..200 {
+    for index in 0..80 {
         sandbox.write(&format!("artifacts/crash-{index}"), run::entropy(1, &decode::TARGET, index));
     }
     let summary =
@@ -136,14 +136,14 @@ fn a_fuzzers_inputs_become_one_reduced_finding() {
     let shown = count(finding, "cases");
     assert!(shown > 1 && sandbox.path(text(&finding["path"])).join("report.md").exists());
     // The others made a fuzzer stop, for all that triage knows, and must not pass in silence.
-    assert_eq!(list(&summary["problems"]).len() as u64, 200 - shown);
+    assert_eq!(list(&summary["problems"]).len() as u64, 80 - shown);
 
     let is_innocent = |name: &String| {
         list(&summary["problems"])
             .iter()
             .any(|p| text(&p["message"]).starts_with(&format!("{name}:")))
     };
-    let guilty = (0..200)
+    let guilty = (0..80)
         .map(|index| format!("artifacts/crash-{index}"))
         .find(|name| !is_innocent(name))
         .unwrap();

@@ -62,6 +62,7 @@ fn breaking_the_protocol_is_exit_2() {
         .expect(2)
         .says("cannot start the worker `no-such-program`");
     sandbox.run("run --impl cat").expect(2).says("breaks the protocol");
+    sandbox.run("run --impl 'ls no-such-file'").expect(2).says("ls: ");
     sandbox.run("run --impl false").expect(2).says("no answer to `describe`: exit code 1");
     let babbler =
         Sandbox::with_oracle("case $line in *produce*) echo '{\"verb\":\"sing\"}' ;; esac");

@@ -32,6 +32,8 @@ pub(super) struct Process {
     requests: ChildStdin,
     replies: BufReader<ChildStdout>,
     log: File,
+    /// How much of it had been written by the last reply.
+    log_start: u64,
     due: Due,
     /// Dropping the sender stops the thread.
     watchdog: Option<(mpsc::Sender<()>, JoinHandle<Option<Breach>>)>,
@@ -55,7 +57,15 @@ impl Process {
         let (pid, watched_due) = (Pid::from_child(&child), Arc::clone(&due));
         let thread =
             thread::spawn(move || watch(pid, memory, &watched_due, &watched_log, &stopped));
-        Ok(Self { child, requests, replies, log, due, watchdog: Some((stop, thread)) })
+        Ok(Self {
+            child,
+            requests,
+            replies,
+            log,
+            log_start: 0,
+            due,
+            watchdog: Some((stop, thread)),
+        })
     }
 
     /// Sends `line` and replaces it with the reply. After an error the process is of no more use.
@@ -64,7 +74,6 @@ impl Process {
         line: &mut Vec<u8>,
         deadline: Duration,
     ) -> Result<(), NoAnswer> {
-        let log_start = length(&self.log);
         set(&self.due, Instant::now().checked_add(deadline));
         let sent = self.requests.write_all(line);
         line.clear();
@@ -76,6 +85,7 @@ impl Process {
         }
         if line.ends_with(b"\n") {
             set(&self.due, None);
+            self.log_start = length(&self.log);
             return Ok(());
         }
         if line.len() as u64 == MAX_REPLY {
@@ -91,7 +101,7 @@ impl Process {
         let id = rustix::process::WaitId::Pid(Pid::from_child(&self.child));
         let _ = rustix::process::waitid(id, options);
         let breach = self.end();
-        Err(death::explain(breach, self.child.wait().ok(), &self.last_words(log_start)))
+        Err(death::explain(breach, self.child.wait().ok(), &self.last_words()))
     }
 
     /// Kills the process group. The child is not yet reaped, so its id cannot be another's.
@@ -103,8 +113,8 @@ impl Process {
         breach
     }
 
-    fn last_words(&self, from: u64) -> String {
-        let end = length(&self.log);
+    fn last_words(&self) -> String {
+        let (from, end) = (self.log_start, length(&self.log));
         let start = if from <= end { from } else { 0 }.max(end.saturating_sub(LAST_WORDS));
         let mut words = vec![0; (end - start) as usize];
         let read = self.log.read_at(&mut words, start).unwrap_or(0);
