@@ -41,7 +41,7 @@ jobs:
           path: fuzz/corpus
           key: ${{ env.CORPUS_KEY }}${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: ${{ env.CORPUS_KEY }}
-      - run: scripts/nightly "$TARGET" ${ONLY:+--llvm "$ONLY"} --cases 200000
+      - run: scripts/nightly "$TARGET" ${ONLY:+--llvm "$ONLY"}
       - name: Keep the corpus for tomorrow
         if: ${{ !cancelled() }}
         uses: actions/cache/save@v4
