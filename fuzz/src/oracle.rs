@@ -30,9 +30,13 @@ pub(crate) fn worker() -> Result<Oracle> {
 }
 
 /// The side that every input is put to.
-pub(crate) fn side(target: &Target, worker: &Oracle) -> Result<Box<dyn Implementation>> {
+pub(crate) fn side(
+    target: &Target,
+    worker: &Oracle,
+    limits: Limits,
+) -> Result<Box<dyn Implementation>> {
     if IN_PROCESS.contains(&target.name) {
         return Ok(Box::new(bitparity_linked::oracle(Host::Fuzzer)));
     }
-    Ok(Box::new(Worker::start(&worker.program, Limits::default())?))
+    Ok(Box::new(Worker::start(&worker.program, limits)?))
 }

@@ -32,12 +32,14 @@ impl Session {
         if out.is_none() {
             seeds::plant(target)?;
         }
+        let only_measure = env::var_os("BITPARITY_FUZZ_MEASURE").is_some();
         let setup: &Setup = Box::leak(Box::new(Setup {
             subject: Subject::Reference(None),
             oracles: vec![oracle::worker()?],
             installed: Vec::new(),
             known: corpus::known_faults(&corpus::built_in(bitparity_corpus::cases())),
-            limits: Limits::default(),
+            // A watchdog's edges would count as coverage. The engine has a timeout of its own.
+            limits: if only_measure { Limits::NONE } else { Limits::default() },
         }));
         let worker = &setup.oracles[0];
         let source = if engine == Engine::LibFuzzer { "libfuzzer" } else { "honggfuzz" };
@@ -45,10 +47,13 @@ impl Session {
         Ok(Self {
             target,
             setup,
-            judge: Judge::new(setup.implementation(worker)?, oracle::side(target, worker)?),
+            judge: Judge::new(
+                setup.implementation(worker)?,
+                oracle::side(target, worker, setup.limits)?,
+            ),
             tally: Tally::new(setup, target, worker, source, seed),
             out,
-            only_measure: env::var_os("BITPARITY_FUZZ_MEASURE").is_some(),
+            only_measure,
         })
     }
 

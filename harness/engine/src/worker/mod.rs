@@ -24,6 +24,11 @@ pub struct Limits {
     pub memory: u64,
 }
 
+impl Limits {
+    /// Nothing is watched, so no code runs at times that vary from run to run.
+    pub const NONE: Self = Self { deadline: Duration::MAX, memory: u64::MAX };
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self { deadline: Duration::from_secs(10), memory: 2 << 30 }

@@ -15,8 +15,8 @@ use std::time::{Duration, Instant};
 use bitparity_cases::protocol::NoAnswer;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::Program;
 use super::death::{self, Breach};
+use super::{Limits, Program};
 
 const TICK: Duration = Duration::from_millis(20);
 const MAX_REPLY: u64 = 256 << 20;
@@ -144,7 +144,8 @@ fn watch(
     log: &File,
     stopped: &mpsc::Receiver<()>,
 ) -> Option<Breach> {
-    while stopped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+    let tick = if memory == Limits::NONE.memory { Duration::MAX } else { TICK };
+    while stopped.recv_timeout(tick) == Err(RecvTimeoutError::Timeout) {
         let Some(due) = *due.lock().unwrap_or_else(PoisonError::into_inner) else { continue };
         if length(log) > MAX_LOG {
             let _ = log.set_len(0);
