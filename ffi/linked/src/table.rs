@@ -2,6 +2,7 @@
 //! rest through the shim. Nothing is looked up at run time, so a static LLVM serves as well.
 
 use std::ffi::{CString, c_char, c_void};
+use std::sync::LazyLock;
 
 use bitparity_capi::{Llvm, Symbol};
 use llvm_sys::core::*;
@@ -49,7 +50,14 @@ fn from_shim(role: &str) -> Option<*const c_void> {
     Some(unsafe { bp_function(role.as_ptr()) }).filter(|address| !address.is_null())
 }
 
+/// The table is never freed, so it is made once and stays reachable: LeakSanitizer would otherwise
+/// fail every fuzzing run at its end.
 pub(crate) fn llvm() -> Llvm {
+    static LLVM: LazyLock<Llvm> = LazyLock::new(fill);
+    *LLVM
+}
+
+fn fill() -> Llvm {
     let find = |symbol: Symbol<'_>| from_llvm_sys(symbol.name).or_else(|| from_shim(symbol.role));
     // SAFETY: each address is that of the linked function of that name or role.
     unsafe { Llvm::from_symbols(find) }.expect("llvm-sys and the shim fill the whole table")
