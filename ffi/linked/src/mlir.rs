@@ -3,7 +3,7 @@
 use std::ffi::c_void;
 
 use bitparity_capi::Built;
-use bitparity_cases::layout::{Answer, Layout, MEASURE, MLIR, MlirSizes, Size, kind};
+use bitparity_cases::layout::{Answer, Layout, MEASURE, MLIR, MlirSizes, Size};
 use bitparity_cases::protocol::{CONTEXT, Service};
 use bitparity_model::types::Type;
 
@@ -79,7 +79,7 @@ unsafe fn one(module: Ref, ty: &Type, raw: Ref, scalable: bool) -> MlirSizes {
     // Parts are measured first, so a death is this type's own.
     let of_scalable = scalable && matches!(ty, Type::Array { .. } | Type::Struct { .. });
     let detail = if of_scalable { ", scalable" } else { "" };
-    announce(&format!("measures a type of kind {}{detail}", kind(ty)));
+    announce(&format!("measures a type of kind {}{detail}", ty.kind()));
     let mut sizes = RawSizes::default();
     // SAFETY: the caller's promise.
     unsafe { bp_mlir_measure(module, raw, &mut sizes) };

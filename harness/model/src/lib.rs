@@ -6,7 +6,14 @@
 #![forbid(unsafe_code)]
 
 mod bytes;
+pub mod module;
 pub mod stream;
+pub mod structured;
 pub mod types;
 
 pub use bytes::Bytes;
+
+#[cfg(feature = "serde")]
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}

@@ -6,8 +6,11 @@
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "serde")]
+use crate::is_default;
+
 /// A place in a table of types.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(transparent))]
 pub struct TypeId(pub u32);
 
@@ -124,11 +127,6 @@ pub enum Type {
     },
 }
 
-#[cfg(feature = "serde")]
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
 impl Type {
     /// The types that it is made of, in the order in which they are written.
     pub fn parts(&self) -> impl DoubleEndedIterator<Item = TypeId> {
@@ -158,6 +156,36 @@ impl Type {
         let mut copy = self.clone();
         copy.parts_mut().for_each(|part| *part = new(*part));
         copy
+    }
+
+    /// The name of a type's kind. A type of one word is its own kind.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Void => "void",
+            Self::Label => "label",
+            Self::Metadata => "metadata",
+            Self::Token => "token",
+            Self::Half => "half",
+            Self::Bfloat => "bfloat",
+            Self::Float => "float",
+            Self::Double => "double",
+            Self::X86Fp80 => "x86_fp80",
+            Self::Fp128 => "fp128",
+            Self::PpcFp128 => "ppc_fp128",
+            Self::X86Amx => "x86_amx",
+            Self::X86Mmx => "x86_mmx",
+            Self::Integer(_) => "integer",
+            Self::Byte(_) => "byte",
+            Self::Pointer(_) => "pointer",
+            Self::Vector { scalable: false, .. } => "vector",
+            Self::Vector { .. } => "scalable-vector",
+            Self::Array { .. } => "array",
+            Self::Struct { packed: true, .. } => "packed-struct",
+            Self::Struct { .. } => "struct",
+            Self::Opaque(_) => "opaque-struct",
+            Self::Function { .. } => "function",
+            Self::Target { .. } => "target",
+        }
     }
 
     /// The name of an identified struct, opaque or not.

@@ -51,7 +51,7 @@ pub(super) fn compare(case: &Layout, oracle: &Answer) -> Result<(), Stop> {
             let (what, cause) = (quantity.name(), cause(case, oracle, ty, quantity));
             let signature = match cause {
                 Some(cause) => format!("MLIR {cause}"),
-                None => format!("MLIR differs from LLVM: {}: {what}", spell::kind(ty)),
+                None => format!("MLIR differs from LLVM: {}: {what}", ty.kind()),
             };
             let summary =
                 format!("{what} of {}: {mlir} in MLIR, {llvm} in LLVM", describe(case, id));

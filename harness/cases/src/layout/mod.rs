@@ -13,7 +13,7 @@ mod table;
 
 pub use answer::{Answer, Measured, MlirSizes, Outcome, Size, Sizes, TargetType, Traits};
 use serde::{Deserialize, Serialize};
-pub use spell::kind;
+
 pub use table::Table;
 
 use crate::protocol::{Call, Verb};

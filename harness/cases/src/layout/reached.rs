@@ -3,7 +3,7 @@
 use bitparity_model::types::Type;
 
 use super::answer::{Answer, Measured, Outcome, Size};
-use super::{Layout, spell};
+use super::Layout;
 use crate::Features;
 use crate::features::features;
 
@@ -60,7 +60,7 @@ pub(super) fn target_patterns() -> impl Iterator<Item = &'static str> {
 
 /// What a signature calls a type: its kind, or the pattern that its name matches.
 pub(super) fn subject(ty: &Type) -> &'static str {
-    let Type::Target { name, .. } = ty else { return spell::kind(ty) };
+    let Type::Target { name, .. } = ty else { return ty.kind() };
     let matches = |pattern: &&str| match pattern.strip_suffix('*') {
         Some(prefix) => name.starts_with(prefix),
         None => pattern == name,

@@ -8,36 +8,6 @@ use bitparity_model::types::{Name, Type, TypeId};
 use super::Layout;
 use crate::Reproducer;
 
-/// The name of a type's kind, in features and signatures. A type of one word is its own kind.
-pub fn kind(ty: &Type) -> &'static str {
-    match ty {
-        Type::Void => "void",
-        Type::Label => "label",
-        Type::Metadata => "metadata",
-        Type::Token => "token",
-        Type::Half => "half",
-        Type::Bfloat => "bfloat",
-        Type::Float => "float",
-        Type::Double => "double",
-        Type::X86Fp80 => "x86_fp80",
-        Type::Fp128 => "fp128",
-        Type::PpcFp128 => "ppc_fp128",
-        Type::X86Amx => "x86_amx",
-        Type::X86Mmx => "x86_mmx",
-        Type::Integer(_) => "integer",
-        Type::Byte(_) => "byte",
-        Type::Pointer(_) => "pointer",
-        Type::Vector { scalable: false, .. } => "vector",
-        Type::Vector { .. } => "scalable-vector",
-        Type::Array { .. } => "array",
-        Type::Struct { packed: true, .. } => "packed-struct",
-        Type::Struct { .. } => "struct",
-        Type::Opaque(_) => "opaque-struct",
-        Type::Function { .. } => "function",
-        Type::Target { .. } => "target",
-    }
-}
-
 /// A string with every doubtful byte escaped, so that it is one word.
 pub(super) fn quoted(text: &str) -> String {
     let mut quoted = String::from('"');
@@ -90,7 +60,7 @@ fn body(types: &[Type], ty: &Type) -> String {
             parts.extend(integers.iter().map(u32::to_string));
             format!("target ( {} )", parts.join(" , "))
         }
-        _ => kind(ty).into(),
+        _ => ty.kind().into(),
     }
 }
 

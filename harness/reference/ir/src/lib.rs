@@ -21,6 +21,8 @@
 //! | `DataLayout::parse` | [`DataLayout`] |
 //! | `DataLayout`'s queries, `StructLayout` | [`Layouts`] |
 //! | `getTargetTypeInfo`, `TargetExtType::checkParams` | [`target_types`] |
+//! | `BitcodeWriter`, `BitcodeReader`, `LLParser` and `Verifier`, for globals | [`module`] |
+//! | `sdata` of D150371 | [`structured`] |
 
 #![forbid(unsafe_code)]
 
@@ -28,7 +30,9 @@ pub mod data_layout;
 mod landmarks;
 mod layout;
 pub mod limits;
+pub mod module;
 mod release;
+pub mod structured;
 pub mod target_types;
 mod text;
 mod types;

@@ -6,3 +6,13 @@ pub const DEPTH: usize = 512;
 /// How many bytes of a type [`Types::brief`](crate::Types::brief) shows. Literal types that share
 /// their parts can print to a text that is exponentially longer than their table.
 pub const BRIEF_BYTES: usize = 200;
+
+/// How many digits a decimal integer may have in a text. Hexadecimal ones have no limit.
+pub const DECIMAL_DIGITS: usize = 20_000;
+
+/// How long the key of a structured field may be. Any number of fields may share one.
+pub const KEY_BYTES: usize = 1024;
+
+/// How many times over the names of a file's symbols and sections may cover the file, beyond the
+/// first MiB. Any number of symbols may name the same bytes; those of real files do not.
+pub const NAME_SHARING: usize = 64;

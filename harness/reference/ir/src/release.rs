@@ -94,7 +94,7 @@ impl FromStr for Release {
     }
 }
 
-/// A rule of types or data layouts that only some releases have. Target extension types have a
+/// A rule of types, data layouts or globals that only some releases have. Target extension types have a
 /// table of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rule {
@@ -122,6 +122,13 @@ pub(crate) enum Rule {
     NullPointerFlags,
     /// `ve`.
     ElementAlignedVectors,
+    /// A target type that cannot be global is refused inside an aggregate too.
+    NestedGlobalTargetTypes,
+    SizedInitializers,
+    /// The numbers of symbols with no name may leave gaps.
+    SkippedNumbers,
+    /// `[]` is `poison`, and no longer `undef`.
+    EmptyArrayIsPoison,
 }
 
 impl Rule {
@@ -143,6 +150,10 @@ impl Rule {
             Self::AddressSpaceNames => 22..=MAIN,
             Self::NullPointerFlags => 23..=MAIN,
             Self::ElementAlignedVectors => 23..=MAIN,
+            Self::NestedGlobalTargetTypes => 20..=MAIN,
+            Self::SizedInitializers => 21..=MAIN,
+            Self::SkippedNumbers => 19..=MAIN,
+            Self::EmptyArrayIsPoison => 20..=MAIN,
         }
     }
 

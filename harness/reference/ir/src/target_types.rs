@@ -47,6 +47,12 @@ impl Property {
 pub struct Properties(&'static [Property]);
 
 impl Properties {
+    /// The two that D150371 stores.
+    pub(crate) fn stored(can_be_global: bool, has_zero_init: bool) -> Self {
+        let both = &[Property::ZeroInit, Property::Global];
+        Self(&both[usize::from(!has_zero_init)..1 + usize::from(can_be_global)])
+    }
+
     /// Whether `property` is among them.
     pub fn has(self, property: Property) -> bool {
         self.0.contains(&property)

@@ -32,6 +32,16 @@ struct Entry {
     depth: usize,
     /// For a target extension type, the type that stands in for it in memory.
     layout_type: Option<Result<TypeId, ParameterError>>,
+    /// The properties that a module gives a target extension type which the release does not know.
+    declared: Option<Properties>,
+}
+
+/// The three fields of a target extension type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stored {
+    pub(crate) layout: TypeId,
+    pub(crate) can_be_global: bool,
+    pub(crate) has_zero_init: bool,
 }
 
 /// A place where one type is part of another.
@@ -50,6 +60,33 @@ pub enum Position {
     Result,
     /// What stands before the `*` of a typed pointer.
     Pointee,
+}
+
+impl Position {
+    pub(crate) fn admits(self, ty: &Type, release: Release) -> bool {
+        use Position::{ArrayElement, Field, Parameter, Pointee, VectorElement};
+        match ty {
+            Type::Void => self == Self::Result,
+            Type::Label => self == Parameter && release.has(Rule::LabelParameters),
+            Type::Metadata => self == Parameter,
+            Type::Token => matches!(self, Parameter | Self::Result),
+            Type::Function { .. } => self == Pointee,
+            Type::X86Amx => matches!(self, Field | Parameter | Self::Result),
+            Type::Opaque(_) if self == Parameter => release.has(Rule::OpaqueParameters),
+            Type::Vector { scalable: true, .. } if self == ArrayElement => {
+                release.has(Rule::ScalableArrays)
+            }
+            Type::Target { name, .. } if self == VectorElement => {
+                target_types::properties(name, release).has(Property::VectorElement)
+            }
+            Type::X86Mmx
+            | Type::Vector { .. }
+            | Type::Array { .. }
+            | Type::Struct { .. }
+            | Type::Opaque(_) => self != VectorElement,
+            _ => true,
+        }
+    }
 }
 
 impl fmt::Display for Position {
@@ -102,6 +139,29 @@ pub enum TypeError {
         /// What it takes.
         expected: String,
     },
+    /// A module stores another layout type for a target extension type than it has.
+    #[error("`{ty}` has the wrong layout type: `{stored}` is stored, but it has `{own}`")]
+    WrongLayout {
+        /// The type, as text.
+        ty: String,
+        /// The stored layout type.
+        stored: String,
+        /// That of the release, or of an earlier definition or use.
+        own: String,
+    },
+    /// A module stores other properties for a target extension type than it has.
+    #[error("`{ty}` has the wrong properties: stored are {stored}, but it has {own}")]
+    WrongProperties {
+        /// The type, as text.
+        ty: String,
+        /// The stored properties.
+        stored: Properties,
+        /// Those of the release, or of an earlier definition or use.
+        own: Properties,
+    },
+    /// A target extension type has no layout type that could be stored.
+    #[error(transparent)]
+    NoLayout(#[from] ParameterError),
     /// The name belongs to another struct.
     #[error("`{0}` is already defined as another type")]
     NameTaken(String),
@@ -122,6 +182,10 @@ impl Types {
     /// The release whose rules it follows.
     pub fn release(&self) -> Release {
         self.release
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (TypeId, &Type)> {
+        (0..).map(TypeId).zip(self.entries.iter().map(|entry| &entry.ty))
     }
 
     /// The id of `ty`, which is added if it is new and valid.
@@ -147,8 +211,54 @@ impl Types {
         let id = TypeId(self.entries.len() as u32);
         self.names.extend(ty.name().map(|name| (name.clone(), id)));
         self.ids.insert(ty.clone(), id);
-        self.entries.push(Entry { ty, depth, layout_type });
+        self.entries.push(Entry { ty, depth, layout_type, declared: None });
         Ok(id)
+    }
+
+    /// Interns a target extension type with the fields that a module stores for it (D150371). They
+    /// must be those that it has already, unless it is new and the release says nothing of it.
+    pub(crate) fn declare(&mut self, ty: Type, stored: Stored) -> Result<TypeId, TypeError> {
+        let is_new = !self.ids.contains_key(&ty);
+        let id = self.intern(ty)?;
+        let own = self.stored(id)?;
+        if own == stored {
+            return Ok(id);
+        }
+        if !is_new || self[own.layout] != Type::Void || own.can_be_global || own.has_zero_init {
+            return Err(self.conflict(id, stored, own));
+        }
+        let depth = self.entries[stored.layout.index()].depth + 1;
+        let entry = &mut self.entries[id.index()];
+        entry.depth = entry.depth.max(depth);
+        entry.layout_type = Some(Ok(stored.layout));
+        entry.declared = Some(Properties::stored(stored.can_be_global, stored.has_zero_init));
+        if entry.depth > DEPTH { Err(TypeError::TooDeep) } else { Ok(id) }
+    }
+
+    /// The fields that D150371 stores for a target extension type.
+    pub(crate) fn stored(&self, id: TypeId) -> Result<Stored, TypeError> {
+        let properties = self.properties(id).unwrap_or_default();
+        Ok(Stored {
+            layout: self.layout_type(id)?,
+            can_be_global: properties.has(Property::Global),
+            has_zero_init: properties.has(Property::ZeroInit),
+        })
+    }
+
+    /// Whether its fields are a module's and not the release's.
+    pub(crate) fn is_declared(&self, id: TypeId) -> bool {
+        self.entries[id.index()].declared.is_some()
+    }
+
+    pub(crate) fn conflict(&self, id: TypeId, stored: Stored, own: Stored) -> TypeError {
+        let ty = self.brief(id);
+        if stored.layout != own.layout {
+            let [stored, own] = [stored, own].map(|fields| self.brief(fields.layout));
+            return TypeError::WrongLayout { ty, stored, own };
+        }
+        let [stored, own] = [stored, own]
+            .map(|fields| Properties::stored(fields.can_be_global, fields.has_zero_init));
+        TypeError::WrongProperties { ty, stored, own }
     }
 
     /// The identified struct with this name.
@@ -165,36 +275,15 @@ impl Types {
     /// The properties of a target extension type.
     pub fn properties(&self, id: TypeId) -> Option<Properties> {
         match &self[id] {
-            Type::Target { name, .. } => Some(target_types::properties(name, self.release)),
+            Type::Target { name, .. } => (self.entries[id.index()].declared)
+                .or_else(|| Some(target_types::properties(name, self.release))),
             _ => None,
         }
     }
 
     /// Whether `id` may stand at `position`.
     pub fn may_be(&self, id: TypeId, position: Position) -> bool {
-        use Position::{ArrayElement, Field, Parameter, Pointee, VectorElement};
-        let has = |rule| self.release.has(rule);
-        match &self[id] {
-            Type::Void => position == Position::Result,
-            Type::Label => position == Parameter && has(Rule::LabelParameters),
-            Type::Metadata => position == Parameter,
-            Type::Token => matches!(position, Parameter | Position::Result),
-            Type::Function { .. } => position == Pointee,
-            Type::X86Amx => matches!(position, Field | Parameter | Position::Result),
-            Type::Opaque(_) if position == Parameter => has(Rule::OpaqueParameters),
-            Type::Vector { scalable: true, .. } if position == ArrayElement => {
-                has(Rule::ScalableArrays)
-            }
-            Type::Target { name, .. } if position == VectorElement => {
-                target_types::properties(name, self.release).has(Property::VectorElement)
-            }
-            Type::X86Mmx
-            | Type::Vector { .. }
-            | Type::Array { .. }
-            | Type::Struct { .. }
-            | Type::Opaque(_) => position != VectorElement,
-            _ => true,
-        }
+        position.admits(&self[id], self.release)
     }
 
     pub(crate) fn check(&self, part: TypeId, position: Position) -> Result<(), TypeError> {

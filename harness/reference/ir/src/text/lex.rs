@@ -1,4 +1,4 @@
-//! The tokens that types are made of.
+//! The tokens that types and modules are made of.
 
 use super::{Located, ParseErrorKind, at, clipped};
 use crate::release::Rule;
@@ -6,12 +6,17 @@ use crate::{Name, Release};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
-    /// A keyword, a sign, or `...`.
+    /// A keyword, a sign, `...`, or a number that is negative or a float.
     Word(&'a str),
     /// Numbers too large for this are held as its maximum, which no rule accepts.
     Number(u128),
     String(String),
+    /// `c"..."`.
+    Bytes(Vec<u8>),
+    /// `%name`.
     Name(Name),
+    /// `@name`.
+    Global(Name),
     End,
 }
 
@@ -44,9 +49,13 @@ impl<'a> Lexer<'a> {
         let next = match self.rest().chars().next() {
             None => Token::End,
             Some('"') => Token::String(self.string()?),
-            Some('%') => {
+            Some('c') if self.rest().starts_with("c\"") => {
                 self.end += 1;
-                Token::Name(self.name()?)
+                Token::Bytes(self.bytes()?)
+            }
+            Some(sigil @ ('%' | '@')) => {
+                self.end += 1;
+                (if sigil == '%' { Token::Name } else { Token::Global })(self.name()?)
             }
             // `0x` starts a float, so `[0x i8]` is no array.
             Some('0') if self.rest().starts_with("0x") => Token::Word(self.run(is_name_char)),
@@ -54,9 +63,14 @@ impl<'a> Lexer<'a> {
             Some('i' | 'b') if self.rest()[1..].starts_with(|c: char| c.is_ascii_digit()) => {
                 self.end += 1;
                 self.run(|c| c.is_ascii_digit());
-                Token::Word(&self.text[self.start..self.end])
+                Token::Word(self.text_at_hand())
             }
-            Some('0'..='9') => Token::Number(number(self.run(|c| c.is_ascii_digit()), 10)),
+            Some('0'..='9') => self.decimal(),
+            Some('-' | '+') if self.rest()[1..].starts_with(|c: char| c.is_ascii_digit()) => {
+                self.end += 1;
+                self.decimal();
+                Token::Word(self.text_at_hand())
+            }
             Some(c) if c.is_ascii_alphabetic() => {
                 let word = self.run(|c| c.is_ascii_alphanumeric() || c == '_');
                 match word.strip_prefix("u0x") {
@@ -68,10 +82,32 @@ impl<'a> Lexer<'a> {
             }
             Some(c) => {
                 self.end += if self.rest().starts_with("...") { 3 } else { c.len_utf8() };
-                Token::Word(&self.text[self.start..self.end])
+                Token::Word(self.text_at_hand())
             }
         };
         Ok(std::mem::replace(&mut self.token, next))
+    }
+
+    /// Digits, or a float: digits, a point, perhaps more digits, and perhaps an exponent.
+    fn decimal(&mut self) -> Token<'a> {
+        let is_digit = |c: char| c.is_ascii_digit();
+        let digits = self.run(is_digit);
+        if !self.rest().starts_with('.') {
+            return Token::Number(number(digits, 10));
+        }
+        self.end += 1;
+        self.run(is_digit);
+        let exponent = self.rest().strip_prefix(['e', 'E']);
+        let exponent = exponent.map(|rest| rest.strip_prefix(['+', '-']).unwrap_or(rest));
+        if let Some(digits) = exponent.filter(|digits| digits.starts_with(is_digit)) {
+            self.end = self.text.len() - digits.len();
+            self.run(is_digit);
+        }
+        Token::Word(self.text_at_hand())
+    }
+
+    pub(super) fn text_at_hand(&self) -> &'a str {
+        &self.text[self.start..self.end]
     }
 
     /// Passes over `word` if it is at hand.
@@ -91,7 +127,7 @@ impl<'a> Lexer<'a> {
 
     /// The error for finding the token at hand.
     pub(super) fn unexpected(&self, expected: &'static str) -> Located {
-        let found = match &self.text[self.start..self.end] {
+        let found = match self.text_at_hand() {
             "" => "the end".into(),
             found => format!("`{}`", clipped(found.escape_debug())),
         };
@@ -138,8 +174,14 @@ impl<'a> Lexer<'a> {
         Ok(inside)
     }
 
-    /// `\\` is a backslash, `\41` is a byte, and any other backslash is itself.
     fn string(&mut self) -> Result<String, Located> {
+        let start = self.start;
+        let not_text = |_| at(start, ParseErrorKind::NotModelled("a name that is not UTF-8"));
+        String::from_utf8(self.bytes()?).map_err(not_text)
+    }
+
+    /// `\\` is a backslash, `\41` is a byte, and any other backslash is itself.
+    fn bytes(&mut self) -> Result<Vec<u8>, Located> {
         let mut rest = self.enclosed("\"", "\"", "the closing quote of this string")?.as_bytes();
         let mut bytes = Vec::with_capacity(rest.len());
         let hex = |digit: &u8| char::from(*digit).to_digit(16);
@@ -155,8 +197,7 @@ impl<'a> Lexer<'a> {
             bytes.push(byte);
             rest = &rest[length..];
         }
-        let not_text = |_| at(self.start, ParseErrorKind::NotModelled("a name that is not UTF-8"));
-        String::from_utf8(bytes).map_err(not_text)
+        Ok(bytes)
     }
 
     fn name(&mut self) -> Result<Name, Located> {

@@ -1,10 +1,12 @@
-//! Types in the syntax of LLVM's assembly language.
+//! Types and modules in the syntax of LLVM's assembly language.
 
 mod lex;
+mod module;
 mod parse;
 mod print;
 mod resolve;
 
+pub(crate) use module::module;
 pub(crate) use print::{Quoted, clipped};
 
 use crate::{DataLayout, Type, TypeError, TypeId, Types};
@@ -69,6 +71,9 @@ pub enum ParseErrorKind {
     /// It is well formed, but not a valid type.
     #[error(transparent)]
     Type(#[from] TypeError),
+    /// It is well formed, but breaks a rule of modules.
+    #[error(transparent)]
+    Module(crate::module::Error),
 }
 
 /// An error at a byte of the text.
@@ -102,11 +107,16 @@ impl Types {
     ) -> Result<Option<TypeId>, ParseError> {
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let tree = parse::tree(text, data_layout, self.release(), then_a_type);
-        tree.and_then(|tree| resolve::resolve(&tree, self)).map_err(|error| {
-            let (offset, kind) = *error;
-            let before = &text[..offset];
-            let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count()) + 1;
-            ParseError { line: before.matches('\n').count() + 1, column, kind }
+        let last = tree.and_then(|tree| resolve::resolve(&tree, self)).map(|(_, last)| last);
+        last.map_err(|error| {
+            let ((line, column), kind) = (line_and_column(text, error.0), error.1);
+            ParseError { line, column, kind }
         })
     }
+}
+
+fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
+    let before = &text[..offset];
+    let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count()) + 1;
+    (before.matches('\n').count() + 1, column)
 }

@@ -4,9 +4,10 @@
 use std::collections::BTreeMap;
 
 use super::lex::{Lexer, Token};
-use super::print::Percent;
+use super::print::Sigil;
 use super::{KEYWORDS, Located, ParseErrorKind, at};
 use crate::limits::DEPTH;
+use crate::structured::Field;
 use crate::{DataLayout, Name, Release, Type, TypeError, TypeId};
 
 /// Here a [`TypeId`] is the index of a node.
@@ -15,6 +16,13 @@ pub(super) enum Node {
     Named(Name),
     /// `pointee*`, and its address space.
     PointerTo(TypeId, u32),
+    Declared(Declaration),
+}
+
+/// A target extension type, and the fields that a module gives it.
+pub(super) struct Declaration {
+    pub(super) ty: Type,
+    pub(super) fields: Vec<Field>,
 }
 
 #[derive(Default)]
@@ -22,7 +30,7 @@ pub(super) struct Tree {
     /// Each node after its parts, with the byte at which it starts.
     pub(super) nodes: Vec<(usize, Node)>,
     pub(super) definitions: BTreeMap<Name, TypeId>,
-    /// The definitions in order, and the type after them.
+    /// The types that are no part of another, in order.
     pub(super) roots: Vec<TypeId>,
 }
 
@@ -39,16 +47,14 @@ pub(super) fn tree(
     release: Release,
     then_a_type: bool,
 ) -> Result<Tree, Located> {
-    let lexer = Lexer::new(text, release)?;
-    let mut parser = Parser { lexer, layout, tree: Tree::default(), depth: 0 };
+    let mut parser = Parser::new(text, layout.clone(), release)?;
     while let Token::Name(name) = &parser.lexer.token
         && parser.lexer.next_is("=")
     {
         parser.definition(name.clone())?;
     }
     if then_a_type && (parser.tree.roots.is_empty() || parser.lexer.token != Token::End) {
-        let root = parser.any_type()?;
-        parser.tree.roots.push(root);
+        parser.root_type()?;
     }
     match parser.lexer.token {
         Token::End => Ok(parser.tree),
@@ -57,30 +63,46 @@ pub(super) fn tree(
     }
 }
 
-struct Parser<'a> {
-    lexer: Lexer<'a>,
-    layout: &'a DataLayout,
-    tree: Tree,
+pub(super) struct Parser<'a> {
+    pub(super) lexer: Lexer<'a>,
+    pub(super) layout: DataLayout,
+    pub(super) release: Release,
+    pub(super) tree: Tree,
     depth: usize,
 }
 
-type Parsed<T> = Result<T, Located>;
+pub(super) type Parsed<T> = Result<T, Located>;
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    pub(super) fn new(text: &'a str, layout: DataLayout, release: Release) -> Parsed<Self> {
+        let lexer = Lexer::new(text, release)?;
+        Ok(Self { lexer, layout, release, tree: Tree::default(), depth: 0 })
+    }
+
+    pub(super) fn add_root(&mut self, start: usize, node: Node) -> TypeId {
+        let root = self.add(start, node);
+        self.tree.roots.push(root);
+        root
+    }
+
+    pub(super) fn root_type(&mut self) -> Parsed<TypeId> {
+        self.any_type().inspect(|&root| self.tree.roots.push(root))
+    }
+
     fn add(&mut self, start: usize, node: Node) -> TypeId {
         self.tree.nodes.push((start, node));
         TypeId(self.tree.nodes.len() as u32 - 1)
     }
 
     /// `quoted` is the word between backticks, as an error shows it.
-    fn expect(&mut self, quoted: &'static str) -> Parsed<()> {
+    pub(super) fn expect(&mut self, quoted: &'static str) -> Parsed<()> {
         match self.lexer.eat(quoted.trim_matches('`'))? {
             true => Ok(()),
             false => Err(self.lexer.unexpected(quoted)),
         }
     }
 
-    fn number<N: TryFrom<u128>>(&mut self, expected: &'static str) -> Parsed<N> {
+    pub(super) fn number<N: TryFrom<u128>>(&mut self, expected: &'static str) -> Parsed<N> {
         let number = match self.lexer.token {
             Token::Number(number) => N::try_from(number).ok(),
             _ => None,
@@ -90,13 +112,13 @@ impl Parser<'_> {
         Ok(number)
     }
 
-    fn definition(&mut self, name: Name) -> Parsed<()> {
+    pub(super) fn definition(&mut self, name: Name) -> Parsed<()> {
         let start = self.lexer.start;
         self.lexer.advance()?;
         self.expect("`=`")?;
         self.expect("`type`")?;
         if self.tree.definitions.contains_key(&name) {
-            return Err(at(start, ParseErrorKind::Redefined(Percent(&name).to_string())));
+            return Err(at(start, ParseErrorKind::Redefined(Sigil('%', &name).to_string())));
         }
         let packed = self.lexer.token == Token::Word("<") && self.lexer.next_is("{");
         let node = if self.lexer.eat("opaque")? {
@@ -123,7 +145,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn any_type(&mut self) -> Parsed<TypeId> {
+    pub(super) fn any_type(&mut self) -> Parsed<TypeId> {
         let start = self.lexer.start;
         self.depth += 1;
         if self.depth > DEPTH {
@@ -181,7 +203,7 @@ impl Parser<'_> {
         Ok(Some(Node::PointerTo(before, space.unwrap_or(0))))
     }
 
-    fn address_space(&mut self) -> Parsed<Option<u32>> {
+    pub(super) fn address_space(&mut self) -> Parsed<Option<u32>> {
         if !self.lexer.eat("addrspace")? {
             return Ok(None);
         }
@@ -254,7 +276,7 @@ impl Parser<'_> {
         Ok(Type::Function { result, parameters, variadic })
     }
 
-    fn target(&mut self) -> Parsed<Type> {
+    pub(super) fn target(&mut self) -> Parsed<Type> {
         self.expect("`target`")?;
         self.expect("`(`")?;
         let Token::String(name) = self.lexer.token.clone() else {

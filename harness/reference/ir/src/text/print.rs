@@ -72,7 +72,7 @@ impl Display for Printed<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let ty = &self.types[self.id];
         if let Some(name) = ty.name() {
-            Percent(name).fmt(f)?;
+            Sigil('%', name).fmt(f)?;
             if !self.defined {
                 return Ok(());
             }
@@ -128,19 +128,20 @@ impl Display for Printed<'_> {
     }
 }
 
-/// A name with its `%`, quoted if it must be.
-pub(super) struct Percent<'a>(pub(super) &'a Name);
+/// A name after its `%` or `@`, quoted if it must be.
+pub(super) struct Sigil<'a>(pub(super) char, pub(super) &'a Name);
 
-impl Display for Percent<'_> {
+impl Display for Sigil<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         // LLVM reads a bare `$`, but does not print one.
         let plain = |c| c != '$' && super::lex::is_name_char(c);
         let bare =
             |name: &str| name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(plain);
-        match self.0 {
-            Name::Number(number) => write!(f, "%{number}"),
-            Name::Text(name) if bare(name) => write!(f, "%{name}"),
-            Name::Text(name) => write!(f, "%{}", Quoted(name)),
+        f.write_char(self.0)?;
+        match self.1 {
+            Name::Number(number) => number.fmt(f),
+            Name::Text(name) if bare(name) => f.write_str(name),
+            Name::Text(name) => Quoted(name).fmt(f),
         }
     }
 }

@@ -1,14 +1,19 @@
 //! From a tree to interned types.
 
-use super::parse::{Node, Tree};
-use super::print::Percent;
+use super::parse::{Declaration, Node, Tree};
+use super::print::Sigil;
 use super::{Located, ParseErrorKind, at};
 use crate::limits::DEPTH;
+use crate::module::target_info;
 use crate::release::Rule;
+use crate::structured::Value;
 use crate::{Name, Position, Type, TypeError, TypeId, Types};
 
-/// Interns every root, and gives the last.
-pub(super) fn resolve(tree: &Tree, types: &mut Types) -> Result<Option<TypeId>, Located> {
+/// Interns every root. Gives the type of each node that is in one, and that of the last root.
+pub(super) fn resolve(
+    tree: &Tree,
+    types: &mut Types,
+) -> Result<(Vec<TypeId>, Option<TypeId>), Located> {
     let states = vec![State::Waiting; tree.nodes.len()];
     let mut resolver = Resolver { tree, types, states, pointees: Vec::new() };
     let mut last = None;
@@ -20,7 +25,8 @@ pub(super) fn resolve(tree: &Tree, types: &mut Types) -> Result<Option<TypeId>, 
         let start = tree.nodes[node.index()].0;
         resolver.types.check(pointee, Position::Pointee).map_err(|error| at(start, error))?;
     }
-    Ok(last)
+    let id = |state: &State| if let State::Done(id) = state { *id } else { TypeId::default() };
+    Ok((resolver.states.iter().map(id).collect(), last))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,15 +65,31 @@ impl Resolver<'_> {
                 if let Type::Function { parameters, .. } = ty {
                     parameters.iter().try_for_each(|&parameter| self.has_body_yet(parameter))?;
                 }
-                let mut ty = ty.clone();
-                for part in ty.parts_mut() {
-                    *part = self.node(*part, depth + 1)?;
-                }
+                let ty = self.with_parts(ty, depth)?;
                 self.intern(ty, *start)?
+            }
+            Node::Declared(Declaration { ty, fields }) => {
+                let (ty, mut fields) = (self.with_parts(ty, depth)?, fields.clone());
+                for field in &mut fields {
+                    if let Value::Type(id) = &mut field.value {
+                        *id = self.node(*id, depth + 1)?;
+                    }
+                }
+                let stored = target_info::stored(&fields, self.intern(Type::Void, *start)?);
+                let stored = stored.map_err(|error| at(*start, ParseErrorKind::Module(error)))?;
+                self.types.declare(ty, stored).map_err(|error| at(*start, error))?
             }
         };
         self.states[node.index()] = State::Done(id);
         Ok(id)
+    }
+
+    fn with_parts(&mut self, ty: &Type, depth: usize) -> Result<Type, Located> {
+        let mut ty = ty.clone();
+        for part in ty.parts_mut() {
+            *part = self.node(*part, depth + 1)?;
+        }
+        Ok(ty)
     }
 
     /// A struct is opaque until the end of its definition, and later releases refuse an opaque
@@ -78,7 +100,7 @@ impl Resolver<'_> {
                 if !self.types.release().has(Rule::OpaqueParameters)
                     && self.tree.definitions.get(name).is_some_and(|&end| end > parameter) =>
             {
-                let part = Percent(name).to_string();
+                let part = Sigil('%', name).to_string();
                 Err(at(*start, TypeError::Part { part, position: Position::Parameter }))
             }
             _ => Ok(()),
@@ -91,7 +113,7 @@ impl Resolver<'_> {
 
     fn named(&mut self, name: &Name, usage: TypeId, depth: usize) -> Result<TypeId, Located> {
         let error = |kind: fn(String) -> ParseErrorKind| {
-            at(self.tree.nodes[usage.index()].0, kind(Percent(name).to_string()))
+            at(self.tree.nodes[usage.index()].0, kind(Sigil('%', name).to_string()))
         };
         let Some(&definition) = self.tree.definitions.get(name) else {
             return self.types.named(name).ok_or_else(|| error(ParseErrorKind::Undefined));

@@ -1,0 +1,159 @@
+//! The parts of a file that depend only on the release.
+
+use bitparity_bitstream::Op::{Array, Char6, Fixed, Vbr};
+use bitparity_bitstream::{Abbreviation, BLOCKINFO, Op};
+
+use super::{File, Written, widened};
+use crate::Release;
+use crate::module::codes::{block, constant};
+
+/// What differs between the files of the releases that are written.
+pub(super) struct Edition {
+    pub(super) major: u32,
+    /// The last minor and patch version.
+    pub(super) point: (u32, u32),
+    /// How many of [`METADATA_KINDS`] and of [`BUNDLE_TAGS`] it has.
+    kinds: usize,
+    tags: usize,
+    /// Whether the type table still defines an abbreviation for typed pointers.
+    pub(super) typed_pointers: bool,
+    /// Whether a variable's record ends in a code model.
+    pub(super) code_model: bool,
+}
+
+static EDITIONS: [Edition; 3] = [
+    Edition {
+        major: 16,
+        point: (0, 6),
+        kinds: 39,
+        tags: 9,
+        typed_pointers: true,
+        code_model: false,
+    },
+    Edition {
+        major: 19,
+        point: (1, 7),
+        kinds: 41,
+        tags: 10,
+        typed_pointers: false,
+        code_model: true,
+    },
+    Edition {
+        major: 22,
+        point: (1, 8),
+        kinds: 47,
+        tags: 12,
+        typed_pointers: false,
+        code_model: true,
+    },
+];
+
+impl Edition {
+    pub(super) fn of(release: Release) -> Option<&'static Self> {
+        EDITIONS.iter().find(|edition| release.major() == Some(edition.major))
+    }
+}
+
+const METADATA_KINDS: &str = "dbg tbaa prof fpmath range tbaa.struct invariant.load alias.scope \
+    noalias nontemporal llvm.mem.parallel_loop_access nonnull dereferenceable \
+    dereferenceable_or_null make.implicit unpredictable invariant.group align llvm.loop type \
+    section_prefix absolute_symbol associated callees irr_loop llvm.access.group callback \
+    llvm.preserve.access.index vcall_visibility noundef annotation nosanitize func_sanitize \
+    exclude memprof callsite kcfi_type pcsections DIAssignID coro.outside.frame mmra \
+    noalias.addrspace callee_type nofree captures alloc_token implicit.ref";
+
+const BUNDLE_TAGS: &str = "deopt funclet gc-transition cfguardtarget preallocated gc-live \
+    clang.arc.attachedcall ptrauth kcfi convergencectrl align deactivation-symbol";
+
+/// The ids that BLOCKINFO gives the abbreviations of constants.
+pub(super) const SET_TYPE_ABBREVIATION: u32 = 4;
+pub(super) const INTEGER_ABBREVIATION: u32 = 5;
+
+const SETBID: u32 = 1;
+
+impl File<'_> {
+    pub(super) fn identification(&mut self) -> Written {
+        self.out.enter_block(block::IDENTIFICATION, 5)?;
+        let string = self.define(1, &[Array, Char6])?;
+        self.text(Some(string), 1, &format!("LLVM{}", self.version))?;
+        let epoch = self.define(2, &[Vbr(6)])?;
+        self.record(Some(epoch), 2, &[0])?;
+        Ok(self.out.end_block()?)
+    }
+
+    pub(super) fn block_info(&mut self) -> Written {
+        let (ty, value) = (Fixed(self.numbering.type_bits()), Vbr(6));
+        self.out.enter_block(BLOCKINFO, 2)?;
+        self.record(None, SETBID, &[block::VALUE_SYMTAB.into()])?;
+        self.out.define(&Abbreviation(vec![Fixed(3), Vbr(8), Array, Fixed(8)]))?;
+        for (code, character) in [(1, Fixed(7)), (1, Char6), (2, Char6)] {
+            self.define(code, &[Vbr(8), Array, character])?;
+        }
+
+        self.record(None, SETBID, &[block::CONSTANTS.into()])?;
+        self.define(constant::SET_TYPE, &[ty])?;
+        self.define(constant::INTEGER, &[Vbr(8)])?;
+        self.define(11, &[Fixed(4), ty, Vbr(8)])?;
+        self.define(constant::NULL, &[])?;
+
+        self.record(None, SETBID, &[block::FUNCTION.into()])?;
+        let (opcode, flags) = (Fixed(4), Fixed(8));
+        let gep_flags = Fixed(if self.edition.major >= 19 { 3 } else { 1 });
+        // The first of the three releases that has it, the record's code, and its operands.
+        let instructions: [(u32, u32, &[Op]); 18] = [
+            (16, 20, &[value, ty, Vbr(4), Fixed(1)]),    // load
+            (22, 44, &[value, value, Vbr(4), Fixed(1)]), // store
+            (16, 56, &[value, opcode]),                  // unary
+            (16, 56, &[value, opcode, flags]),
+            (16, 2, &[value, value, opcode]), // binary
+            (16, 2, &[value, value, opcode, flags]),
+            (16, 3, &[value, ty, opcode]), // cast
+            (19, 3, &[value, ty, opcode, flags]),
+            (16, 10, &[]), // ret
+            (16, 10, &[value]),
+            (22, 11, &[value]), // br
+            (22, 11, &[value, value, value]),
+            (16, 15, &[]),                            // unreachable
+            (16, 43, &[gep_flags, ty, Array, value]), // getelementptr
+            (22, 28, &[value, value, Fixed(6)]),      // compare
+            (22, 28, &[value, value, Fixed(6), flags]),
+            (19, 64, &[Vbr(7), Vbr(7), Vbr(7), value]), // debug value
+            (22, 35, &[Vbr(6), Vbr(8), Vbr(6), Vbr(6), Fixed(1), Vbr(6), Vbr(3)]), // debug location
+        ];
+        for (since, code, ops) in instructions {
+            if self.edition.major >= since {
+                self.define(code, ops)?;
+            }
+        }
+        Ok(self.out.end_block()?)
+    }
+
+    /// The names that every context is born with.
+    pub(super) fn fixed_tables(&mut self) -> Written {
+        self.out.enter_block(block::METADATA_KINDS, 3)?;
+        for (id, name) in (0..).zip(METADATA_KINDS.split(' ')).take(self.edition.kinds) {
+            self.record(None, 6, &[vec![id], widened(name.as_bytes())].concat())?;
+        }
+        self.out.end_block()?;
+        self.names(block::BUNDLE_TAGS, 3, BUNDLE_TAGS.split(' ').take(self.edition.tags))?;
+        self.names(block::SYNC_SCOPES, 2, ["singlethread", ""].into_iter())
+    }
+
+    fn names<'n>(
+        &mut self,
+        id: u32,
+        width: u32,
+        mut names: impl Iterator<Item = &'n str>,
+    ) -> Written {
+        self.out.enter_block(id, width)?;
+        names.try_for_each(|name| self.text(None, 1, name))?;
+        Ok(self.out.end_block()?)
+    }
+
+    /// It would list the function bodies.
+    pub(super) fn value_symtab(&mut self) -> Written {
+        self.out.enter_block(block::VALUE_SYMTAB, 4)?;
+        self.define(3, &[Vbr(8), Vbr(8)])?;
+        Ok(self.out.end_block()?)
+    }
+}

@@ -1,0 +1,100 @@
+//! The type table.
+
+use bitparity_bitstream::Op::{Array, Char6, ExtArray, Fixed, Literal, Vbr};
+
+use super::{File, Written};
+use crate::module::codes::{SIMPLE_TYPES, block, ty as code};
+use crate::module::{Error, Form, target_info};
+use crate::types::Stored;
+use crate::{Name, Type, TypeId, structured};
+
+impl File<'_> {
+    pub(super) fn types(&mut self) -> Written {
+        let (types, id) = (&self.interned.types, Fixed(self.numbering.type_bits()));
+        self.out.enter_block(block::TYPES, 4)?;
+        if self.edition.typed_pointers {
+            self.define(code::TYPED_POINTER, &[id, Literal(0)])?;
+        }
+        let pointer = self.define(code::POINTER, &[Literal(0)])?;
+        let function = self.define(code::FUNCTION, &[Fixed(1), Array, id])?;
+        let literal = self.define(code::LITERAL_STRUCT, &[Fixed(1), Array, id])?;
+        let char6 = Some(self.define(code::NAME, &[Array, Char6])?);
+        let named = self.define(code::NAMED_STRUCT, &[Fixed(1), Array, id])?;
+        let array = self.define(code::ARRAY, &[Vbr(8), id])?;
+        let mut with_fields = None;
+
+        self.record(None, code::COUNT, &[self.numbering.types.len() as u64])?;
+        for index in 0..self.numbering.types.len() {
+            let id = self.numbering.types[index];
+            let ty = &types[id];
+            match (ty, ty.name()) {
+                (Type::Target { name, .. }, _) => self.text(char6, code::NAME, name)?,
+                (_, Some(Name::Text(name))) if !name.is_empty() => {
+                    self.text(char6, code::NAME, name)?;
+                }
+                _ => {}
+            }
+            let parts = ty.parts().map(|part| self.numbering.ty(part));
+            let after = |first: u64| [first].into_iter().chain(parts).collect::<Vec<_>>();
+            let (abbreviation, code, operands) = match ty {
+                Type::Integer(bits) => (None, code::INTEGER, after((*bits).into())),
+                Type::Pointer(space) => {
+                    ((*space == 0).then_some(pointer), code::POINTER, after((*space).into()))
+                }
+                Type::Vector { count, scalable, .. } => {
+                    let mut operands = after((*count).into());
+                    operands.extend(scalable.then_some(1));
+                    (None, code::VECTOR, operands)
+                }
+                Type::Array { count, .. } => (Some(array), code::ARRAY, after(*count)),
+                Type::Struct { name: None, packed, .. } => {
+                    (Some(literal), code::LITERAL_STRUCT, after((*packed).into()))
+                }
+                Type::Struct { packed, .. } => {
+                    (Some(named), code::NAMED_STRUCT, after((*packed).into()))
+                }
+                Type::Opaque(_) => (None, code::OPAQUE, after(0)),
+                Type::Function { variadic, .. } => {
+                    (Some(function), code::FUNCTION, after((*variadic).into()))
+                }
+                Type::Target { types, integers, .. } => {
+                    let mut operands = after(types.len() as u64);
+                    operands.extend((self.form != Form::Stock).then_some(integers.len() as u64));
+                    operands.extend(integers.iter().map(|&integer| u64::from(integer)));
+                    if self.form == Form::Stock {
+                        (None, code::TARGET, operands)
+                    } else {
+                        operands.extend(self.fields(id)?);
+                        if self.form == Form::Schema && with_fields.is_none() {
+                            with_fields = Some(self.define_target()?);
+                        }
+                        (with_fields, code::TARGET_WITH_FIELDS, operands)
+                    }
+                }
+                _ => {
+                    let simple = SIMPLE_TYPES.iter().find(|(_, simple)| simple == ty);
+                    (None, simple.expect("no release that is written has other types").0, vec![])
+                }
+            };
+            self.record(abbreviation, code, &operands)?;
+        }
+        Ok(self.out.end_block()?)
+    }
+
+    fn fields(&mut self, id: TypeId) -> Result<Vec<u64>, Error> {
+        let stored = self.interned.types.stored(id)?;
+        let layout = TypeId(self.numbering.ty(stored.layout) as u32);
+        // Where the layout is not `void`, no type with its number is.
+        let void = if stored.layout == self.interned.void { layout } else { TypeId(u32::MAX) };
+        let defaults = (self.form == Form::Schemaless).then_some(void);
+        let fields = target_info::fields(Stored { layout, ..stored }, defaults);
+        Ok(structured::encode(&fields, &mut self.strings)?)
+    }
+
+    fn define_target(&mut self) -> Result<u32, Error> {
+        let bits = self.numbering.type_bits();
+        let mut ops = vec![ExtArray(0), Fixed(bits), ExtArray(0), Vbr(6)];
+        ops.extend(structured::abbreviation(&target_info::schema(), bits, &mut self.strings)?);
+        self.define(code::TARGET_WITH_FIELDS, &ops)
+    }
+}
