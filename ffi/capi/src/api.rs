@@ -179,6 +179,82 @@ table! {
         machine_data_layout = "LLVMCreateTargetDataLayout"(Ref) -> Ref;
         data_layout_text = "LLVMCopyStringRepOfTargetData"(Ref) -> Message;
         dispose_data_layout = "LLVMDisposeTargetData"(Ref);
+
+        create_module = "LLVMModuleCreateWithNameInContext"(Text, Ref) -> Ref;
+        set_source_filename = "LLVMSetSourceFileName"(Ref, Text, usize);
+        set_triple = "LLVMSetTarget"(Ref, Text);
+        set_data_layout = "LLVMSetDataLayout"(Ref, Text);
+        add_variable = "LLVMAddGlobalInAddressSpace"(Ref, Ref, Text, c_uint) -> Ref;
+        add_function = "LLVMAddFunction"(Ref, Text, Ref) -> Ref;
+        set_linkage = "LLVMSetLinkage"(Ref, c_uint);
+        set_visibility = "LLVMSetVisibility"(Ref, c_uint);
+        set_dll_storage = "LLVMSetDLLStorageClass"(Ref, c_uint);
+        set_unnamed_addr = "LLVMSetUnnamedAddress"(Ref, c_uint);
+        set_section = "LLVMSetSection"(Ref, Text);
+        set_constant = "LLVMSetGlobalConstant"(Ref, c_int);
+        set_thread_local = "LLVMSetThreadLocalMode"(Ref, c_uint);
+        set_externally_initialized = "LLVMSetExternallyInitialized"(Ref, c_int);
+        set_initializer = "LLVMSetInitializer"(Ref, Ref);
+        set_convention = "LLVMSetFunctionCallConv"(Ref, c_uint);
+        // The C API cuts alignments to 32 bits. This takes a logarithm, and 1 above it.
+        set_alignment = "_ZN4llvm12GlobalObject12setAlignmentENS_10MaybeAlignE"(Ref, u16);
+        append_block = "LLVMAppendBasicBlockInContext"(Ref, Ref, Text) -> Ref;
+        create_builder = "LLVMCreateBuilderInContext"(Ref) -> Ref;
+        position_builder = "LLVMPositionBuilderAtEnd"(Ref, Ref);
+        build_alloca = "LLVMBuildAlloca"(Ref, Ref, Text) -> Ref;
+        build_store = "LLVMBuildStore"(Ref, Ref, Ref) -> Ref;
+        build_unreachable = "LLVMBuildUnreachable"(Ref) -> Ref;
+        dispose_builder = "LLVMDisposeBuilder"(Ref);
+
+        const_null = "LLVMConstNull"(Ref) -> Ref;
+        const_undef = "LLVMGetUndef"(Ref) -> Ref;
+        const_poison = "LLVMGetPoison"(Ref) -> Ref;
+        const_integer = "LLVMConstIntOfArbitraryPrecision"(Ref, c_uint, *const u64) -> Ref;
+        const_bit_cast = "LLVMConstBitCast"(Ref, Ref) -> Ref;
+        const_string = "LLVMConstStringInContext"(Ref, Text, c_uint, c_int) -> Ref;
+        const_array = "LLVMConstArray"(Ref, *const Ref, c_uint) -> Ref;
+        const_vector = "LLVMConstVector"(*const Ref, c_uint) -> Ref;
+        const_struct = "LLVMConstNamedStruct"(Ref, *const Ref, c_uint) -> Ref;
+
+        verify_module = "LLVMVerifyModule"(Ref, c_uint, *mut Message) -> c_int;
+        write_bitcode = "LLVMWriteBitcodeToMemoryBuffer"(Ref) -> Ref;
+        parse_bitcode = "LLVMParseBitcodeInContext"(Ref, Ref, *mut Ref, *mut Message) -> c_int;
+        buffer_start = "LLVMGetBufferStart"(Ref) -> Text;
+        buffer_size = "LLVMGetBufferSize"(Ref) -> usize;
+        dispose_buffer = "LLVMDisposeMemoryBuffer"(Ref);
+
+        source_filename = "LLVMGetSourceFileName"(Ref, *mut usize) -> Text;
+        triple = "LLVMGetTarget"(Ref) -> Text;
+        data_layout = "LLVMGetDataLayoutStr"(Ref) -> Text;
+        first_variable = "LLVMGetFirstGlobal"(Ref) -> Ref;
+        next_variable = "LLVMGetNextGlobal"(Ref) -> Ref;
+        first_function = "LLVMGetFirstFunction"(Ref) -> Ref;
+        next_function = "LLVMGetNextFunction"(Ref) -> Ref;
+        value_name = "LLVMGetValueName2"(Ref, *mut usize) -> Text;
+        type_of = "LLVMTypeOf"(Ref) -> Ref;
+        value_type = "LLVMGlobalGetValueType"(Ref) -> Ref;
+        linkage = "LLVMGetLinkage"(Ref) -> c_uint;
+        visibility = "LLVMGetVisibility"(Ref) -> c_uint;
+        dll_storage = "LLVMGetDLLStorageClass"(Ref) -> c_uint;
+        unnamed_addr = "LLVMGetUnnamedAddress"(Ref) -> c_uint;
+        section = "LLVMGetSection"(Ref) -> Text;
+        alignment = "LLVMGetAlignment"(Ref) -> c_uint;
+        is_constant = "LLVMIsGlobalConstant"(Ref) -> c_int;
+        thread_local = "LLVMGetThreadLocalMode"(Ref) -> c_uint;
+        is_externally_initialized = "LLVMIsExternallyInitialized"(Ref) -> c_int;
+        initializer = "LLVMGetInitializer"(Ref) -> Ref;
+        convention = "LLVMGetFunctionCallConv"(Ref) -> c_uint;
+        is_declaration = "LLVMIsDeclaration"(Ref) -> c_int;
+
+        type_kind = "LLVMGetTypeKind"(Ref) -> c_uint;
+        part_count = "LLVMGetNumContainedTypes"(Ref) -> c_uint;
+        parts = "LLVMGetSubtypes"(Ref, *mut Ref);
+        vector_count = "LLVMGetVectorSize"(Ref) -> c_uint;
+        struct_name = "LLVMGetStructName"(Ref) -> Text;
+        is_literal = "LLVMIsLiteralStruct"(Ref) -> c_int;
+        is_opaque = "LLVMIsOpaqueStruct"(Ref) -> c_int;
+        is_packed = "LLVMIsPackedStruct"(Ref) -> c_int;
+        is_variadic = "LLVMIsFunctionVarArg"(Ref) -> c_int;
     }
     optional {
         set_opaque_pointers = "LLVMContextSetOpaquePointers"(Ref, c_int);

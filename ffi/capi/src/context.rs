@@ -54,6 +54,40 @@ impl Context {
         Err(line.split_once("error: ").map_or(line, |(_, words)| words).into())
     }
 
+    pub(crate) fn empty_module(&self) -> ModuleRef<'_> {
+        // SAFETY: the context is alive, and copies the name.
+        ModuleRef(unsafe { (self.api.create_module)(c"".as_ptr(), self.raw) }, PhantomData)
+    }
+
+    /// Runs LLVM's bitcode reader on a file of one module.
+    pub(crate) fn read(&self, file: &[u8]) -> Result<ModuleRef<'_>, String> {
+        let (mut module, mut message) = (ptr::null_mut(), ptr::null_mut());
+        // SAFETY: the reader sets either the module or the message, and has no more use for the
+        // buffer when it returns.
+        unsafe {
+            let buffer = (self.api.create_buffer)(file.as_ptr().cast(), file.len(), c"".as_ptr());
+            let failed = (self.api.parse_bitcode)(self.raw, buffer, &mut module, &mut message);
+            (self.api.dispose_buffer)(buffer);
+            if failed == 0 {
+                Ok(ModuleRef(module, PhantomData))
+            } else {
+                Err(self.api.take(message))
+            }
+        }
+    }
+
+    /// Runs LLVM's verifier. The error is all that it says.
+    pub(crate) fn verify(&self, module: ModuleRef<'_>) -> Result<(), String> {
+        const RETURN_STATUS: u32 = 2;
+        let mut message = ptr::null_mut();
+        // SAFETY: the module is alive, and the message is always set.
+        unsafe {
+            let failed = (self.api.verify_module)(module.0, RETURN_STATUS, &mut message);
+            let words = self.api.take(message);
+            if failed == 0 { Ok(()) } else { Err(words.trim().into()) }
+        }
+    }
+
     pub(crate) fn named(&self, name: &CStr) -> Option<TypeRef<'_>> {
         // SAFETY: the context is alive, and gives one of its own types or null.
         unsafe {

@@ -9,6 +9,8 @@
 mod api;
 mod context;
 mod layout;
+mod module;
+mod reasons;
 mod targets;
 mod types;
 
@@ -19,6 +21,7 @@ use api::Api;
 pub use api::Symbol;
 use bitparity_cases::layout::{Answer, DEFAULT_LAYOUT, Layout, MEASURE};
 use bitparity_cases::protocol::Service;
+use bitparity_cases::{file, module as modules};
 pub use layout::Built;
 
 /// One LLVM, which stays loaded until the process ends.
@@ -69,7 +72,11 @@ impl Llvm {
     pub fn oracle(self, name: &str) -> Service {
         let mut service = Service::new(name, &self.version())
             .on(MEASURE, move |case| comparable(self.measure(case, |_, _| {})))
-            .on(DEFAULT_LAYOUT, move |triple| Ok(targets::data_layout(self.api, triple).into()));
+            .on(DEFAULT_LAYOUT, move |triple| Ok(targets::data_layout(self.api, triple).into()))
+            .on(modules::WRITE, move |input| module::write(self.api, &input.source))
+            .on(modules::READ, move |file| Ok(module::read(self.api, file).into()))
+            .on(file::LOAD, move |file| Ok(module::load(self.api, file)));
+        service.description.facts.revision = module::revision(self.api, &self.version());
         service.description.facts.data_layouts = targets::data_layouts(self.api);
         service
     }

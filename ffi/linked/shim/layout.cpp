@@ -9,6 +9,8 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/DerivedTypes.h"
+#include "llvm/IR/Function.h"
+#include "llvm/IR/GlobalVariable.h"
 #include "llvm/Support/Error.h"
 
 using namespace llvm;
@@ -98,6 +100,12 @@ extern "C" const void *bp_function(const char *role) {
   ROLE(preferred_align, [](Layout layout, Type *type) { return layout->getPrefTypeAlign(type); });
   ROLE(index_bits, [](Layout layout, Type *type) { return layout->getIndexTypeSizeInBits(type); });
   ROLE(widest_native, [](Layout layout) { return layout->getLargestLegalIntTypeSizeInBits(); });
+ROLE(set_alignment, [](Value *global, MaybeAlign align) {
+    if (auto *function = dyn_cast<Function>(global))
+      function->setAlignment(align);
+    else
+      cast<GlobalVariable>(global)->setAlignment(align);
+  });
 #if LLVM_VERSION_MAJOR == 16
   ROLE(set_opaque_pointers, LLVMContextSetOpaquePointers);
 #else

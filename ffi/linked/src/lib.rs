@@ -16,7 +16,7 @@ mod write;
 use bitparity_cases::protocol::Service;
 use bitparity_cases::roundtrip::Output;
 use bitparity_cases::stream::SKIP_BLOCKS;
-use bitparity_cases::{decode, file, roundtrip};
+use bitparity_cases::{decode, file, roundtrip, schema};
 use bitparity_model::Bytes;
 
 /// Where the oracle runs.
@@ -37,6 +37,8 @@ pub fn oracle(host: Host) -> Service {
         .on(decode::READ, move |file| read::reading(file, host))
         .on(file::DIGEST, move |file| read::digest(file, host))
         .on(file::LOAD, |file| Ok(module::load(file)));
+    // It judges this target through the questions of others, and answers none of its own.
+    service.description.targets.insert(schema::TARGET.name.into(), Vec::new());
     service.description.extensions.push(SKIP_BLOCKS.into());
     service.description.facts.modules = module::samples();
     service

@@ -5,6 +5,9 @@ use std::ffi::{CString, c_char, c_void};
 use std::sync::LazyLock;
 
 use bitparity_capi::{Llvm, Symbol};
+use llvm_sys::analysis::*;
+use llvm_sys::bit_reader::*;
+use llvm_sys::bit_writer::*;
 use llvm_sys::core::*;
 use llvm_sys::error::*;
 use llvm_sys::ir_reader::*;
@@ -41,6 +44,25 @@ fn from_llvm_sys(name: &str) -> Option<*const c_void> {
         LLVMGetNextTarget LLVMGetTargetName LLVMNormalizeTargetTriple LLVMGetTargetFromTriple
         LLVMCreateTargetMachine LLVMDisposeTargetMachine LLVMCreateTargetDataLayout
         LLVMCopyStringRepOfTargetData LLVMDisposeTargetData
+
+        LLVMModuleCreateWithNameInContext LLVMSetSourceFileName LLVMSetTarget LLVMSetDataLayout
+        LLVMAddGlobalInAddressSpace LLVMAddFunction LLVMSetLinkage LLVMSetVisibility
+        LLVMSetDLLStorageClass LLVMSetUnnamedAddress LLVMSetSection LLVMSetGlobalConstant
+        LLVMSetThreadLocalMode LLVMSetExternallyInitialized LLVMSetInitializer
+        LLVMSetFunctionCallConv LLVMAppendBasicBlockInContext LLVMCreateBuilderInContext
+        LLVMPositionBuilderAtEnd LLVMBuildAlloca LLVMBuildStore LLVMBuildUnreachable
+        LLVMDisposeBuilder LLVMConstNull LLVMGetUndef LLVMGetPoison LLVMConstIntOfArbitraryPrecision
+        LLVMConstBitCast LLVMConstStringInContext LLVMConstArray LLVMConstVector
+        LLVMConstNamedStruct LLVMVerifyModule LLVMWriteBitcodeToMemoryBuffer
+        LLVMParseBitcodeInContext LLVMGetBufferStart LLVMGetBufferSize LLVMDisposeMemoryBuffer
+        LLVMGetSourceFileName LLVMGetTarget LLVMGetDataLayoutStr LLVMGetFirstGlobal
+        LLVMGetNextGlobal LLVMGetFirstFunction LLVMGetNextFunction LLVMGetValueName2 LLVMTypeOf
+        LLVMGlobalGetValueType LLVMGetLinkage LLVMGetVisibility LLVMGetDLLStorageClass
+        LLVMGetUnnamedAddress LLVMGetSection LLVMGetAlignment LLVMIsGlobalConstant
+        LLVMGetThreadLocalMode LLVMIsExternallyInitialized LLVMGetInitializer
+        LLVMGetFunctionCallConv LLVMIsDeclaration LLVMGetTypeKind LLVMGetNumContainedTypes
+        LLVMGetSubtypes LLVMGetVectorSize LLVMGetStructName LLVMIsLiteralStruct LLVMIsOpaqueStruct
+        LLVMIsPackedStruct LLVMIsFunctionVarArg
     }
 }
 

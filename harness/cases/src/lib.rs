@@ -11,8 +11,10 @@ mod draw;
 mod features;
 pub mod file;
 pub mod layout;
+pub mod module;
 pub mod protocol;
 pub mod roundtrip;
+pub mod schema;
 mod shrink;
 pub mod stream;
 mod target;
@@ -23,4 +25,5 @@ pub use target::{Case, Sides, Target};
 pub use verdict::{Finding, Kind, Reproducer, Role, Stop, Strength};
 
 /// Every target, in the order in which they run.
-pub static TARGETS: &[&Target] = &[&roundtrip::TARGET, &decode::TARGET, &layout::TARGET];
+pub static TARGETS: &[&Target] =
+    &[&roundtrip::TARGET, &decode::TARGET, &layout::TARGET, &module::TARGET, &schema::TARGET];

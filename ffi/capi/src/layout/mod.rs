@@ -1,6 +1,5 @@
 //! Answers the `layout` target.
 
-mod reasons;
 mod sizes;
 
 use std::ffi::{CString, c_void};
@@ -10,6 +9,7 @@ use bitparity_cases::protocol::Rejection;
 
 use crate::api::{Api, Ref, ShimTraits};
 use crate::context::{Context, TypeRef};
+use crate::reasons;
 
 /// The C API has no query for the specifiers `A`, `G` and `P`, but the parser knows them.
 const SPACES: &str =

@@ -4,11 +4,11 @@
 mod answer;
 mod compare;
 mod faults;
-mod generate;
+pub(crate) mod generate;
 mod mlir;
 mod reached;
-mod shrink;
-mod spell;
+pub(crate) mod shrink;
+pub(crate) mod spell;
 mod table;
 
 pub use answer::{Answer, Measured, MlirSizes, Outcome, Size, Sizes, TargetType, Traits};

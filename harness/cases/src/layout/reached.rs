@@ -2,8 +2,8 @@
 
 use bitparity_model::types::Type;
 
-use super::answer::{Answer, Measured, Outcome, Size};
 use super::Layout;
+use super::answer::{Answer, Measured, Outcome, Size};
 use crate::Features;
 use crate::features::features;
 

@@ -33,7 +33,7 @@ fn smaller_numbers(text: &str) -> impl Iterator<Item = String> {
     })
 }
 
-fn smaller_layouts(text: &str) -> impl Iterator<Item = String> {
+pub(crate) fn smaller_layouts(text: &str) -> impl Iterator<Item = String> {
     let specifiers: Vec<&str> = text.split('-').collect();
     let mut layouts = fewer(text, "-");
     for (index, specifier) in specifiers.iter().enumerate() {
@@ -44,7 +44,7 @@ fn smaller_layouts(text: &str) -> impl Iterator<Item = String> {
     layouts.into_iter().chain(smaller_numbers(text))
 }
 
-fn smaller_texts(text: &str) -> impl Iterator<Item = String> {
+pub(crate) fn smaller_texts(text: &str) -> impl Iterator<Item = String> {
     let words: Vec<&str> = text.split(' ').collect();
     // Runs that start anywhere, so that a whole bracketed type can go, or become the simplest.
     let runs = (1..=words.len().min(12)).rev().flat_map(move |len| {
@@ -82,7 +82,7 @@ fn without(types: &[Type], removed: impl Fn(usize) -> bool) -> Vec<Type> {
 }
 
 /// Types that are a step nearer to `i1`.
-fn simpler(types: &[Type], ty: &Type) -> Vec<Type> {
+pub(crate) fn simpler(types: &[Type], ty: &Type) -> Vec<Type> {
     let mut simpler = Vec::new();
     simpler.extend((!matches!(ty, Type::Integer(_))).then_some(Type::Integer(8)));
     simpler.extend(ty.parts().map(|part| types[part.index()].clone()));

@@ -9,7 +9,7 @@ use super::Layout;
 use crate::Reproducer;
 
 /// A string with every doubtful byte escaped, so that it is one word.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     let mut quoted = String::from('"');
     for byte in text.bytes() {
         if byte.is_ascii_graphic() && !b"\"\\".contains(&byte) {
@@ -33,7 +33,7 @@ fn percent(name: &Name) -> String {
 }
 
 /// A type where it is used, with a space between any two tokens.
-pub(super) fn used(types: &[Type], id: TypeId) -> String {
+pub(crate) fn used(types: &[Type], id: TypeId) -> String {
     let ty = &types[id.index()];
     ty.name().map_or_else(|| body(types, ty), percent)
 }
@@ -65,14 +65,14 @@ fn body(types: &[Type], ty: &Type) -> String {
 }
 
 /// The definition of each named struct.
-pub(super) fn definitions(types: &[Type]) -> impl Iterator<Item = String> {
+pub(crate) fn definitions(types: &[Type]) -> impl Iterator<Item = String> {
     types
         .iter()
         .filter_map(|ty| Some(format!("{} = type {}", percent(ty.name()?), body(types, ty))))
 }
 
 /// Takes out the spaces that no person would write.
-pub(super) fn tidy(text: &str) -> String {
+pub(crate) fn tidy(text: &str) -> String {
     let spaced = ["< ", " >", "[ ", " ]", "( ", " )", " ,", "target (", "addrspace ("];
     spaced.iter().fold(text.into(), |text: String, sign| text.replace(sign, &sign.replace(' ', "")))
 }

@@ -38,6 +38,17 @@ impl TryFrom<Vec<Type>> for Table {
     type Error = String;
 
     fn try_from(types: Vec<Type>) -> Result<Self, String> {
+        Self::check(&types, false).map(|()| Self(types))
+    }
+}
+
+impl Table {
+    /// Whether `types` could be a table. With `numbered`, a struct may have a number for a name.
+    pub(crate) fn check(types: &[Type], numbered: bool) -> Result<(), String> {
+        let is_name = |name: &Name| match name {
+            Name::Text(text) => !text.is_empty() && !text.contains('\0'),
+            Name::Number(_) => numbered,
+        };
         if types.len() > MAX_TYPES {
             return Err(format!("a table may have at most {MAX_TYPES} types"));
         }
@@ -53,7 +64,7 @@ impl TryFrom<Vec<Type>> for Table {
                 (_, Type::Pointer(0x100_0000..)) => "its address space must be below 2^24",
                 (_, Type::Vector { count: 0, .. }) => "it must have an element",
                 (_, Type::Target { name, .. }) if name.contains('\0') => "its name has a zero byte",
-                (Some(parts), _) if ty.name().is_none_or(|n| is_text(n) && names.insert(n)) => {
+                (Some(parts), _) if ty.name().is_none_or(|n| is_name(n) && names.insert(n)) => {
                     weights.push(parts + 1);
                     continue;
                 }
@@ -61,12 +72,8 @@ impl TryFrom<Vec<Type>> for Table {
             };
             return Err(format!("type {index}: {why}"));
         }
-        Ok(Self(types))
+        Ok(())
     }
-}
-
-fn is_text(name: &Name) -> bool {
-    matches!(name, Name::Text(text) if !text.is_empty() && !text.contains('\0'))
 }
 
 #[cfg(test)]

@@ -70,6 +70,8 @@ pub struct Facts {
     pub modules: Vec<Bytes>,
     /// The default data layouts of its registered targets, by triple. No two are the same.
     pub data_layouts: BTreeMap<String, String>,
+    /// What this build of LLVM puts after its version in a file's symbol table.
+    pub revision: String,
 }
 
 impl Description {

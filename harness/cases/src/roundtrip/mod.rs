@@ -79,7 +79,7 @@ impl Question for Roundtrip {
 }
 
 impl Roundtrip {
-    fn write(&self, sides: &mut Sides<'_>, role: Role) -> Result<Bytes, Stop> {
+    pub(crate) fn write(&self, sides: &mut Sides<'_>, role: Role) -> Result<Bytes, Stop> {
         match sides.ask(role, WRITE, &self.0)? {
             Output::Bytes(bytes) => Ok(bytes),
             Output::Rejected(rejection) => {
@@ -129,7 +129,12 @@ impl Roundtrip {
         })
     }
 
-    fn bytes_differ(&self, spelling: &Spelling<'_>, ours: Bytes, theirs: Bytes) -> Finding {
+    pub(crate) fn bytes_differ(
+        &self,
+        spelling: &Spelling<'_>,
+        ours: Bytes,
+        theirs: Bytes,
+    ) -> Finding {
         let naive = Written::new(self.0.magic, &spelling.fields, &[]);
         let field_at =
             |bit| naive.field_at(bit).map(|index| (spelling.fields[index], naive.starts[index]));
@@ -176,7 +181,7 @@ impl Roundtrip {
 }
 
 /// The first bit, from byte `from` on, that differs or that only one file has.
-fn first_differing_bit(a: &[u8], b: &[u8], from: usize) -> Option<u64> {
+pub(crate) fn first_differing_bit(a: &[u8], b: &[u8], from: usize) -> Option<u64> {
     let byte = from + first_difference(a.get(from..)?, b.get(from..)?, u8::eq)?;
     let within = a.get(byte).zip(b.get(byte)).map_or(0, |(a, b)| (a ^ b).trailing_zeros());
     Some(byte as u64 * 8 + u64::from(within))

@@ -2,6 +2,8 @@
 
 mod guard;
 mod layout;
+mod module;
+mod schema;
 mod stream;
 
 use bitparity_cases::layout::MEASURE;
@@ -24,6 +26,7 @@ pub fn service(release: &str) -> Result<Service> {
         .on(roundtrip::READ, stream::read)
         .on(decode::READ, stream::read)
         .on(MEASURE, move |case| layout::measure(case, modelled));
+    service = schema::register(module::register(service, modelled), modelled);
     service.description.extensions = vec![EXT_ARRAY.into(), SKIP_BLOCKS.into()];
     Ok(service)
 }

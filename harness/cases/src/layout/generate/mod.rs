@@ -6,10 +6,11 @@ mod text;
 mod types;
 
 use arbitrary::Unstructured;
+use bitparity_model::types::Type;
 
 use super::{Layout, MLIR, Table};
 use crate::draw::Draw;
-use crate::protocol::Description;
+use crate::protocol::{Description, Facts};
 
 /// The numbers that a data layout mentions. Types use them too, or few specifiers would matter.
 #[derive(Default)]
@@ -49,4 +50,14 @@ pub(super) fn case(u: &mut Unstructured<'_>, oracle: &Description) -> Layout {
     }
     let types = types.try_into().expect("the generator keeps within a table's limits");
     Layout { datalayout, types, text: None }
+}
+
+/// Types of every kind, mostly valid, for targets that have their own use for them.
+pub(crate) fn any_types(u: &mut Unstructured<'_>) -> Vec<Type> {
+    types::table(u, &Mentioned::default(), true)
+}
+
+/// A data layout that nearly every release accepts.
+pub(crate) fn valid_data_layout(u: &mut Unstructured<'_>, facts: &Facts) -> String {
+    strings::data_layout(u, facts, true, true)
 }

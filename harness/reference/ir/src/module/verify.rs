@@ -19,6 +19,8 @@ const RETURN_VOID: &[(u32, u32)] = &[(76, 16), (91, 16), (104, 17), (105, 17)];
 const NOT_VARIADIC: &[u32] = &[8, 9, 71, 72, 77, 87, 88, 89, 90, 93];
 /// `x86_intrcc`, whose first parameter needs an attribute.
 const X86_INTERRUPT: u32 = 83;
+/// `amdgpu_gfx_whole_wave`, from 22.
+const WHOLE_WAVE: u32 = 124;
 
 fn require(holds: bool, rule: &'static str, message: &str) -> Result<(), Error> {
     if holds { Ok(()) } else { Err(Error::new(rule, message)) }
@@ -171,6 +173,15 @@ impl<'a> Verifier<'a> {
             (
                 *convention == X86_INTERRUPT && !parameters.is_empty(),
                 "x86_intrcc needs a byval parameter, or none",
+            ),
+            (
+                *convention == WHOLE_WAVE
+                    && major >= 22
+                    && (*variadic
+                        || parameters
+                            .first()
+                            .is_none_or(|&first| types[first] != Type::Integer(1))),
+                "this calling convention takes an i1 first, and no `...`",
             ),
         ];
         conventions.iter().try_for_each(|(broken, why)| require(!broken, "convention", why))?;

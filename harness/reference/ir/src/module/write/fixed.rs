@@ -19,6 +19,8 @@ pub(super) struct Edition {
     pub(super) typed_pointers: bool,
     /// Whether a variable's record ends in a code model.
     pub(super) code_model: bool,
+    /// Whether the abbreviation for variables leaves room for the alignments of functions too.
+    pub(super) function_alignments: bool,
 }
 
 static EDITIONS: [Edition; 3] = [
@@ -29,6 +31,7 @@ static EDITIONS: [Edition; 3] = [
         tags: 9,
         typed_pointers: true,
         code_model: false,
+        function_alignments: true,
     },
     Edition {
         major: 19,
@@ -37,6 +40,7 @@ static EDITIONS: [Edition; 3] = [
         tags: 10,
         typed_pointers: false,
         code_model: true,
+        function_alignments: true,
     },
     Edition {
         major: 22,
@@ -45,6 +49,7 @@ static EDITIONS: [Edition; 3] = [
         tags: 12,
         typed_pointers: false,
         code_model: true,
+        function_alignments: false,
     },
 ];
 

@@ -36,7 +36,10 @@ impl File<'_> {
         let types = module.variables.iter().map(|variable| self.numbering.ty(variable.symbol.ty));
         let short_form = types.max().map(|last_type| {
             let up_to = |highest| if highest == 0 { Literal(0) } else { Fixed(bits_for(highest)) };
-            let alignments = up_to(module.symbols().map(alignment).max().unwrap_or(0));
+            let counted =
+                if self.edition.function_alignments { usize::MAX } else { module.variables.len() };
+            let alignments =
+                up_to(module.symbols().take(counted).map(alignment).max().unwrap_or(0));
             let (ty, sections) = (Fixed(bits_for(last_type)), up_to(sections.len() as u64));
             let ops = [Vbr(8), Vbr(8), ty, Vbr(6), Vbr(6), Fixed(5), alignments, sections];
             self.define(code::VARIABLE, &ops)

@@ -89,28 +89,23 @@ impl<'a> Mangler<'a> {
         Ok(mangled)
     }
 
-    /// What the linker is told of a defined variable, whose name in the object file is `mangled`.
+    /// What the linker is told of a defined variable.
     pub(super) fn coff_options(
-        &self,
+        &mut self,
+        index: usize,
         symbol: &Symbol,
-        mangled: &str,
         triple: &Triple<'_>,
-    ) -> String {
+    ) -> Result<String, Error> {
+        let (option, kind) = match (symbol.dll_storage, symbol.visibility) {
+            (DllStorage::Export, _) if triple.is_msvc() => ("/EXPORT", ",DATA"),
+            (DllStorage::Export, _) => ("-export", ",data"),
+            (_, Visibility::Hidden) if triple.is_gnu_windows() => ("-exclude-symbols", ""),
+            _ => return Ok(String::new()),
+        };
         let is_bare = |c: char| c.is_ascii_alphanumeric() || "_@#".contains(c);
         let quote = if symbol.name.chars().all(is_bare) { "" } else { "\"" };
-        let name = match triple.is_gnu_windows() {
-            true => mangled.strip_prefix(self.global_prefix()).unwrap_or(mangled),
-            false => mangled,
-        };
-        match (symbol.dll_storage, symbol.visibility) {
-            (DllStorage::Export, _) if triple.is_msvc() => {
-                format!(" /EXPORT:{quote}{name}{quote},DATA")
-            }
-            (DllStorage::Export, _) => format!(" -export:{quote}{name}{quote},data"),
-            (_, Visibility::Hidden) if triple.is_gnu_windows() => {
-                format!(" -exclude-symbols:{quote}{name}{quote}")
-            }
-            _ => String::new(),
-        }
+        let mangled = self.name(index, symbol, None)?;
+        let bare = mangled.strip_prefix(self.global_prefix()).filter(|_| triple.is_gnu_windows());
+        Ok(format!(" {option}:{quote}{}{quote}{kind}", bare.unwrap_or(&mangled)))
     }
 }

@@ -64,7 +64,7 @@ pub fn write(module: &Module, producer: impl Into<Producer>, form: Form) -> Resu
         form,
     };
     let stream = file.write()?;
-    let Some(cpu) = Triple::new(&module.triple).wrapper_cpu(edition.major) else {
+    let Some(cpu) = Triple::new(&module.triple, edition.major).wrapper_cpu() else {
         return Ok(stream);
     };
     let too_long = || Error::new("limit", "the file is too long for Apple's wrapper");

@@ -42,8 +42,8 @@ fn flags(symbol: &Symbol, variable: Option<&Variable>) -> u64 {
             linkage == Linkage::Private
                 || (variable.is_some() && symbol.section == "llvm.metadata"),
         ),
+        (12, address == UnnamedAddr::Global),
         (13, variable.is_none()),
-        (14, address == UnnamedAddr::Global),
     ];
     bits.iter()
         .fold(VISIBILITY.of(symbol.visibility), |flags, &(bit, set)| flags | u64::from(set) << bit)
@@ -60,7 +60,11 @@ impl File<'_> {
         if self.interned.data_layout.as_str().is_empty() {
             return Ok(None);
         }
-        let (triple, mut mangler) = (Triple::new(&module.triple), Mangler::new(self.interned));
+        let (triple, mut mangler) =
+            (Triple::new(&module.triple, self.edition.major), Mangler::new(self.interned));
+        // LLVM numbers the symbols with no name afresh for the linker's options, which may then name
+        // the wrong one.
+        let mut exporter = Mangler::new(self.interned);
         let (mut symbols, mut further, mut options) = (Vec::new(), Vec::new(), String::new());
         let functions = (module.variables.len()..).zip(&module.functions);
         let functions = functions.map(|(index, one)| (index, &one.symbol, None, Some(one)));
@@ -72,7 +76,7 @@ impl File<'_> {
             symbols.extend(strings.add(if imported {
                 format!("__imp_{mangled}")
             } else {
-                mangled.clone()
+                mangled
             }));
             symbols.extend(strings.add(&symbol.name));
             symbols.extend([NO_COMDAT, flags(symbol, variable)]);
@@ -87,11 +91,14 @@ impl File<'_> {
                 let fallback = strings.add("");
                 further.extend(fallback.into_iter().chain(strings.add(&symbol.section)));
             }
-            if triple.is_coff(self.edition.major)
-                && variable.is_some_and(|v| v.initializer.is_some())
-            {
-                options += &mangler.coff_options(symbol, &mangled, &triple);
+            if triple.is_coff() && variable.is_some_and(|v| v.initializer.is_some()) {
+                options += &exporter.coff_options(index, symbol, &triple)?;
             }
+        }
+        if triple.names_offset_table() {
+            let undefined_used_and_global = 1 << 3 | 1 << 7 | 1 << 10;
+            symbols.extend(strings.add("_GLOBAL_OFFSET_TABLE_").into_iter().chain(strings.add("")));
+            symbols.extend([NO_COMDAT, undefined_used_and_global]);
         }
         let mut end = HEADER_WORDS;
         let mut range = |words: usize, row: usize| {

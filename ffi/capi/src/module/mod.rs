@@ -1,0 +1,102 @@
+//! Answers the `module` target, and loads users' files.
+
+mod build;
+mod constants;
+mod describe;
+
+use bitparity_cases::file::Loaded;
+use bitparity_cases::layout::Outcome;
+use bitparity_cases::module::{SOURCE_FILENAME, Source};
+use bitparity_cases::protocol::Rejection;
+use bitparity_model::Bytes;
+use bitparity_model::module::{Linkage, Module};
+
+use crate::api::Api;
+use crate::context::{Context, ModuleRef};
+use crate::reasons;
+
+/// `LLVMLinkage`. The C API's other enums count as the model's lists do, but for `unnamed_addr`.
+const LINKAGES: [(Linkage, u32); 11] = [
+    (Linkage::External, 0),
+    (Linkage::AvailableExternally, 1),
+    (Linkage::LinkOnce, 2),
+    (Linkage::LinkOnceOdr, 3),
+    (Linkage::Weak, 5),
+    (Linkage::WeakOdr, 6),
+    (Linkage::Appending, 7),
+    (Linkage::Internal, 8),
+    (Linkage::Private, 9),
+    (Linkage::ExternWeak, 12),
+    (Linkage::Common, 14),
+];
+
+/// Why there is no module.
+enum Failure {
+    /// LLVM refuses it.
+    Rejected(Rejection),
+    /// The API cannot be asked for it.
+    Declined(&'static str),
+}
+
+impl From<Rejection> for Failure {
+    fn from(rejection: Rejection) -> Self {
+        Self::Rejected(rejection)
+    }
+}
+
+/// Builds or parses a module, verifies it and writes it, as `llvm-as` does.
+pub(crate) fn write(api: &'static Api, source: &Source) -> Result<Outcome<Bytes>, String> {
+    let context = Context::new(api);
+    let module = match source {
+        Source::Module(module) => build::module(&context, module),
+        Source::Text(text) => context
+            .parse(&format!("source_filename = \"{SOURCE_FILENAME}\" {text}"))
+            .map_err(|words| reasons::of_module(words).into()),
+    };
+    let verified = module.and_then(|module| {
+        let first_line = |words: String| words.lines().next().unwrap_or_default().into();
+        context.verify(module).map_err(|words| reasons::of_module(first_line(words)))?;
+        Ok(module)
+    });
+    match verified {
+        Ok(module) => Ok(Outcome::Accepted(bytes(&context, module))),
+        Err(Failure::Rejected(rejection)) => Ok(Outcome::Rejected(rejection)),
+        Err(Failure::Declined(why)) => Err(why.into()),
+    }
+}
+
+fn bytes(context: &Context, module: ModuleRef<'_>) -> Bytes {
+    let api = context.api;
+    // SAFETY: the module is alive, and the buffer is copied before it is freed.
+    unsafe {
+        let buffer = (api.write_bitcode)(module.0);
+        let start = (api.buffer_start)(buffer).cast();
+        let bytes = Bytes::from(std::slice::from_raw_parts(start, (api.buffer_size)(buffer)));
+        (api.dispose_buffer)(buffer);
+        bytes
+    }
+}
+
+pub(crate) fn read(api: &'static Api, file: &[u8]) -> Result<Module, Rejection> {
+    let context = Context::new(api);
+    let module = context.read(file).map_err(reasons::of_type_table)?;
+    Ok(describe::module(&context, module))
+}
+
+pub(crate) fn load(api: &'static Api, file: &[u8]) -> Loaded {
+    let context = Context::new(api);
+    match context.read(file).map(|module| context.verify(module)) {
+        Ok(Ok(())) => Loaded::Verified,
+        Ok(Err(words)) => Loaded::Unverified(words),
+        Err(words) => Loaded::Unreadable(words.trim().into()),
+    }
+}
+
+/// No function gives it, but it is the last string of an empty module's file.
+pub(crate) fn revision(api: &'static Api, version: &str) -> String {
+    let context = Context::new(api);
+    let file = bytes(&context, context.empty_module());
+    let text = String::from_utf8_lossy(&file);
+    let after = text.rsplit_once(&format!("{version} ")).map_or("", |(_, after)| after);
+    after.split('\0').next().unwrap_or_default().into()
+}

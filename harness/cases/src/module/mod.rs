@@ -1,0 +1,226 @@
+//! Do both sides write the same file for this module, and read the same module back?
+//!
+//! What the implementation read is judged by LLVM too: it must write the same file from it.
+
+mod buildable;
+pub(crate) mod compare;
+pub(crate) mod generate;
+mod reached;
+pub(crate) mod shrink;
+pub(crate) mod spell;
+mod table;
+
+use bitparity_model::Bytes;
+use bitparity_model::module::Module;
+pub use buildable::Buildable;
+pub use compare::{Difference, Matcher};
+use reached::Feature;
+use serde::{Deserialize, Serialize};
+use table::TypeTable;
+
+use crate::file::{LOAD, Loaded};
+use crate::layout::Outcome;
+use crate::protocol::{Call, Rejection, Verb};
+use crate::target::{self, Question};
+use crate::{Features, Finding, Kind, Reproducer, Role, Sides, Stop, Strength, Target};
+
+/// The target.
+pub static TARGET: Target = Target {
+    name: "module",
+    question: "Do both write the same file for this module, and read the same module back?",
+    features: reached::FEATURES,
+    generate: |u, oracle| Box::new(generate::case(u, &oracle.facts)),
+    parse: target::parse::<Case>,
+};
+
+/// Verifies a module and writes its file.
+pub const WRITE: Call<ToWrite, Outcome<Bytes>> = Call::new(Verb::Produce, "module");
+/// Reads a file of one module, and does not verify it.
+pub const READ: Call<Bytes, Outcome<Module>> = Call::new(Verb::Consume, "module");
+
+/// The `source_filename` of a text that gives none.
+pub const SOURCE_FILENAME: &str = "input.ll";
+
+/// The input of [`WRITE`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ToWrite {
+    /// The module.
+    pub source: Source,
+    /// What the oracle puts after its version in the symbol table.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub revision: String,
+}
+
+/// A module, valid or not.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    /// As data. LLVM gives each defined function a small body.
+    Module(Buildable),
+    /// In LLVM's text.
+    Text(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Case {
+    Module(Buildable),
+    Text(String),
+    /// A type table, valid or not, that both read.
+    Types(TypeTable),
+}
+
+impl Question for Case {
+    fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+        let source = match self {
+            Self::Module(module) => Source::Module(module.clone()),
+            Self::Text(text) => Source::Text(text.clone()),
+            Self::Types(table) => return table.check(sides, reached),
+        };
+        let input = ToWrite { source, revision: sides.oracle.description().facts.revision.clone() };
+        write_and_read(&input, sides, reached)
+            .map_err(|stop| stop.reproduced_by(|| reproducer(&input.source)))?;
+        Ok(Strength::Upstream)
+    }
+
+    fn shrink(&self) -> impl Iterator<Item = Self> {
+        let smaller: Box<dyn Iterator<Item = Self>> = match self {
+            Self::Module(module) => Box::new(shrink::smaller_modules(module).map(Self::Module)),
+            Self::Text(text) => {
+                Box::new(crate::layout::shrink::smaller_texts(text).map(Self::Text))
+            }
+            Self::Types(table) => Box::new(table.smaller().map(Self::Types)),
+        };
+        smaller
+    }
+}
+
+fn write_and_read(
+    input: &ToWrite,
+    sides: &mut Sides<'_>,
+    reached: &mut Features,
+) -> Result<(), Stop> {
+    let has_bodies = matches!(&input.source, Source::Module(module) if module.functions.iter().any(|f| f.defined));
+    let side = sides.implementation.description();
+    let (writes, reads) = (side.answers(WRITE.key) && !has_bodies, side.answers(READ.key));
+    if !writes && !reads {
+        return Err(Stop::Skipped("implementation: no consume for module".into()));
+    }
+    let ours = writes.then(|| sides.ask(Role::Implementation, WRITE, input)).transpose()?;
+    let theirs = sides.ask(Role::Oracle, WRITE, input);
+    if let Some(Outcome::Rejected(rejection)) = &ours
+        && rejection.kind() == "no-size"
+    {
+        return Err(sizeless(rejection, theirs));
+    }
+    let file = match (ours, theirs?) {
+        (None, Outcome::Rejected(_)) => {
+            return Err(Stop::Skipped("LLVM writes no file to read".into()));
+        }
+        (None, Outcome::Accepted(file)) => file,
+        (Some(ours), theirs) => match compare::outcomes("write", ours, theirs)? {
+            Err(kind) => {
+                reached.hit_named(reached::FEATURES, "reject", &kind);
+                return Ok(());
+            }
+            Ok((ours, theirs)) if ours != theirs => {
+                return Err(compare::files(sides, ours, theirs));
+            }
+            Ok((ours, _)) => {
+                load(sides, &ours)?;
+                reached.hit(match input.source {
+                    Source::Module(_) => Feature::SameBytes,
+                    Source::Text(_) => Feature::SameBytesFromText,
+                });
+                ours
+            }
+        },
+    };
+    if reads {
+        read_back(sides, &file, &input.revision)?;
+        reached.hit(if has_bodies { Feature::ReadWithBodies } else { Feature::Read });
+    }
+    if let Source::Module(module) = &input.source {
+        reached::count(module, &file, reached);
+    }
+    Ok(())
+}
+
+/// The symbol table holds the sizes of common variables, and of the parameters of some functions.
+/// Where a type has none, LLVM dies or makes one up. The `layout` target checks which types those are.
+fn sizeless(ours: &Rejection, theirs: Result<Outcome<Bytes>, Stop>) -> Stop {
+    let (symptom, words) = match theirs {
+        Ok(Outcome::Accepted(_)) => ("writes a file all the same".into(), String::new()),
+        Ok(Outcome::Rejected(_)) => return Stop::BothRejected,
+        Err(Stop::Finding(finding)) => (format!("does not: {}", finding.summary), finding.message),
+        Err(stop) => return stop,
+    };
+    let summary = format!("{}; LLVM should say so, and {symptom}", ours.message);
+    let finding =
+        Finding::new(Kind::Invalid, "oracle takes the size of a type that has none", summary);
+    finding.blame(Role::Oracle).message(words).into()
+}
+
+/// LLVM must read and verify a file that both sides wrote.
+pub(crate) fn load(sides: &mut Sides<'_>, file: &Bytes) -> Result<(), Stop> {
+    let (verb, words) = match sides.ask(Role::Oracle, LOAD, file)? {
+        Loaded::Verified => return Ok(()),
+        Loaded::Unverified(words) => ("verify", words),
+        Loaded::Unreadable(words) => ("read", words),
+    };
+    let gist = words.split(['\n', '(', ':']).next().unwrap_or_default().trim();
+    let summary = format!("LLVM does not {verb} the file that it wrote: {gist}");
+    Err(Finding::new(Kind::Invalid, summary.clone(), summary)
+        .blame(Role::Oracle)
+        .message(words)
+        .into())
+}
+
+fn read_back(sides: &mut Sides<'_>, file: &Bytes, revision: &str) -> Result<(), Stop> {
+    let wrong = |what: &str, why: String| {
+        let summary = format!("the implementation {what}: {why}");
+        Stop::from(Finding::divergence(format!("implementation {what}"), summary))
+    };
+    let module = match sides.ask(Role::Implementation, READ, file)? {
+        Outcome::Accepted(module) => module,
+        Outcome::Rejected(rejection) => {
+            load(sides, file)?;
+            return Err(wrong(
+                &format!("refuses LLVM's file ({})", rejection.kind()),
+                rejection.message,
+            ));
+        }
+    };
+    let unbuildable = |why| wrong("reads a module that LLVM cannot build", why);
+    let source = Source::Module(module.try_into().map_err(unbuildable)?);
+    match sides.ask(Role::Oracle, WRITE, &ToWrite { source, revision: revision.into() }) {
+        Ok(Outcome::Accepted(again)) if again == *file => Ok(()),
+        Ok(Outcome::Accepted(again)) => Err(match compare::files(sides, again, file.clone()) {
+            Stop::Finding(mut finding) => {
+                finding.signature.insert_str(0, "read and written again by LLVM, ");
+                finding
+                    .summary
+                    .insert_str(0, "once the implementation has read it and LLVM written that, ");
+                Stop::Finding(finding)
+            }
+            other => other,
+        }),
+        Ok(Outcome::Rejected(rejection)) => Err(unbuildable(rejection.message)),
+        Err(Stop::Skipped(why)) => Err(unbuildable(why)),
+        Err(stop) => Err(stop),
+    }
+}
+
+pub(crate) fn reproducer(source: &Source) -> Reproducer {
+    let text = match source {
+        Source::Module(module) => spell::plainly(module),
+        Source::Text(text) => text.clone(),
+    };
+    Reproducer {
+        files: vec![(SOURCE_FILENAME, text.into_bytes())],
+        commands: vec![
+            "llvm-as -preserve-bc-uselistorder=false input.ll -o llvm.bc",
+            "llvm-dis llvm.bc -o -",
+        ],
+    }
+}
