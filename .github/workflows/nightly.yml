@@ -13,11 +13,12 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [roundtrip, decode, layout]
+        target: [roundtrip, decode, layout, module, schema]
         llvm: [16, 19, 22]
         include:
           # Every release that needs no headers, and MLIR. This job also requires every witness.
           - { target: layout, llvm: all }
+          - { target: module, llvm: all }
     runs-on: ubuntu-latest
     container:
       # Debian 12, as root: the scripts install what else they need.

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 
 use bitparity_capi::Built;
 use bitparity_cases::layout::{Answer, Layout, MEASURE, MLIR, MlirSizes, Size};
-use bitparity_cases::protocol::{CONTEXT, Service};
+use bitparity_cases::protocol::{Service, announce};
 use bitparity_model::types::Type;
 
 type Ref = *mut c_void;
@@ -37,12 +37,6 @@ pub fn oracle() -> Service {
     })
 }
 
-fn announce(what: &str) {
-    // One write: standard error has no buffer.
-    let line = format!("{CONTEXT}MLIR {what}\n");
-    eprint!("{line}");
-}
-
 /// Returns whether MLIR could import the data layout.
 fn measure(case: &Layout, built: &Built<'_>, answer: &mut Answer) -> bool {
     let has_odd_float = case.datalayout.split('-').any(|specifier| {
@@ -50,7 +44,7 @@ fn measure(case: &Layout, built: &Built<'_>, answer: &mut Answer) -> bool {
         size.is_some_and(|size| !["16", "32", "64", "80", "128"].contains(&size))
     });
     if has_odd_float {
-        announce("imports a specifier for a float that does not exist");
+        announce("MLIR imports a specifier for a float that does not exist");
     }
     // Named structs belong to the context, so each case needs its own.
     let context = bp_mlir_context_new();
@@ -79,7 +73,7 @@ unsafe fn one(module: Ref, ty: &Type, raw: Ref, scalable: bool) -> MlirSizes {
     // Parts are measured first, so a death is this type's own.
     let of_scalable = scalable && matches!(ty, Type::Array { .. } | Type::Struct { .. });
     let detail = if of_scalable { ", scalable" } else { "" };
-    announce(&format!("measures a type of kind {}{detail}", ty.kind()));
+    announce(&format!("MLIR measures a type of kind {}{detail}", ty.kind()));
     let mut sizes = RawSizes::default();
     // SAFETY: the caller's promise.
     unsafe { bp_mlir_measure(module, raw, &mut sizes) };

@@ -1,7 +1,7 @@
 //! Reads a file with LLVM's `BitstreamCursor`.
 
 use bitparity_cases::file::{Digest, Digested};
-use bitparity_cases::protocol::{CONTEXT, Rejection};
+use bitparity_cases::protocol::{Rejection, announce};
 use bitparity_cases::stream::{BlockInfo, Details, Entry, Reading, ToRead};
 use bitparity_model::stream::{Abbreviation, Record};
 
@@ -173,7 +173,7 @@ impl Seen {
         // SAFETY: the shim passes a valid range.
         let what = String::from_utf8_lossy(unsafe { slice(what, size) });
         if self.may_die {
-            eprintln!("{CONTEXT}{what}");
+            announce(&what);
         } else {
             self.declined = Some(format!("{what} would end the process"));
         }

@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use bitparity_engine::summary::Summary;
 use bitparity_engine::text::printable;
-use bitparity_engine::{Error, Result, report};
+use bitparity_engine::{Error, Result, files, report};
 use serde::Serialize;
 use tabwriter::TabWriter;
 
@@ -27,6 +28,21 @@ pub(crate) fn line(text: impl Display) -> Result<()> {
 pub(crate) fn json(value: &impl Serialize) -> Result<()> {
     let text = serde_json::to_string(value).expect("results are plain data");
     written(writeln!(io::stdout(), "{text}")).map(drop)
+}
+
+/// Writes a file whole or not at all; `-` is standard output.
+pub(crate) fn file(path: &Path, contents: &[u8]) -> Result<()> {
+    if path != Path::new("-") {
+        return files::write(path, contents);
+    }
+    let mut out = io::stdout().lock();
+    written(out.write_all(contents).and_then(|()| out.flush())).map(drop)
+}
+
+/// Reports what is wrong with an input, and gives the exit code for that.
+pub(crate) fn invalid(path: &Path, why: impl Display) -> u8 {
+    error(&Error::at(path)(why));
+    1
 }
 
 /// Rows of cells, in columns.

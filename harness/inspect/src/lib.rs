@@ -7,3 +7,4 @@
 pub mod check;
 pub mod dump;
 mod module;
+pub mod text;

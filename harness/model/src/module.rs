@@ -226,6 +226,7 @@ pub enum Value {
     /// `poison`.
     Poison,
     /// The bits of an integer or a float, in words of 64, the lowest first. Missing words are 0.
+    /// From LLVM 23 on, a file may give those of every element of a vector so.
     Bits(Vec<u64>),
     /// An array of `i8`.
     String(crate::Bytes),

@@ -56,6 +56,12 @@ impl<'a, 'c> Constants<'a, 'c> {
                 (Value::Zero, _) => (api.const_null)(expected.0),
                 (Value::Undef, _) => (api.const_undef)(expected.0),
                 (Value::Poison, _) => (api.const_poison)(expected.0),
+                (Value::Bits(words), &Type::Vector { count: count @ ..=0xffff, element, .. }) => {
+                    self.aggregate(
+                        &vec![self.number(words, element)?; count as usize],
+                        constant.ty,
+                    )?
+                }
                 (Value::Bits(words), _) => self.number(words, constant.ty)?,
                 (Value::String(bytes), _) => (api.const_string)(
                     self.context.raw,

@@ -49,17 +49,43 @@ struct Describer<'c> {
     ids: HashMap<Ref, TypeId>,
 }
 
+fn alive(value: Ref) -> Option<Ref> {
+    (!value.is_null()).then_some(value)
+}
+
+fn list(first: Ref, next: unsafe extern "C" fn(Ref) -> Ref) -> impl Iterator<Item = Ref> {
+    // SAFETY: both callers give a list of a live module, which ends in null.
+    iter::successors(alive(first), move |&global| alive(unsafe { next(global) }))
+}
+
+pub(super) fn variables(context: &Context, module: ModuleRef<'_>) -> impl Iterator<Item = Ref> {
+    // SAFETY: the module is alive.
+    list(unsafe { (context.api.first_variable)(module.0) }, context.api.next_variable)
+}
+
+pub(super) fn functions(context: &Context, module: ModuleRef<'_>) -> impl Iterator<Item = Ref> {
+    // SAFETY: the module is alive.
+    list(unsafe { (context.api.first_function)(module.0) }, context.api.next_function)
+}
+
+/// # Safety
+///
+/// `value` is one of this context.
+pub(super) unsafe fn name(context: &Context, value: Ref) -> String {
+    // SAFETY: the caller's promise.
+    unsafe { counted(|length| (context.api.value_name)(value, length)) }
+}
+
 pub(super) fn module(context: &Context, module: ModuleRef<'_>) -> Module {
     let (api, mut plain) = (context.api, Module::default());
     let mut describer = Describer { context, found: Vec::new(), ids: HashMap::new() };
-    let alive = |global: Ref| (!global.is_null()).then_some(global);
-    // SAFETY: the module is alive, its lists end in null, and each call is for its kind of global.
+
+    // SAFETY: the module is alive, and each call is for its kind of global.
     unsafe {
         plain.source_filename = counted(|length| (api.source_filename)(module.0, length));
         plain.triple = api::copy((api.triple)(module.0));
         plain.datalayout = api::copy((api.data_layout)(module.0));
-        let first = alive((api.first_variable)(module.0));
-        for global in iter::successors(first, |&global| alive((api.next_variable)(global))) {
+        for global in variables(context, module) {
             let mut variable = Variable::default();
             variable.symbol = describer.symbol(global);
             variable.constant = (api.is_constant)(global) != 0;
@@ -72,8 +98,7 @@ pub(super) fn module(context: &Context, module: ModuleRef<'_>) -> Module {
             variable.externally_initialized = (api.is_externally_initialized)(global) != 0;
             plain.variables.push(variable);
         }
-        let first = alive((api.first_function)(module.0));
-        for global in iter::successors(first, |&global| alive((api.next_function)(global))) {
+        for global in functions(context, module) {
             let mut function = Function::default();
             function.symbol = describer.symbol(global);
             function.calling_convention = (api.convention)(global);
@@ -115,7 +140,7 @@ impl Describer<'_> {
         let (api, mut symbol) = (self.context.api, Symbol::default());
         // SAFETY: the caller's promise.
         unsafe {
-            symbol.name = counted(|length| (api.value_name)(global, length));
+            symbol.name = name(self.context, global);
             symbol.ty = self.id((api.value_type)(global));
             let linkage = LINKAGES.iter().find(|(_, number)| *number == (api.linkage)(global));
             symbol.linkage = linkage.expect("LLVM gives no obsolete linkage").0;

@@ -3,11 +3,12 @@
 mod build;
 mod constants;
 mod describe;
+mod hazards;
 
 use bitparity_cases::file::Loaded;
 use bitparity_cases::layout::Outcome;
 use bitparity_cases::module::{SOURCE_FILENAME, Source};
-use bitparity_cases::protocol::Rejection;
+use bitparity_cases::protocol::{Rejection, announce};
 use bitparity_model::Bytes;
 use bitparity_model::module::{Linkage, Module};
 
@@ -49,13 +50,20 @@ pub(crate) fn write(api: &'static Api, source: &Source) -> Result<Outcome<Bytes>
     let context = Context::new(api);
     let module = match source {
         Source::Module(module) => build::module(&context, module),
-        Source::Text(text) => context
-            .parse(&format!("source_filename = \"{SOURCE_FILENAME}\" {text}"))
-            .map_err(|words| reasons::of_module(words).into()),
+        Source::Text(text) => {
+            announce("parses a text");
+            let module = context.parse(&format!("source_filename = \"{SOURCE_FILENAME}\" {text}"));
+            announce("verifies and writes what it parsed");
+            module.map_err(|words| reasons::of_module(words).into())
+        }
+        Source::File(file) => {
+            context.read(file).map_err(|words| reasons::of_type_table(words).into())
+        }
     };
     let verified = module.and_then(|module| {
         let first_line = |words: String| words.lines().next().unwrap_or_default().into();
         context.verify(module).map_err(|words| reasons::of_module(first_line(words)))?;
+        hazards::before_writing(&context, module)?;
         Ok(module)
     });
     match verified {

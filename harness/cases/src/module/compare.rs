@@ -108,6 +108,13 @@ fn differing_entry(ours: &Reading, theirs: &Reading) -> Option<Finding> {
     None
 }
 
+pub(super) fn readings(ours: &Module, theirs: &Module) -> Result<(), Stop> {
+    Matcher::new(ours, theirs).all().map_err(|Difference { what, sides: [a, b] }| {
+        let summary = format!("a symbol's {what} is read as {a}, not {b}");
+        Finding::divergence(format!("reading differs: {what}"), summary).sides(a, b).into()
+    })
+}
+
 /// What two readings say differently.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Difference {
@@ -139,7 +146,7 @@ impl<'a> Matcher<'a> {
         Self { modules: [first, second], twins: HashMap::new() }
     }
 
-    pub(super) fn all(mut self) -> Result<(), Difference> {
+    fn all(mut self) -> Result<(), Difference> {
         let [a, b] = self.modules;
         let counts = |module: &Module| (module.variables.len(), module.functions.len());
         same("number of symbols", counts(a), counts(b))?;

@@ -59,6 +59,8 @@ pub enum Source {
     Module(Buildable),
     /// In LLVM's text.
     Text(String),
+    /// As a file, to be read and written again. Only an oracle is asked this.
+    File(Bytes),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,13 +109,11 @@ fn write_and_read(
         return Err(Stop::Skipped("implementation: no consume for module".into()));
     }
     let ours = writes.then(|| sides.ask(Role::Implementation, WRITE, input)).transpose()?;
-    let theirs = sides.ask(Role::Oracle, WRITE, input);
-    if let Some(Outcome::Rejected(rejection)) = &ours
-        && rejection.kind() == "no-size"
-    {
-        return Err(sizeless(rejection, theirs));
-    }
-    let file = match (ours, theirs?) {
+    let file = match (ours, sides.ask(Role::Oracle, WRITE, input)?) {
+        // The `layout` target has these faults: LLVM's sizes overflow, or use missing parameters.
+        (Some(Outcome::Rejected(ours)), Outcome::Accepted(_)) if ours.kind() == "no-size" => {
+            return Err(Stop::Skipped("LLVM writes a size for a type that has none".into()));
+        }
         (None, Outcome::Rejected(_)) => {
             return Err(Stop::Skipped("LLVM writes no file to read".into()));
         }
@@ -130,35 +130,28 @@ fn write_and_read(
                 load(sides, &ours)?;
                 reached.hit(match input.source {
                     Source::Module(_) => Feature::SameBytes,
-                    Source::Text(_) => Feature::SameBytesFromText,
+                    _ => Feature::SameBytesFromText,
                 });
                 ours
             }
         },
     };
     if reads {
-        read_back(sides, &file, &input.revision)?;
+        let module = read(sides, &file)?;
+        match input.source {
+            // It may hold more than is modelled.
+            Source::Text(_) if !writes => match sides.ask(Role::Oracle, READ, &file)? {
+                Outcome::Accepted(theirs) => compare::readings(&module, &theirs)?,
+                Outcome::Rejected(_) => load(sides, &file)?,
+            },
+            _ => write_again(sides, module, file.clone())?,
+        }
         reached.hit(if has_bodies { Feature::ReadWithBodies } else { Feature::Read });
     }
     if let Source::Module(module) = &input.source {
         reached::count(module, &file, reached);
     }
     Ok(())
-}
-
-/// The symbol table holds the sizes of common variables, and of the parameters of some functions.
-/// Where a type has none, LLVM dies or makes one up. The `layout` target checks which types those are.
-fn sizeless(ours: &Rejection, theirs: Result<Outcome<Bytes>, Stop>) -> Stop {
-    let (symptom, words) = match theirs {
-        Ok(Outcome::Accepted(_)) => ("writes a file all the same".into(), String::new()),
-        Ok(Outcome::Rejected(_)) => return Stop::BothRejected,
-        Err(Stop::Finding(finding)) => (format!("does not: {}", finding.summary), finding.message),
-        Err(stop) => return stop,
-    };
-    let summary = format!("{}; LLVM should say so, and {symptom}", ours.message);
-    let finding =
-        Finding::new(Kind::Invalid, "oracle takes the size of a type that has none", summary);
-    finding.blame(Role::Oracle).message(words).into()
 }
 
 /// LLVM must read and verify a file that both sides wrote.
@@ -176,45 +169,53 @@ pub(crate) fn load(sides: &mut Sides<'_>, file: &Bytes) -> Result<(), Stop> {
         .into())
 }
 
-fn read_back(sides: &mut Sides<'_>, file: &Bytes, revision: &str) -> Result<(), Stop> {
-    let wrong = |what: &str, why: String| {
-        let summary = format!("the implementation {what}: {why}");
-        Stop::from(Finding::divergence(format!("implementation {what}"), summary))
-    };
-    let module = match sides.ask(Role::Implementation, READ, file)? {
-        Outcome::Accepted(module) => module,
-        Outcome::Rejected(rejection) => {
+fn misread(what: &str, why: &str) -> Stop {
+    let summary = format!("the implementation {what}: {why}");
+    Finding::divergence(format!("implementation {what}"), summary).into()
+}
+
+fn read(sides: &mut Sides<'_>, file: &Bytes) -> Result<Module, Stop> {
+    match sides.ask(Role::Implementation, READ, file)? {
+        Outcome::Accepted(module) => Ok(module),
+        Outcome::Rejected(why) => {
             load(sides, file)?;
-            return Err(wrong(
-                &format!("refuses LLVM's file ({})", rejection.kind()),
-                rejection.message,
-            ));
+            Err(misread(&format!("refuses LLVM's file ({})", why.kind()), &why.message))
         }
-    };
-    let unbuildable = |why| wrong("reads a module that LLVM cannot build", why);
-    let source = Source::Module(module.try_into().map_err(unbuildable)?);
-    match sides.ask(Role::Oracle, WRITE, &ToWrite { source, revision: revision.into() }) {
-        Ok(Outcome::Accepted(again)) if again == *file => Ok(()),
-        Ok(Outcome::Accepted(again)) => Err(match compare::files(sides, again, file.clone()) {
-            Stop::Finding(mut finding) => {
-                finding.signature.insert_str(0, "read and written again by LLVM, ");
-                finding
-                    .summary
-                    .insert_str(0, "once the implementation has read it and LLVM written that, ");
-                Stop::Finding(finding)
-            }
-            other => other,
-        }),
-        Ok(Outcome::Rejected(rejection)) => Err(unbuildable(rejection.message)),
-        Err(Stop::Skipped(why)) => Err(unbuildable(why)),
-        Err(stop) => Err(stop),
     }
+}
+
+/// LLVM must write `file` again for the module that was read from it.
+fn write_again(sides: &mut Sides<'_>, module: Module, file: Bytes) -> Result<(), Stop> {
+    let unbuildable = |why: String| misread("reads a module that LLVM cannot build", &why);
+    let mut write =
+        |source| match sides.ask(Role::Oracle, WRITE, &ToWrite { source, revision: String::new() })
+        {
+            Ok(Outcome::Accepted(file)) => Ok(file),
+            Ok(Outcome::Rejected(Rejection { message: why, .. })) | Err(Stop::Skipped(why)) => {
+                Err(unbuildable(why))
+            }
+            Err(stop) => Err(stop),
+        };
+    let again = write(Source::Module(module.try_into().map_err(unbuildable)?))?;
+    // LLVM 23 has two zeros of a vector type, which it writes alike and reads as one.
+    if again == file || write(Source::File(again.clone()))? == write(Source::File(file.clone()))? {
+        return Ok(());
+    }
+    let mut stop = compare::files(sides, again, file);
+    if let Stop::Finding(finding) = &mut stop {
+        finding.signature.insert_str(0, "read and written again by LLVM, ");
+        finding
+            .summary
+            .insert_str(0, "once the implementation has read it and LLVM written that, ");
+    }
+    Err(stop)
 }
 
 pub(crate) fn reproducer(source: &Source) -> Reproducer {
     let text = match source {
         Source::Module(module) => spell::plainly(module),
         Source::Text(text) => text.clone(),
+        Source::File(_) => return Reproducer::default(),
     };
     Reproducer {
         files: vec![(SOURCE_FILENAME, text.into_bytes())],

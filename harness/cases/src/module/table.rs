@@ -5,13 +5,13 @@ use bitparity_model::stream::{Item, Record, Stream};
 use serde::{Deserialize, Serialize};
 
 use super::READ;
-use super::compare::{self, Matcher};
+use super::compare;
 use super::reached::{FEATURES, Feature};
 use crate::layout::Outcome;
 use crate::shrink::{edited, shorter, smaller};
 use crate::stream::fields::Spelling;
 use crate::stream::naive::Written;
-use crate::{Features, Finding, Reproducer, Role, Sides, Stop, Strength};
+use crate::{Features, Reproducer, Role, Sides, Stop, Strength};
 
 const NUMENTRY: u32 = 1;
 
@@ -88,11 +88,7 @@ impl TypeTable {
         match compare::outcomes("read", ours, theirs)? {
             Err(kind) => reached.hit_named(FEATURES, "reject-table", &kind),
             Ok((ours, theirs)) => {
-                Matcher::new(&ours, &theirs).all().map_err(|difference| {
-                    let (what, [a, b]) = (difference.what, difference.sides);
-                    let summary = format!("a symbol's {what} is read as {a}, not {b}");
-                    Finding::divergence(format!("reading differs: {what}"), summary).sides(a, b)
-                })?;
+                compare::readings(&ours, &theirs)?;
                 reached.hit(Feature::ReadTable);
                 for (code, _) in &self.records {
                     reached.hit_named(FEATURES, "record", &code.to_string());

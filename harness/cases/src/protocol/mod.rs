@@ -24,6 +24,13 @@ pub const VERSION: u32 = 1;
 /// risk. If it then dies, the rest of the line becomes part of the finding's signature.
 pub const CONTEXT: &str = "context: ";
 
+/// Prints such a line.
+pub fn announce(what: &str) {
+    // One write: standard error has no buffer.
+    let line = format!("{CONTEXT}{what}\n");
+    eprint!("{line}");
+}
+
 /// The direction of a question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -1,6 +1,8 @@
 //! One file a command. Each returns its exit code; an error is exit code 2.
 
+mod asm;
 mod check;
+mod convert;
 mod dump;
 mod layout;
 mod oracles;
@@ -28,6 +30,8 @@ pub(crate) enum Command {
     Oracles(oracles::Oracles),
     Check(check::Check),
     Dump(dump::Dump),
+    Asm(asm::Asm),
+    Convert(convert::Convert),
     Layout(layout::Layout),
     #[command(hide = true)]
     Worker(worker::Worker),
@@ -46,6 +50,8 @@ impl Command {
             Self::Oracles(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Dump(command) => command.run(),
+            Self::Asm(command) => command.run(),
+            Self::Convert(command) => command.run(),
             Self::Layout(command) => command.run(),
             Self::Worker(command) => command.run(),
         }

@@ -7,7 +7,7 @@ use bitparity_linked::{Host, oracle};
 use serde_json::Value;
 
 use crate::oracles::is_installed;
-use crate::sandbox::{Sandbox, count, in_checkout, list, text};
+use crate::sandbox::{Sandbox, count, in_checkout, list, text, unreached};
 
 fn signatures(summary: &Value) -> Vec<&str> {
     list(&summary["findings"]).iter().map(|finding| text(&finding["signature"])).collect()
@@ -32,13 +32,10 @@ fn each_release_agrees_on_every_feature_that_it_has() {
             format!("run layout --llvm {major} --oracle llvm --cases 60000 --seed 1 --json");
         let row = Sandbox::new().run(&arguments).expect(0).json()["targets"][0].take();
         assert!(count(&row, "agreed") > 57_000, "{row}");
-        let features = row["features"].as_object().unwrap();
-        let mut unreached: Vec<_> =
-            features.iter().filter(|(_, n)| *n == 0).map(|(f, _)| f).collect();
         let mut lacks: Vec<_> = lacks.split(' ').collect();
-        unreached.sort();
+
         lacks.sort();
-        assert_eq!(unreached, lacks, "LLVM {major}");
+        assert_eq!(unreached(&row), lacks, "LLVM {major}");
     }
 }
 

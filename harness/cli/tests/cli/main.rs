@@ -9,6 +9,8 @@ mod detection;
 mod files;
 mod layout_command;
 mod layout_target;
+mod module_commands;
+mod module_target;
 mod oracles;
 mod real_streams;
 mod replay;

@@ -4,7 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use bitparity_ir::Release;
+use bitparity_ir::module::{self, Dialect};
+use bitparity_model::Bytes;
+
 use crate::common::read_and_rewrite;
+use crate::common::upgrades::{Tally, compare_globals};
 use crate::sandbox::{Sandbox, count, in_checkout, list};
 
 /// The folder of what clang and rustc write. The script keeps it from run to run.
@@ -27,6 +32,20 @@ fn clang_rustc_and_zig_are_read_as_llvm_reads_them_and_rewritten_exactly() {
     for path in streams {
         assert!(read_and_rewrite(&path).records > 0);
     }
+}
+
+#[test]
+fn their_symbols_are_those_that_llvm_reads() {
+    let mut tally = Tally::new();
+    let modules = [files(&STREAMS), files(&in_checkout("harness/cli/tests/data/zig"))].concat();
+    for path in modules.iter().filter(|path| path.extension().is_some_and(|end| end == "bc")) {
+        let file = Bytes(fs::read(path).unwrap());
+        // LLVM's C API reads a file of one module only.
+        if module::read(&file, Release::default(), Dialect::Standard).unwrap().len() == 1 {
+            compare_globals(&path.display().to_string(), &file, true, &mut tally);
+        }
+    }
+    assert!(tally["modules compared"] >= 7 && tally["symbols equal"] > 3000, "{tally:?}");
 }
 
 #[test]

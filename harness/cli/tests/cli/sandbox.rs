@@ -100,6 +100,13 @@ impl Sandbox {
         Ran { code: status.code().unwrap_or(-1), stdout, stderr }
     }
 
+    /// Runs one of the linked LLVM's own tools.
+    pub(crate) fn llvm_tool(&self, tool: &str, arguments: &str) -> Ran {
+        let common = in_checkout("scripts/common.sh");
+        let find = format!("bash -c 'source \"$0\"; llvm_tool {tool}' '{}'", common.display());
+        self.shell(&format!("\"$({find})\" {arguments}"))
+    }
+
     pub(crate) fn run(&self, arguments: &str) -> Ran {
         self.shell(&format!("\"$B\" {arguments}"))
     }
@@ -146,4 +153,13 @@ pub(crate) fn list(value: &Value) -> &[Value] {
 #[track_caller]
 pub(crate) fn text(value: &Value) -> &str {
     value.as_str().unwrap()
+}
+
+/// The features of a run's row that no agreed case reached, in order.
+pub(crate) fn unreached(row: &Value) -> Vec<&str> {
+    let features = row["features"].as_object().unwrap().iter();
+    let mut unreached: Vec<_> =
+        features.filter(|(_, n)| *n == 0).map(|(name, _)| &**name).collect();
+    unreached.sort();
+    unreached
 }

@@ -1,5 +1,7 @@
 //! What the test programs share.
 
+pub(crate) mod upgrades;
+
 use std::path::Path;
 
 use bitparity_bitstream::{Dialect, Wrapper, read_stream, write_stream};

@@ -37,6 +37,7 @@ fn write(input: &ToWrite, release: Release) -> Result<Outcome<Bytes>, String> {
         Source::Module(module) => module::write(module, producer, Form::Stock),
         Source::Text(text) => module::parse(text, SOURCE_FILENAME, release)
             .and_then(|module| module::write(&module, producer, Form::Stock)),
+        Source::File(_) => return Err("a file is not written again".into()),
     };
     outcome(written.map(Bytes))
 }

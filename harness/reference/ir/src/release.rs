@@ -127,6 +127,8 @@ pub(crate) enum Rule {
     SizedInitializers,
     /// The numbers of symbols with no name may leave gaps.
     SkippedNumbers,
+    /// A first parameter with neither a name nor a number takes no number.
+    FirstParameterUncounted,
     /// `[]` is `poison`, and no longer `undef`.
     EmptyArrayIsPoison,
 }
@@ -152,6 +154,7 @@ impl Rule {
             Self::ElementAlignedVectors => 23..=MAIN,
             Self::NestedGlobalTargetTypes => 20..=MAIN,
             Self::SizedInitializers => 21..=MAIN,
+            Self::FirstParameterUncounted => 16..=17,
             Self::SkippedNumbers => 19..=MAIN,
             Self::EmptyArrayIsPoison => 20..=MAIN,
         }

@@ -28,7 +28,7 @@ const DARWIN: &[(&str, u32)] = &[
     ("driverkit", 16),
     ("xros", 18),
     ("visionos", 18),
-    ("bridgeos", 19),
+    ("bridgeos", 22),
 ];
 
 /// How the environments other than `msvc` start, and the first of 16, 19 and 22 that knows them.
@@ -145,9 +145,10 @@ impl<'a> Triple<'a> {
     /// MinGW or Cygwin.
     pub(super) fn is_gnu_windows(&self) -> bool {
         let plain_gnu = self.environment.strip_prefix("gnu").is_some_and(|rest| {
-            !["abi", "eabi", "x32", "f32", "f64", "sf", "_ilp32", "t64"]
-                .iter()
-                .any(|kind| rest.starts_with(kind))
+            (self.major == 16 || !rest.starts_with("t64"))
+                && !["abi", "eabi", "x32", "f32", "f64", "sf", "_ilp32"]
+                    .iter()
+                    .any(|kind| rest.starts_with(kind))
         });
         self.is_windows() && (plain_gnu || self.environment.starts_with("cygnus"))
     }

@@ -4,6 +4,8 @@
 mod documentation;
 mod errors;
 mod limits;
+mod modules;
+mod structured;
 mod text;
 mod upstream_pr_236540;
 

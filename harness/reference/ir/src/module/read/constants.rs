@@ -18,8 +18,10 @@ impl ModuleReader<'_> {
                 return Ok(());
             }
             let ty = current.unwrap_or_else(|| self.literal(Type::Integer(32)));
-            let value =
-                value(record.code, record.operands, &self.contents.module.types[ty.index()]);
+            let types = &self.contents.module.types;
+            let scalar =
+                if let Type::Vector { element, .. } = types[ty.index()] { element } else { ty };
+            let value = value(record.code, record.operands, &types[scalar.index()]);
             if value.is_none() && self.contents.passed_over.is_none() {
                 self.pass_over(&format!("a constant with code {}", record.code), &place());
             }
@@ -51,7 +53,7 @@ impl ModuleReader<'_> {
     }
 }
 
-/// None for what is not modelled, which LLVM may or may not read.
+/// None for what is not modelled, which LLVM may or may not read. For a vector, `ty` is its element.
 fn value(code: u32, operands: &[u64], ty: &Type) -> Option<Value> {
     let bits = |mut words: Vec<u64>| {
         let width = scalar_bits(ty)?;

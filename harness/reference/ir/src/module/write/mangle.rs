@@ -51,6 +51,7 @@ impl<'a> Mangler<'a> {
             _ if symbol.linkage != Linkage::Private => "",
             None => "",
             Some(Mangling::Elf | Mangling::Coff) => ".L",
+            Some(Mangling::Goff) if self.interned.types.release().major() == Some(16) => "@",
             Some(Mangling::Goff) => "L#",
             Some(Mangling::Mips) => "$",
             Some(Mangling::MachO | Mangling::CoffX86) => "L",

@@ -79,7 +79,9 @@ impl File<'_> {
                 mangled
             }));
             symbols.extend(strings.add(&symbol.name));
-            symbols.extend([NO_COMDAT, flags(symbol, variable)]);
+            // LLVM 16's list of runtime library calls has entries with no name, which match.
+            let is_used = symbol.name.is_empty() && self.edition.major == 16;
+            symbols.extend([NO_COMDAT, flags(symbol, variable) | u64::from(is_used) << 7]);
             let is_common = symbol.linkage == Linkage::Common;
             if is_common || !symbol.section.is_empty() {
                 further.extend(match is_common {

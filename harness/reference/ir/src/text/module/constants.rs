@@ -56,13 +56,19 @@ impl ModuleParser<'_> {
             _ => true,
         };
         let takes_opaque = self.parser.release.has(Rule::OpaqueParameters);
-        if !has_body && (matches!(form, Form::List(..)) || !takes_opaque) {
-            return Err(broken(
-                start,
-                "constant-type",
-                "a struct must be defined before a value of it",
-            ));
-        }
+        let form = match form {
+            _ if has_body => form,
+            // It has no fields as yet, and so all of them are zero.
+            Form::List("{", parts) if parts.is_empty() => Form::Plain(Value::Zero),
+            Form::Plain(_) if takes_opaque => form,
+            _ => {
+                return Err(broken(
+                    start,
+                    "constant-type",
+                    "a struct must be defined before a value of it",
+                ));
+            }
+        };
         self.constants.push(Spelled { start, ty, form });
         Ok(ConstantId(self.constants.len() as u32 - 1))
     }
@@ -130,6 +136,7 @@ impl ModuleParser<'_> {
             (Form::Address(name), _) => self.addresses.get(name).cloned().ok_or_else(|| {
                 at(spelled.start, ParseErrorKind::Undefined(Sigil('@', name).to_string()))
             })?,
+            (Form::List("{", parts), Type::Opaque(_)) if parts.is_empty() => Value::Zero,
             (Form::List("[", parts), Type::Array { count: 0, .. }) if parts.is_empty() => {
                 // It has no element to take a type from.
                 if types.release().has(Rule::EmptyArrayIsPoison) {

@@ -195,6 +195,8 @@ impl ModuleParser<'_> {
                     lexer.advance()?;
                     next_number += 1;
                 }
+                _ if parameters.len() == 1
+                    && self.parser.release.has(Rule::FirstParameterUncounted) => {}
                 _ => next_number += 1,
             }
             more = lexer.eat(",")?;

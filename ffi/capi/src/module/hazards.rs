@@ -1,0 +1,51 @@
+//! What LLVM's writer is known to stumble over when it makes the symbol table.
+
+use std::ptr;
+
+use bitparity_cases::protocol::announce;
+
+use super::Failure;
+use super::describe::{functions, name, variables};
+use crate::context::{Context, ModuleRef};
+
+/// `x86_stdcallcc`, `x86_fastcallcc` and `x86_vectorcallcc`, whose mangling may hold a size.
+const SIZED_CONVENTIONS: [u32; 3] = [64, 65, 80];
+const COMMON: u32 = 14;
+
+/// Says what is risked, so that each death has its own signature. The size of an unsized type is
+/// not risked: that is undefined behaviour, and often a hang.
+pub(super) fn before_writing(context: &Context, module: ModuleRef<'_>) -> Result<(), Failure> {
+    let (api, mut measured) = (context.api, Vec::new());
+    // SAFETY: the module is alive, each call is for its kind of global, and the list of parts has
+    // room for all.
+    unsafe {
+        for variable in variables(context, module) {
+            measured
+                .extend(((api.linkage)(variable) == COMMON).then(|| (api.value_type)(variable)));
+            if name(context, variable) == "\u{1}" {
+                announce("mangles a name to nothing");
+            }
+        }
+        for function in functions(context, module) {
+            if SIZED_CONVENTIONS.contains(&(api.convention)(function)) {
+                let ty = (api.value_type)(function);
+                let mut parts = vec![ptr::null_mut(); (api.part_count)(ty) as usize];
+                (api.parts)(ty, parts.as_mut_ptr());
+                measured.extend(&parts[1..]);
+            }
+        }
+        for ty in measured {
+            if (api.is_sized)(ty) == 0 {
+                return Err(Failure::Declined("it may take the size of an unsized type"));
+            }
+            let is_scalable = api.is_scalable.map_or_else(
+                || context.print(context.own(ty)).starts_with("<vscale"),
+                |is_scalable| is_scalable(ty),
+            );
+            if is_scalable {
+                announce("mangles a name with the size of a scalable parameter");
+            }
+        }
+    }
+    Ok(())
+}

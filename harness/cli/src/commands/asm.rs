@@ -1,0 +1,58 @@
+use std::path::{Path, PathBuf};
+
+use bitparity_engine::{Result, files};
+use bitparity_ir::Release;
+use bitparity_ir::module::{self, Form, Producer};
+use clap::Args;
+
+use crate::{options, output};
+
+/// Assemble a module of types, global variables and declarations from LLVM's text
+#[derive(Args)]
+#[command(after_help = "Examples:\n  bitparity asm data.ll -o data.bc --release 19\n  \
+                        bitparity asm images.ll -o images.bc --schema")]
+pub(crate) struct Asm {
+    /// The text; - is standard input
+    file: PathBuf,
+    /// Where to write the file; - is standard output
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Write as this release does: 16, 19, 22, or a full version of one
+    #[arg(long, default_value = "22.1.8", value_parser = options::writable_release)]
+    release: Release,
+    /// The revision that some builds of LLVM put after their version in the symbol table
+    #[arg(long, value_name = "TEXT")]
+    revision: Option<String>,
+    /// Store the fields of target extension types under their schema's abbreviation (D150371)
+    #[arg(long)]
+    schema: bool,
+    /// Store those that do not have their defaults, with no abbreviation
+    #[arg(long, conflicts_with = "schema")]
+    schemaless: bool,
+}
+
+impl Asm {
+    pub(crate) fn run(self) -> Result<u8> {
+        match self.assemble(&files::read(&self.file)?) {
+            Ok(file) => output::file(&self.output, &file).map(|()| 0),
+            Err(why) => Ok(output::invalid(&self.file, why)),
+        }
+    }
+
+    fn assemble(&self, input: &[u8]) -> std::result::Result<Vec<u8>, Box<dyn std::error::Error>> {
+        let text = bitparity_inspect::text::decode(input)?;
+        let name = if self.file == Path::new("-") {
+            "<stdin>".into()
+        } else {
+            self.file.to_string_lossy()
+        };
+        let form = match (self.schema, self.schemaless) {
+            (true, _) => Form::Schema,
+            (_, true) => Form::Schemaless,
+            _ => Form::Stock,
+        };
+        let producer =
+            Producer { release: self.release, revision: self.revision.clone().unwrap_or_default() };
+        Ok(module::write(&module::parse(&text, &name, self.release)?, producer, form)?)
+    }
+}

@@ -1,0 +1,128 @@
+//! `asm` and `convert`, held against `llvm-as`.
+
+use std::collections::BTreeSet;
+
+use bitparity_cases::layout::Outcome;
+use bitparity_cases::module::{Source, ToWrite, WRITE};
+use bitparity_engine::reference;
+use bitparity_linked::{Host, oracle};
+
+use crate::sandbox::{Sandbox, text};
+
+const MODULE: &str = r#"target datalayout = "e-m:o-i64:64-i128:128-n32:64-S128"
+target triple = "arm64-apple-macosx14.0.0"
+
+%point = type { i128, double, ptr }   ; with a comment
+
+@origin = dso_local global %point { i128 -170141183460469231731687303715884105728, double 2.5e-01, ptr @puts }, align 16
+@.str = private unnamed_addr constant [6 x i8] c"hello\00", section "__TEXT,__cstring"
+@image = external global target("spirv.Image", float, 1, 0, 0, 0, 0, 0, 0)
+
+declare i32 @puts(ptr %text)
+"#;
+
+/// A sandbox with `in.ll`, and `llvm.bc` as `llvm-as` makes it; and the options that match it.
+fn assembled() -> (Sandbox, String) {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.ll", MODULE);
+    sandbox.llvm_tool("llvm-as", "-preserve-bc-uselistorder=false in.ll -o llvm.bc").expect(0);
+    let llvm = oracle(Host::Worker).description;
+    (sandbox, format!("--release {} --revision '{}'", llvm.version, llvm.facts.revision))
+}
+
+#[test]
+fn asm_writes_what_llvm_as_writes_however_the_text_is_saved() {
+    let (sandbox, options) = assembled();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{MODULE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in [
+        MODULE.into(),
+        format!("\u{feff}\r\n{}", MODULE.replace('\n', "\r\n\r\n")).into_bytes(),
+        utf16,
+    ] {
+        sandbox.write("in.ll", saved);
+        sandbox
+            .shell(&format!("$B asm in.ll -o ours.bc {options} && cmp ours.bc llvm.bc"))
+            .expect(0);
+    }
+}
+
+#[test]
+fn an_error_has_its_place_and_leaves_the_output_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.ll", MODULE.replace("ptr @puts }", "ptr @put }"));
+    sandbox.write("out.bc", "earlier");
+    sandbox
+        .run("asm in.ll -o out.bc")
+        .expect(1)
+        .says("in.ll: line 6, column 107: `@put` is not defined");
+    sandbox.run("asm $DATA/damaged/intact.bc -o out.bc").expect(1).says("bitcode already");
+    sandbox.run("asm in.ll -o out.bc --release 20").expect(2).says("16, 19 and 22");
+    assert_eq!(sandbox.read("out.bc"), "earlier");
+}
+
+#[test]
+fn a_stock_file_is_lifted_and_lowered_to_the_same_bytes() {
+    let (sandbox, options) = assembled();
+    for (form, words) in [("schema", "Invalid encoding"), ("schemaless", "Invalid value")] {
+        sandbox.run(&format!("convert llvm.bc --to {form} -o lifted.bc")).expect(0);
+        sandbox.shell(&format!("$B asm in.ll --{form} {options} -o - | cmp - lifted.bc")).expect(0);
+        sandbox.shell("$B convert - --to stock -o - < lifted.bc | cmp - llvm.bc").expect(0);
+        let report = sandbox.run("check --json lifted.bc").expect(1).json();
+        assert!(text(&report["llvm"][0]["message"]).contains(words), "{report}");
+        sandbox.run("dump lifted.bc").expect(0).says("TARGET_TYPE").says("canBeGlobal: i1 true");
+    }
+}
+
+#[test]
+fn lowering_refuses_fields_that_the_release_does_not_have_and_converting_loses_nothing() {
+    let (sandbox, _) = assembled();
+    // An image had a zero initializer up to LLVM 17.
+    sandbox.run("asm in.ll --schema --release 16 -o old.bc").expect(0);
+    sandbox.run("convert old.bc --to stock -o out.bc").expect(0);
+    sandbox
+        .run("convert old.bc --to stock --release 22 -o out.bc")
+        .expect(1)
+        .says("wrong properties");
+    sandbox
+        .run("convert $DATA/damaged/intact.bc --to schema -o out.bc")
+        .expect(1)
+        .says("is not modelled");
+}
+
+/// The names come from the headers of the linked LLVM, and each that is taken must be written as
+/// LLVM writes it.
+#[test]
+fn every_runtime_library_call_that_llvm_marks_is_refused() {
+    let headers = Sandbox::new().llvm_tool("llvm-config", "--includedir").expect(0).stdout;
+    let tables = Sandbox::new()
+        .shell(&format!("cat '{}'/llvm/IR/RuntimeLibcalls.[di]*", headers.trim()))
+        .stdout;
+    let names = tables
+        .lines()
+        .filter_map(|line| line.split('"').nth(1))
+        .map(|name| name.trim_end_matches("\\0"));
+    let names: BTreeSet<&str> =
+        names.filter(|name| !name.is_empty() && !name.contains([' ', '\\'])).collect();
+    let mut llvm = oracle(Host::Worker);
+    let mut ours = reference::service(&llvm.description.version).unwrap();
+    let revision = llvm.description.facts.revision.clone();
+    let input = |text: String| ToWrite { source: Source::Text(text), revision: revision.clone() };
+    let declarations = names.iter().map(|name| format!("declare void @\"{name}\"()\n"));
+    let taken: Vec<String> =
+        declarations.filter(|one| WRITE.ask(&mut ours, &input(one.clone())).is_ok()).collect();
+    assert!(names.len() - taken.len() > 500, "{} of {}", taken.len(), names.len());
+    let others = ["arm64ec-pc-windows-msvc", "i686-w64-windows-gnu", "x86_64-unknown-openbsd"]
+        .map(String::from);
+    for triple in llvm.description.facts.data_layouts.clone().into_keys().chain(others) {
+        let input = input(format!(
+            "target triple = \"{triple}\" target datalayout = \"e\" {}",
+            taken.concat()
+        ));
+        let theirs = WRITE.ask(&mut llvm, &input).unwrap();
+        assert!(
+            matches!(theirs, Outcome::Accepted(_)) && WRITE.ask(&mut ours, &input) == Ok(theirs),
+            "{triple}"
+        );
+    }
+}
