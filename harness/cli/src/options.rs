@@ -48,7 +48,7 @@ pub(crate) struct SetupOptions {
     known_faults: Vec<PathBuf>,
     /// How long a worker may take to answer
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
-    deadline: Duration,
+    pub(crate) deadline: Duration,
     /// How much memory a worker may use, in MiB
     #[arg(long, value_name = "MIB", default_value_t = 2048, value_parser = clap::value_parser!(u32).range(1..))]
     memory: u32,
@@ -130,7 +130,7 @@ pub(crate) fn duration(text: &str) -> std::result::Result<Duration, String> {
 }
 
 /// A command, split into words as a shell would, but not run by one.
-fn program(command: &str) -> std::result::Result<Program, String> {
+pub(crate) fn program(command: &str) -> std::result::Result<Program, String> {
     let mut words = shell_words::split(command).map_err(|error| error.to_string())?.into_iter();
     let path = words.next().ok_or("the command is empty")?.into();
     Ok(Program { path, arguments: words.map(Into::into).collect() })

@@ -5,6 +5,12 @@
 #![forbid(unsafe_code)]
 
 pub mod check;
+pub mod container;
+pub mod diff;
 pub mod dump;
-mod module;
+mod ir;
+pub mod listing;
+mod locate;
+mod names;
+pub mod reduce;
 pub mod text;

@@ -1,16 +1,21 @@
 use std::path::{Path, PathBuf};
 
 use bitparity_engine::{Result, files};
+use bitparity_inspect::listing::{Listing, is_listing};
+use bitparity_inspect::text;
 use bitparity_ir::Release;
 use bitparity_ir::module::{self, Form, Producer};
 use clap::Args;
 
 use crate::{options, output};
 
-/// Assemble a module of types, global variables and declarations from LLVM's text
+/// Turn a dump back into its file, or assemble LLVM's text of types, variables and declarations
 #[derive(Args)]
-#[command(after_help = "Examples:\n  bitparity asm data.ll -o data.bc --release 19\n  \
-                        bitparity asm images.ll -o images.bc --schema")]
+#[command(
+    after_help = "Examples:\n  bitparity dump in.bc > in.txt; bitparity asm in.txt -o out.bc\n  \
+                        bitparity asm data.ll -o data.bc --release 19\n  \
+                        bitparity asm images.ll -o images.bc --schema"
+)]
 pub(crate) struct Asm {
     /// The text; - is standard input
     file: PathBuf,
@@ -40,7 +45,15 @@ impl Asm {
     }
 
     fn assemble(&self, input: &[u8]) -> std::result::Result<Vec<u8>, Box<dyn std::error::Error>> {
-        let text = bitparity_inspect::text::decode(input)?;
+        let text = text::decode(input)?;
+        if is_listing(&text) {
+            if self.schema || self.schemaless {
+                return Err(
+                    "a dump is written as it is; `bitparity convert` changes a file's form".into(),
+                );
+            }
+            return Ok(Listing::assemble_text(&text)?);
+        }
         let name = if self.file == Path::new("-") {
             "<stdin>".into()
         } else {

@@ -3,6 +3,7 @@
 mod asm;
 mod check;
 mod convert;
+mod diff;
 mod dump;
 mod layout;
 mod oracles;
@@ -31,6 +32,7 @@ pub(crate) enum Command {
     Check(check::Check),
     Dump(dump::Dump),
     Asm(asm::Asm),
+    Diff(diff::Diff),
     Convert(convert::Convert),
     Layout(layout::Layout),
     #[command(hide = true)]
@@ -51,6 +53,7 @@ impl Command {
             Self::Check(command) => command.run(),
             Self::Dump(command) => command.run(),
             Self::Asm(command) => command.run(),
+            Self::Diff(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Layout(command) => command.run(),
             Self::Worker(command) => command.run(),

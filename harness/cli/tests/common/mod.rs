@@ -7,7 +7,7 @@ use std::path::Path;
 use bitparity_bitstream::{Dialect, Wrapper, read_stream, write_stream};
 use bitparity_cases::file::{DIGEST, Digest};
 use bitparity_cases::roundtrip::{Output, WRITE};
-use bitparity_inspect::check::Report;
+use bitparity_inspect::check::check;
 use bitparity_linked::{Host, oracle};
 use bitparity_model::Bytes;
 
@@ -17,7 +17,7 @@ pub(crate) fn read_and_rewrite(path: &Path) -> Digest {
     let name = path.display().to_string();
     let file = Bytes(std::fs::read(path).unwrap_or_else(|error| panic!("{name}: {error}")));
     let mut llvm = oracle(Host::Fuzzer);
-    let report = Report::new(name.clone(), &file);
+    let report = check(name.clone(), &file, &mut [], Default::default()).unwrap();
     assert!(report.valid, "{report:?}");
     assert_eq!(report.digest, DIGEST.ask(&mut llvm, &file).unwrap().digest, "{name}");
 

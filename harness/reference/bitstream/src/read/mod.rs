@@ -150,6 +150,18 @@ impl<'a> Reader<'a> {
         self.skip = Box::new(skip);
     }
 
+    /// Gives up the innermost block, whose header this is, and goes on where that says it ends: the
+    /// way past an error. Does nothing, and says so, unless that lies ahead and within the stream.
+    pub fn abandon_block(&mut self, header: BlockHeader) -> bool {
+        let end = self.scopes.current.start + u64::from(header.words) * 32;
+        let is_ahead =
+            end > self.bits.at && end <= self.bits.end() && self.scopes.leave().is_some();
+        if is_ahead {
+            self.bits.at = end;
+        }
+        is_ahead
+    }
+
     /// The next entry, or none at the end of the stream. After an error the reader stays at the
     /// faulty entry.
     #[inline(always)]

@@ -6,7 +6,7 @@ use crate::{Position, TypeError};
 
 /// Why a module cannot be read or written, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<(&'static str, Place, String)>);
+pub struct Error(Box<(&'static str, Place, String, Option<usize>)>);
 
 /// Where a module breaks a rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub enum Place {
 
 impl Error {
     pub(crate) fn new(rule: &'static str, message: impl ToString) -> Self {
-        Self(Box::new((rule, Place::Module, message.to_string())))
+        Self(Box::new((rule, Place::Module, message.to_string(), None)))
     }
 
     pub(crate) fn not_modelled(what: impl Display) -> Self {
@@ -38,6 +38,11 @@ impl Error {
 
     pub(crate) fn at(mut self, place: Place) -> Self {
         self.0.1 = place;
+        self
+    }
+
+    pub(crate) fn in_operand(mut self, index: usize) -> Self {
+        self.0.3 = Some(index);
         self
     }
 
@@ -61,6 +66,11 @@ impl Error {
     /// Where the rule is broken.
     pub fn place(&self) -> &Place {
         &self.0.1
+    }
+
+    /// The operand of that record, where one is at fault.
+    pub fn operand(&self) -> Option<usize> {
+        self.0.3
     }
 
     /// The cause, without the place.

@@ -61,6 +61,18 @@ impl Interned {
     }
 }
 
+impl Types {
+    /// The types of a module, and the id of each that is valid in `release`.
+    pub fn of_module(module: &Module, release: Release) -> (Self, Vec<Option<TypeId>>) {
+        let mut types = Self::new(release);
+        let mut importer = Importer::new(module, &mut types).ok();
+        let ids =
+            (0..module.types.len() as u32).map(|id| importer.as_mut()?.import(TypeId(id), 0).ok());
+        let ids = ids.collect();
+        (types, ids)
+    }
+}
+
 pub(super) fn is_local(symbol: &Symbol) -> bool {
     matches!(symbol.linkage, super::Linkage::Internal | super::Linkage::Private)
 }

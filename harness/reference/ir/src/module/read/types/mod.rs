@@ -123,7 +123,9 @@ impl ModuleReader<'_> {
     fn literal_record(&mut self, code: u32, operands: &[u64]) -> Result<Type, Error> {
         let width = |what| match too_short(what, 1, operands).map(|()| operands[0]) {
             Ok(bits) if !(1..=MAX_WIDTH.into()).contains(&bits) => {
-                Err(Error::from(TypeError::Width).about(format_args!("{what} of {bits} bits")))
+                Err(Error::from(TypeError::Width)
+                    .about(format_args!("{what} of {bits} bits"))
+                    .in_operand(0))
             }
             bits => bits.map(|bits| bits as u32),
         };
@@ -134,7 +136,7 @@ impl ModuleReader<'_> {
             code::POINTER => pointer(only_operand("a pointer type", operands)?),
             code::TYPED_POINTER => {
                 too_short("a typed pointer", 1, operands)?;
-                self.part(operands[0], Some(Position::Pointee))?;
+                self.part(operands, 0, Some(Position::Pointee))?;
                 self.table.pointees.insert(self.table.defined, operands[0]);
                 pointer(if let &[_, space] = operands { space } else { 0 })
             }
@@ -143,26 +145,26 @@ impl ModuleReader<'_> {
                 let result = if code == code::FUNCTION { 1 } else { 2 };
                 too_short("a function type", result + 1, operands)?;
                 let position = (code == code::FUNCTION).then_some(Position::Parameter);
-                let parameters = self.parts(&operands[result + 1..], position)?;
-                let result = self.part(operands[result], None)?;
+                let parameters = self.parts(operands, result + 1, position)?;
+                let result = self.part(operands, result, None)?;
                 Type::Function { result, parameters, variadic: operands[0] != 0 }
             }
             code::LITERAL_STRUCT => {
                 too_short("a literal struct", 1, operands)?;
-                let fields = self.parts(&operands[1..], None)?;
+                let fields = self.parts(operands, 1, None)?;
                 Type::Struct { name: None, fields, packed: operands[0] != 0 }
             }
             code::ARRAY => {
                 too_short("an array type", 2, operands)?;
-                let element = self.part(operands[1], Some(Position::ArrayElement))?;
+                let element = self.part(operands, 1, Some(Position::ArrayElement))?;
                 Type::Array { count: operands[0], element }
             }
             code::VECTOR => {
                 too_short("a vector type", 2, operands)?;
                 if operands[0] == 0 {
-                    return Err(TypeError::VectorCount.into());
+                    return Err(Error::from(TypeError::VectorCount).in_operand(0));
                 }
-                let element = self.part(operands[1], Some(Position::VectorElement))?;
+                let element = self.part(operands, 1, Some(Position::VectorElement))?;
                 let scalable = operands.get(2).is_some_and(|&flag| flag != 0);
                 Type::Vector { count: operands[0] as u32, element, scalable }
             }
@@ -215,20 +217,33 @@ impl ModuleReader<'_> {
         TypeId(types.len() as u32 - 1)
     }
 
-    fn part(&mut self, id: u64, position: Option<Position>) -> Result<TypeId, Error> {
-        let part = self.type_of(id)?;
+    fn part(
+        &mut self,
+        operands: &[u64],
+        at: usize,
+        position: Option<Position>,
+    ) -> Result<TypeId, Error> {
+        let id = operands[at];
+        let part = self.type_of(id).map_err(|error| error.in_operand(at))?;
         let ty = &self.contents.module.types[part.index()];
         match position.filter(|position| !position.admits(ty, self.release)) {
             Some(position) => {
                 let rule = Error::from(TypeError::Part { part: String::new(), position }).rule();
-                Err(Error::new(rule, format!("type {id}, {}, cannot be {position}", ty.kind())))
+                Err(Error::new(rule, format!("type {id}, {}, cannot be {position}", ty.kind()))
+                    .in_operand(at))
             }
             None => Ok(part),
         }
     }
 
-    fn parts(&mut self, ids: &[u64], position: Option<Position>) -> Result<Vec<TypeId>, Error> {
-        ids.iter().map(|&id| self.part(id, position)).collect()
+    /// The types that the operands name from `first` on.
+    fn parts(
+        &mut self,
+        operands: &[u64],
+        first: usize,
+        position: Option<Position>,
+    ) -> Result<Vec<TypeId>, Error> {
+        (first..operands.len()).map(|at| self.part(operands, at, position)).collect()
     }
 
     fn has_room(&self) -> Result<(), Error> {
@@ -282,7 +297,7 @@ impl ModuleReader<'_> {
         self.contents.module.types[id.index()] = match code {
             code::OPAQUE => Type::Opaque(name),
             _ => {
-                let fields = self.parts(&operands[1..], None)?;
+                let fields = self.parts(operands, 1, None)?;
                 self.table.late_bodies.extend(placeholder.map(|id| (id, place())));
                 Type::Struct { name: Some(name), fields, packed: operands[0] != 0 }
             }
@@ -302,7 +317,8 @@ impl ModuleReader<'_> {
         too_short("a target extension type", 1, operands)?;
         self.has_room()?;
         let mut rest = operands;
-        let types = self.parts(counted(&mut rest, "type")?, None)?;
+        let count = counted(&mut rest, "type").map_err(|error| error.in_operand(0))?.len();
+        let types = self.parts(&operands[..=count], 1, None)?;
         let integers = if with_fields { counted(&mut rest, "integer")? } else { rest };
         let too_large = |_| Error::new("target-integer", "an integer parameter must be below 2^32");
         let integers = integers.iter().map(|&integer| integer.try_into().map_err(too_large));

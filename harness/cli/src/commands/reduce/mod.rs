@@ -1,0 +1,152 @@
+mod command;
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use bitparity_cases::Target;
+use bitparity_engine::reduce::{reduce, reduce_entropy};
+use bitparity_engine::stored::Stored;
+use bitparity_engine::worker::{Program, Worker};
+use bitparity_engine::{Error, Result, Setup, files, promote};
+use bitparity_inspect::reduce::{self as streams, SameError, Test};
+use bitparity_inspect::{check, container, text};
+use clap::Args;
+use command::Succeeds;
+
+use crate::options::{self, SetupOptions};
+use crate::output;
+
+/// Shrink a bitstream while LLVM's error and its record stay the same, or a stored case while its
+/// finding does
+#[derive(Args)]
+#[command(after_help = "Examples:\n  bitparity reduce refused.bc -o small.bc\n  \
+    bitparity reduce big.bc --test './crashes-my-reader.sh {}' -o small.bc\n  \
+    bitparity reduce findings/decode-3f2a1c9b7e -o small.json\n  \
+    bitparity reduce --entropy decode fuzz/artifacts/decode/crash-0a1b -o small")]
+pub(crate) struct Reduce {
+    /// A bitstream or a container of one, a case file, or a finding's folder; - is standard input
+    file: PathBuf,
+    /// Where to write the smaller one
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Shrink a bitstream while this exits with 0 within --deadline. It gets the file in place of
+    /// {}, or else last
+    #[arg(long, value_name = "COMMAND", value_parser = options::program, conflicts_with_all = ["entropy", "implementation"])]
+    test: Option<Program>,
+    /// Stop shrinking a bitstream after this long: 90s, 10m
+    #[arg(long, value_parser = options::duration)]
+    time: Option<Duration>,
+    /// FILE is a fuzzer's input for this target
+    #[arg(long, value_name = "TARGET", value_parser = options::target)]
+    entropy: Option<&'static Target>,
+    #[command(flatten)]
+    setup: SetupOptions,
+}
+
+/// The size before, the contents after, and what they show.
+type Reduced = (usize, Vec<u8>, String);
+
+impl Reduce {
+    pub(crate) fn run(self) -> Result<u8> {
+        let [input, output] = [&self.file, &self.output].map(|path| fs::canonicalize(path).ok());
+        if input.is_some() && input == output {
+            return Err(Error::at(&self.output)("the output would replace the input"));
+        }
+        let input = if self.file.is_dir() { None } else { Some(files::read(&self.file)?) };
+        let is_case =
+            |input: &[u8]| text::decode(input).is_ok_and(|text| text.trim_start().starts_with('{'));
+        let (before, after, summary) = match (input, self.entropy) {
+            (Some(input), Some(target)) => self.input(&self.setup.setup()?, target, input)?,
+            (Some(input), None) if !is_case(&input) => self.bitstream(&input)?,
+            _ => self.case(&self.setup.setup()?)?,
+        };
+        files::write(&self.output, &after)?;
+        output::line(format_args!("{before} -> {} bytes: {summary}", after.len()))?;
+        Ok(0)
+    }
+
+    /// Of a container, the first bitstream for which the test holds is shrunk on its own.
+    fn bitstream(&self, file: &[u8]) -> Result<Reduced> {
+        let failed = |why: String| Error::at(&self.file)(why);
+        let opened = container::open_known(file).map_err(failed)?;
+        let mut parts = opened.parts.iter().map(|part| &file[part.bytes.clone()]);
+        if let Some(program) = &self.test {
+            let mut test = Succeeds::new(program, &self.file, self.setup.deadline)
+                .map_err(Error::at(&self.file))?;
+            if test.holds(&[], None).map_err(Error)? {
+                return Err(Error(format!(
+                    "`{program}` succeeds for an empty file, so it tests nothing"
+                )));
+            }
+            let part = parts.find_map(|part| {
+                test.holds(part, None).map(|holds| holds.then_some(part)).transpose()
+            });
+            let part = part
+                .unwrap_or_else(|| Err(format!("`{program}` does not succeed for it")))
+                .map_err(failed)?;
+            return Ok((
+                file.len(),
+                self.shrink(part, &mut test)?,
+                format!("`{program}` succeeds"),
+            ));
+        }
+        let setup = self.setup.setup()?;
+        if let bitparity_engine::Subject::Program(_) = setup.subject {
+            return Err(failed(
+                "--impl is for a stored case; a bitstream is shrunk for a program with --test"
+                    .into(),
+            ));
+        }
+        let oracle = setup.oracles.iter().find(|oracle| check::can_consult(&oracle.description));
+        let oracle =
+            oracle.ok_or_else(|| Error("none of these oracles can be asked about files".into()))?;
+        let mut worker = Worker::start(&oracle.program, super::check::limits(file.len()))?;
+        let mut refusal = String::new();
+        for part in parts {
+            match SameError::new(&mut worker, part) {
+                Ok(mut test) => {
+                    let summary =
+                        format!("LLVM {} says: {}", oracle.description.version, test.message());
+                    return Ok((file.len(), self.shrink(part, &mut test)?, summary));
+                }
+                Err(why) => refusal = why,
+            }
+        }
+        Err(failed(refusal))
+    }
+
+    /// The best so far is saved as it goes, so that an interruption loses little.
+    fn shrink(&self, file: &[u8], test: &mut dyn Test) -> Result<Vec<u8>> {
+        let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
+        let is_plain = !self.output.exists() || self.output.is_file();
+        let mut save = |best: &[u8]| {
+            if is_plain {
+                files::write(&self.output, best).map_err(|Error(why)| why)
+            } else {
+                Ok(())
+            }
+        };
+        streams::reduce(file, test, deadline, &mut save).map_err(Error::at(&self.file))
+    }
+
+    fn case(&self, setup: &Setup) -> Result<Reduced> {
+        let mut stored = Stored::load(&self.file)?;
+        let before = stored.to_text().len();
+        let (oracle, finding) =
+            promote::reproduce(setup, &stored).map_err(Error::at(&self.file))?;
+        let (case, finding) = reduce(&mut setup.judge(oracle)?, stored.case, finding)?;
+        (stored.case, stored.note) = (case, finding.summary);
+        Ok((before, stored.to_text().into(), stored.note))
+    }
+
+    fn input(&self, setup: &Setup, target: &Target, input: Vec<u8>) -> Result<Reduced> {
+        for oracle in setup.oracles.iter().filter(|oracle| oracle.judges(target)) {
+            let reduced = reduce_entropy(&mut setup.judge(oracle)?, target, oracle, input.clone())?;
+            if let Some((smaller, finding)) = reduced {
+                return Ok((input.len(), smaller, finding.summary));
+            }
+        }
+        Err(Error::at(&self.file)(format!("the input shows no fault in {}", target.name)))
+    }
+}

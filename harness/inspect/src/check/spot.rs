@@ -1,0 +1,93 @@
+//! What lies at and around a bit of a file.
+
+use std::collections::VecDeque;
+
+use bitparity_bitstream::{BLOCKINFO, Dialect, Place};
+
+use crate::diff::Shown;
+use crate::ir::{FUNCTION, MODULE};
+use crate::listing::Entry;
+use crate::listing::fields::OperandField;
+use crate::listing::walk::Walker;
+use crate::names::Names;
+
+/// How many entries are shown on each side.
+const NEIGHBOURS: usize = 2;
+/// How many entries before one that is wanted may have to be put into words: each takes a bit.
+const NEAR: u64 = 1 << 14;
+
+#[derive(Default)]
+pub(super) struct Spot {
+    pub(super) place: Place,
+    /// The name of the innermost block, and of the entry.
+    pub(super) block_name: Option<String>,
+    pub(super) name: Option<String>,
+    /// The code and operands, if it is a record, and where the first of those are.
+    pub(super) record: Option<(u32, Vec<u64>)>,
+    pub(super) fields: Vec<OperandField>,
+    /// How many modules come before it, and, inside a function's body, how many bodies.
+    pub(super) module: usize,
+    pub(super) function: Option<usize>,
+    /// Whether the next entry starts a function's body.
+    pub(super) is_before_body: bool,
+    pub(super) context: Vec<Shown>,
+}
+
+impl Spot {
+    pub(super) fn at(file: &[u8], bit: u64) -> Self {
+        Self::all(file, &[bit]).remove(0)
+    }
+
+    /// One for each of `bits`, which ascend, in one pass.
+    pub(super) fn all(file: &[u8], bits: &[u64]) -> Vec<Self> {
+        let mut spots: Vec<Self> = bits.iter().map(|_| Self::default()).collect();
+        spots.iter_mut().zip(bits).for_each(|(spot, &bit)| spot.place.bit = bit);
+        let Ok(mut walker) = Walker::new(file, Dialect::Standard) else { return spots };
+        let (mut names, mut before) = (Names::new(walker.frame().magic), VecDeque::new());
+        // The spots that still want their later neighbours, and the next to be found.
+        let (mut waiting, mut next) = (0, 0);
+        let (mut modules, mut bodies, mut after) = (0, 0, vec![0; bits.len()]);
+        while waiting < bits.len() {
+            let (at, found) = (walker.bit(), next);
+            next += bits[next..].iter().take_while(|&&bit| bit <= at).count();
+            let place = (found < next).then(|| walker.place());
+            walker.watched = place.as_ref().map(|_| (at, Vec::new()));
+            let Some(step) = walker.next() else { break };
+            let is_near = waiting < next
+                || bits.get(next).is_some_and(|&bit| bit.saturating_sub(step.end) < NEAR);
+            let shown = is_near
+                .then(|| Shown { bit: step.bit, entry: step.line.brief(step.block, &names) });
+            let opens_body = matches!(step.line.entry, Entry::Enter { block: FUNCTION, .. });
+            for index in waiting..found {
+                spots[index].is_before_body |= after[index] == 0 && opens_body;
+                spots[index].context.extend(shown.clone());
+                after[index] += 1;
+            }
+            waiting +=
+                after[waiting..found].iter().take_while(|&&count| count == NEIGHBOURS).count();
+            for spot in spots[found..next].iter_mut().filter(|spot| spot.place.bit == at) {
+                spot.place = place.clone().unwrap_or_default();
+                spot.block_name = step.block.and_then(|block| names.block(block)).map(Into::into);
+                spot.name = step.line.name(step.block, &names).map(Into::into);
+                spot.record =
+                    step.line.record().map(|record| (record.code, record.operands.to_vec()));
+                spot.module = modules;
+                spot.function =
+                    spot.place.blocks.starts_with(&[MODULE, FUNCTION]).then(|| bodies - 1);
+                spot.context = before.iter().cloned().chain(shown.clone()).collect();
+            }
+            before.extend(shown);
+            before.drain(..before.len().saturating_sub(NEIGHBOURS));
+            bodies += usize::from(opens_body);
+            match step.block.filter(|_| step.line.entry.closes_block()) {
+                Some(MODULE) => (modules, bodies) = (modules + 1, 0),
+                Some(BLOCKINFO) => names.learn(walker.block_info()),
+                _ => {}
+            }
+            if let Some((_, fields)) = walker.watched.take() {
+                spots[found].fields = fields;
+            }
+        }
+        spots
+    }
+}

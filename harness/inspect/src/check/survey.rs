@@ -1,0 +1,189 @@
+//! One pass over a stream: its digest, its oddities, and the first fault that needs no LLVM.
+
+use bitparity_bitstream::{BLOCKINFO, Dialect, Flaw, ReadError, ReadRule};
+use bitparity_cases::file::Digest;
+
+use super::MAX_WARNINGS;
+use super::fault::Fault;
+use crate::container::guess;
+use crate::ir::{self, FUNCTION};
+use crate::listing::offsets::Offsets;
+use crate::listing::walk::{Detail, Step, Walker};
+use crate::listing::{Entry, Record};
+
+const DECLAREBLOCKS: u32 = 1;
+const BRANCH: u32 = 11;
+
+#[derive(Default)]
+pub(super) struct Survey {
+    pub(super) digest: Digest,
+    pub(super) is_module: bool,
+    /// Whether a cursor reads the stream to its end; none if ours stopped for reasons of its own.
+    pub(super) reads: Option<bool>,
+    /// Why the stream does not read, or why LLVM's tools do not open it.
+    pub(super) fault: Option<Fault>,
+    /// The first branch to a basic block that its function lacks.
+    pub(super) branch: Option<Fault>,
+    /// The first block whose length is wrong, and the bit of its end.
+    pub(super) length: Option<(Fault, u64)>,
+    /// The first offset that is wrong and that LLVM follows.
+    pub(super) offset: Option<Fault>,
+    /// The first bit of the first function body.
+    pub(super) first_body: Option<u64>,
+    pub(super) warnings: Vec<Fault>,
+    pub(super) unlisted: usize,
+    basic_blocks: u64,
+}
+
+impl Survey {
+    pub(super) fn of(file: &[u8]) -> Self {
+        let mut survey = Self::default();
+        match Walker::new(file, Dialect::Standard) {
+            Ok(walker) => survey.walk(walker.inexact(), file),
+            Err(error) => survey.stopped(&error, file, 0),
+        }
+        if let (Some(fault), false) = (&mut survey.fault, survey.is_module)
+            && let Some(kind) = guess(file)
+        {
+            *fault = Fault::unplaced("not-a-bitstream", format!("the file seems to be {kind}"));
+        }
+        survey
+    }
+
+    fn warn(&mut self, rule: &'static str, bit: u64, cause: impl FnOnce() -> String) {
+        match self.warnings.len() {
+            MAX_WARNINGS.. => self.unlisted += 1,
+            _ => self.warnings.push(Fault::new(rule, bit, cause())),
+        }
+    }
+
+    fn walk(&mut self, mut walker: Walker<'_>, file: &[u8]) {
+        let (frame, mut offsets) = (walker.frame(), Offsets::default());
+        let (mut blocks, mut end) = (0_u64, walker.origin() + 32);
+        self.is_module = frame.magic == ir::MAGIC;
+        while let Some(step) = walker.next() {
+            if let Detail::Error(error) = &step.detail {
+                return self.stopped(error, file, frame.after.len());
+            }
+            offsets.see(step.bit..step.end, &step.line.entry);
+            blocks += u64::from(matches!(step.line.entry, Entry::Enter { .. }));
+            end = step.end;
+            self.entry(&step);
+        }
+        for found in offsets.finish(frame.magic).into_iter().filter(|found| !found.is_right) {
+            let cause = format!(
+                "its offsets are stale: they should be {:?}",
+                &found.operands[..found.operands.len().min(4)]
+            );
+            if self.offset.is_none() && found.is_followed {
+                self.offset = Some(Fault::new("stale-offset", found.bit, cause.clone()));
+            }
+            self.warn("stale-offset", found.bit, || cause);
+        }
+        let trailing = walker.frame().trailing.len();
+        self.reads = (trailing == 0).then_some(true);
+        if trailing > 0 {
+            self.warn("trailing-bytes", end, || {
+                format!("{trailing} bytes follow the last block; LLVM ignores up to 8")
+            });
+        }
+        let bytes = file.len() - frame.wrapper.len() - frame.after.len();
+        if blocks == 0 {
+            self.fault = Some(Fault::new("no-blocks", end, "the stream holds no block".into()));
+        } else if !bytes.is_multiple_of(4) {
+            let cause =
+                format!("the stream has {bytes} bytes, and LLVM's tools need a multiple of 4");
+            self.fault = Some(Fault::new("length", end, cause));
+        }
+    }
+
+    #[inline]
+    fn entry(&mut self, step: &Step<'_>) {
+        let bit = step.bit;
+        match (&step.line.entry, &step.detail) {
+            (Entry::Record(record), _) => {
+                if step.block != Some(BLOCKINFO) {
+                    self.digest.add(record.code, &record.operands, record.blob.as_deref());
+                }
+                match step.block {
+                    None => self.warn("top-level-record", bit, || {
+                        "a record stands outside any block".into()
+                    }),
+                    Some(FUNCTION) if self.is_module => self.instruction(record, bit),
+                    _ => {}
+                }
+            }
+            (Entry::Enter { block: FUNCTION, .. }, _) => {
+                self.basic_blocks = 0;
+                self.first_body.get_or_insert(bit);
+            }
+            (Entry::Skipped { .. }, _) => {
+                self.warn("block-in-blockinfo", bit, || "LLVM passes over a block here".into())
+            }
+            (&Entry::End { excess }, &Detail::Closes(start, claimed)) if excess != 0 => {
+                let block = step.block.unwrap_or_default();
+                let cause = format!(
+                    "block {block} claims {claimed} words but has {}",
+                    i64::from(claimed) - excess
+                );
+                self.length
+                    .get_or_insert_with(|| (Fault::new("block-length", start, cause.clone()), bit));
+                self.warn("block-length", start, || cause);
+            }
+            (Entry::Define(abbreviation), Detail::Id(id)) => {
+                if let Some(flaw) = Flaw::of(abbreviation) {
+                    self.warn("illegal-abbreviation", bit, || {
+                        format!("no record could use abbreviation {id}: {flaw}")
+                    });
+                }
+            }
+            _ => {}
+        }
+        if step.odd[0] {
+            self.warn("padding", bit, || "its padding is not zero".into());
+        }
+        if step.odd[1] {
+            self.warn("over-long-vbr", bit, || {
+                "a VBR in it has more bits than its value needs".into()
+            });
+        }
+    }
+
+    #[inline]
+    fn instruction(&mut self, record: &Record<'_>, bit: u64) {
+        match (record.code, &record.operands[..]) {
+            (DECLAREBLOCKS, &[count, ..]) => self.basic_blocks = count,
+            (BRANCH, operands) if self.branch.is_none() => {
+                // LLVM keeps 32 bits of an id.
+                let is_missing = |&target: &u64| u64::from(target as u32) >= self.basic_blocks;
+                self.branch = operands.iter().take(2).position(is_missing).map(|operand| {
+                    let (target, count) = (operands[operand], self.basic_blocks);
+                    let cause = format!(
+                        "the branch names basic block {target}, but the function has {count}"
+                    );
+                    Fault { operand: Some(operand), ..Fault::new("branch-target", bit, cause) }
+                });
+            }
+            _ => {}
+        }
+    }
+
+    /// `after` is how many bytes of the file follow the stream.
+    fn stopped(&mut self, error: &ReadError, file: &[u8], after: usize) {
+        let (place, mut cause) = (error.place(), error.rule().to_string());
+        let rest = &file[(place.bit / 8) as usize..file.len() - after];
+        if place.blocks.is_empty() && !rest.is_empty() && rest.iter().all(|&byte| byte == 0) {
+            cause += &format!(
+                "; the last {} bytes are zero padding, and LLVM ignores only 8",
+                rest.len()
+            );
+        } else if matches!(error.rule(), ReadRule::Truncated | ReadRule::UnclosedBlock) && after > 0
+        {
+            cause += &format!("; the wrapper's size leaves out the file's last {after} bytes");
+        } else if error.field_bit() != place.bit {
+            cause += &format!(" (at bit {})", error.field_bit());
+        }
+        self.reads = (!matches!(error.rule(), ReadRule::Limit(_))).then_some(false);
+        self.fault = Some(Fault::new(error.rule().name(), place.bit, cause));
+    }
+}

@@ -1,0 +1,277 @@
+//! Reads the text that `dump` prints. A number at the start of a line, which is the entry's bit in
+//! the file that was dumped, is passed over, and so is all after a `;`.
+
+use std::borrow::Cow;
+
+use bitparity_bitstream::{Abbreviation, Op};
+
+use super::{Entry, Line, Listing, Oddity, Record};
+use crate::ir::WRAPPER_MAGIC;
+
+/// Whether a text is a dump, as opposed to LLVM's own text.
+pub fn is_listing(text: &str) -> bool {
+    let mut first_words = text.lines().filter_map(|line| Words::new(line).word());
+    first_words.next().is_some_and(|word| ["magic", "wrapper", "part"].contains(&word))
+}
+
+/// What is left of a line.
+#[derive(Clone, Copy)]
+struct Words<'a>(&'a str);
+
+/// What was expected, and the rest of the line from there.
+type Parsed<'a, T> = Result<T, (&'static str, &'a str)>;
+
+impl<'a> Words<'a> {
+    fn new(line: &'a str) -> Self {
+        Self(line.trim_start().trim_start_matches(|c: char| c.is_ascii_digit()))
+    }
+
+    fn rest(&mut self) -> &'a str {
+        self.0 = self.0.trim_start();
+        if self.0.starts_with(';') { &self.0[..0] } else { self.0 }
+    }
+
+    fn expected<T>(mut self, what: &'static str) -> Parsed<'a, T> {
+        Err((what, self.rest()))
+    }
+
+    fn word(&mut self) -> Option<&'a str> {
+        let rest = self.rest();
+        let length =
+            rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '-').unwrap_or(rest.len());
+        self.0 = &self.0[length..];
+        (length > 0).then(|| &rest[..length])
+    }
+
+    fn eat(&mut self, start: &str) -> bool {
+        self.rest().strip_prefix(start).map(|after| self.0 = after).is_some()
+    }
+
+    fn sign(&mut self, quoted: &'static str) -> Parsed<'a, ()> {
+        if self.eat(quoted.trim_matches('`')) { Ok(()) } else { self.expected(quoted) }
+    }
+
+    /// A word that `read` makes sense of.
+    fn read<T>(
+        &mut self,
+        what: &'static str,
+        read: impl FnOnce(&str) -> Option<T>,
+    ) -> Parsed<'a, T> {
+        let start = *self;
+        read(self.word().unwrap_or_default()).map_or_else(|| start.expected(what), Ok)
+    }
+
+    fn number<N: TryFrom<i128>>(&mut self) -> Parsed<'a, N> {
+        self.read("a number that fits here", |word| {
+            let number =
+                word.strip_prefix("0x").map_or(word.parse(), |hex| i128::from_str_radix(hex, 16));
+            number.ok()?.try_into().ok()
+        })
+    }
+
+    fn keyed<N: TryFrom<i128>>(&mut self, key: &'static str) -> Parsed<'a, N> {
+        self.sign(key)?;
+        self.number()
+    }
+
+    fn hex(&mut self) -> Parsed<'a, Vec<u8>> {
+        self.read("pairs of hexadecimal digits", |word| const_hex::decode(word).ok())
+    }
+
+    /// `bytes=` may have nothing after it.
+    fn bytes(&mut self) -> Parsed<'a, Vec<u8>> {
+        self.sign("`bytes=`")?;
+        if self.0.starts_with(char::is_whitespace) { Ok(Vec::new()) } else { self.hex() }
+    }
+
+    fn string(&mut self) -> Parsed<'a, Vec<u8>> {
+        self.sign("`\"`")?;
+        let mut bytes = Vec::new();
+        loop {
+            let (plain, rest) = self.0.split_at(self.0.find(['"', '\\']).unwrap_or(self.0.len()));
+            bytes.extend(plain.bytes());
+            let (byte, length) = match rest.as_bytes() {
+                [b'"', ..] => {
+                    self.0 = &rest[1..];
+                    return Ok(bytes);
+                }
+                [_, b'n', ..] => (Some(b'\n'), 2),
+                [_, b'r', ..] => (Some(b'\r'), 2),
+                [_, b't', ..] => (Some(b'\t'), 2),
+                [_, byte @ (b'\\' | b'"' | b'\''), ..] => (Some(*byte), 2),
+                [_, b'x', ..] => {
+                    (rest.get(2..4).and_then(|hex| const_hex::decode(hex).ok()?.pop()), 4)
+                }
+                _ => (None, 0),
+            };
+            bytes.push(byte.ok_or(("an escape such as \\x0a, or the closing quote", rest))?);
+            self.0 = &rest[length..];
+        }
+    }
+
+    /// With `grouped`, an array may have its elements in brackets.
+    fn op(&mut self, ops: &mut Vec<Op>, grouped: bool) -> Parsed<'a, ()> {
+        let start = *self;
+        let (word, has_brackets) = (self.word(), self.eat("("));
+        let op =
+            match (word.unwrap_or_default(), has_brackets) {
+                ("literal", true) => Op::Literal(self.number()?),
+                ("fixed", true) => Op::Fixed(self.number()?),
+                ("vbr", true) => Op::Vbr(self.number()?),
+                ("char6", false) => Op::Char6,
+                ("blob", false) => Op::Blob,
+                ("array", false) => Op::Array,
+                ("extarray", false) => {
+                    let last = self.keyed("`[`")?;
+                    self.sign("`]`")?;
+                    Op::ExtArray(last)
+                }
+                (kind @ ("array" | "extarray"), true) if grouped => {
+                    let mut fields = Vec::new();
+                    while fields.is_empty() || (kind == "extarray" && self.eat(",")) {
+                        self.op(&mut fields, false)?;
+                    }
+                    ops.push(if kind == "array" {
+                        Op::Array
+                    } else {
+                        Op::ExtArray(fields.len() as u64 - 1)
+                    });
+                    ops.extend(fields);
+                    return self.sign("`)`");
+                }
+                _ => return start.expected(
+                    "an operand such as literal(1), fixed(3), vbr(6), char6, array(char6) or blob",
+                ),
+            };
+        ops.push(op);
+        if has_brackets { self.sign("`)`") } else { Ok(()) }
+    }
+
+    fn record(&mut self) -> Parsed<'a, Entry<'static>> {
+        let code = self.number()?;
+        let abbreviation = self.eat("abbreviation=").then(|| self.number()).transpose()?;
+        self.sign("`[`")?;
+        let mut operands = Vec::new();
+        while !self.eat("]") {
+            if !operands.is_empty() && !self.eat(",") {
+                return self.expected("`,` or `]`");
+            }
+            operands.push(self.number()?);
+        }
+        let blob = self.eat("blob=").then(|| self.string()).transpose()?.map(Cow::Owned);
+        Ok(Entry::Record(Record { abbreviation, code, operands: operands.into(), blob }))
+    }
+
+    fn excess(&mut self) -> Parsed<'a, i64> {
+        if self.eat("excess=") { self.number() } else { Ok(0) }
+    }
+
+    fn oddity(&mut self) -> Parsed<'a, Oddity> {
+        let (field, mut chunks) = (self.number()?, Vec::new());
+        self.sign("`:`")?;
+        while chunks.is_empty() || self.eat(".") {
+            chunks.push(
+                self.read("a chunk in hexadecimal", |word| u32::from_str_radix(word, 16).ok())?,
+            );
+        }
+        Ok(Oddity { field, chunks })
+    }
+
+    fn line(&mut self, word: &str, start: Self) -> Parsed<'a, Line<'static>> {
+        let mut line = Line::from(match word {
+            "record" => self.record()?,
+            "block" => Entry::Enter { block: self.number()?, width: self.keyed("`width=`")? },
+            "end" => Entry::End { excess: self.excess()? },
+            "skipped" => Entry::Skipped {
+                block: self.number()?,
+                width: self.keyed("`width=`")?,
+                body: self.bytes()?.into(),
+            },
+            "unreadable" => {
+                let (bits, at_bytes): (u64, _) = (self.keyed("`bits=`")?, *self);
+                let bytes = self.bytes()?;
+                if bytes.len() as u64 != bits.div_ceil(8) {
+                    return at_bytes.expected("as many bytes as hold these bits");
+                }
+                Entry::Unreadable { bits, bytes, excess: self.excess()? }
+            }
+            "define" => {
+                let mut ops = Vec::new();
+                while !self.rest().is_empty() && !self.rest().starts_with("odd=") {
+                    self.op(&mut ops, true)?;
+                }
+                Entry::Define(Cow::Owned(Abbreviation(ops)))
+            }
+            _ => return start.expected("`block`, `define`, `record` or `end`"),
+        });
+        while self.eat("odd=") {
+            line.oddities.push(self.oddity()?);
+        }
+        line.auto = self.eat("auto");
+        Ok(line)
+    }
+}
+
+impl Listing {
+    /// Takes one line that is not blank, and says whether the magic number has been seen.
+    fn take<'a>(&mut self, mut words: Words<'a>, has_magic: bool) -> Parsed<'a, bool> {
+        let (start, frame) = (words, &mut self.frame);
+        let word = words.word().unwrap_or_default();
+        match (word, has_magic) {
+            ("wrapper", false) if words.rest().starts_with("bytes=") => {
+                frame.wrapper = words.bytes()?
+            }
+            ("wrapper", false) => {
+                let header = [words.keyed("`version=`")?, 20, 0, words.keyed("`cpu=`")?];
+                frame.wrapper = [WRAPPER_MAGIC]
+                    .into_iter()
+                    .chain(header.map(u32::to_le_bytes))
+                    .flatten()
+                    .collect();
+            }
+            ("magic", false) => {
+                frame.magic = words.read("eight hexadecimal digits", |word| {
+                    const_hex::decode_to_array(word).ok()
+                })?;
+            }
+            ("part", _) => {
+                return start
+                    .expected("the dump of one raw or wrapped file, and not of a container");
+            }
+            (_, false) => return start.expected("`magic`"),
+            ("cut", _) => frame.cut = words.number()?,
+            ("trailing", _) => frame.trailing = words.bytes()?,
+            ("after-wrapper", _) => frame.after = words.bytes()?,
+            _ => self.lines.push(words.line(word, start)?),
+        }
+        if words.rest().is_empty() {
+            Ok(has_magic || word == "magic")
+        } else {
+            words.expected("the end of the line")
+        }
+    }
+
+    /// The file that a dump stands for. The error has its line.
+    pub fn assemble_text(text: &str) -> Result<Vec<u8>, String> {
+        let (mut listing, mut numbers, mut has_magic) = (Self::default(), Vec::new(), false);
+        for (number, line) in (1_usize..).zip(text.lines()) {
+            let mut words = Words::new(line);
+            if words.rest().is_empty() {
+                continue;
+            }
+            has_magic = listing.take(words, has_magic).map_err(|(expected, rest)| {
+                let column =
+                    line[..rest.as_ptr().addr() - line.as_ptr().addr()].chars().count() + 1;
+                format!("line {number}, column {column}: expected {expected}")
+            })?;
+            numbers.resize(listing.lines.len(), number);
+        }
+        if !has_magic {
+            return Err("the dump has no `magic` line".into());
+        }
+        let at_line = |misfit: super::Misfit| {
+            format!("line {}: {}", numbers.get(misfit.entry).unwrap_or(&1), misfit.why)
+        };
+        Ok(listing.assemble().map_err(at_line)?.0)
+    }
+}
