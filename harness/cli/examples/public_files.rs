@@ -1,41 +1,64 @@
-//! Checks a folder of other projects' bitstreams, which cannot be in this repository: each must
-//! have its recorded digest, and be rewritten byte for byte by us and by LLVM, and a module must have
-//! the symbols that LLVM reads in it. The folder's
-//! `MANIFEST.tsv` gives each `file` with the `records` and `checksum` that LLVM reads in it.
+//! Checks a folder of other projects' bitstreams, which cannot be in this repository. Its
+//! `MANIFEST.tsv` gives each `file`, the `records` and `checksum` that LLVM reads in it, and the exit
+//! code of `llvm-dis` 22. A `NAME.carved.bc` is a stream of the container `NAME`.
+//!
+//! usage: public_files DIR MODULE WORKER
 
 #[path = "../tests/common/mod.rs"]
 mod common;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use bitparity_bitstream::{Dialect, Reader};
 use bitparity_cases::file::Digest;
+use bitparity_engine::worker::{Limits, Program, Worker};
+use bitparity_inspect::check::check;
 use bitparity_model::Bytes;
+use common::flips::flip_bits;
 use common::upgrades::{Tally, compare_globals};
 
 fn main() {
-    let folder = PathBuf::from(env::args_os().nth(1).expect("usage: public_files DIR"));
+    let arguments: Vec<PathBuf> = env::args_os().skip(1).map(Into::into).collect();
+    let [folder, module, worker] = &arguments[..] else {
+        panic!("usage: public_files DIR MODULE WORKER")
+    };
     let manifest = fs::read_to_string(folder.join("MANIFEST.tsv")).unwrap();
     let mut rows = manifest.lines().map(|row| row.split('\t').collect::<Vec<_>>());
     let heading = rows.next().unwrap();
     let [file, records, checksum, refusal] = ["file", "records", "checksum", "dis22_rc"]
         .map(|name| heading.iter().position(|&column| column == name).unwrap());
-    // Containers have no digest; the streams carved from them have rows of their own.
-    let streams: Vec<_> = rows.filter(|row| row[records] != "-").collect();
+    let (containers, streams): (Vec<_>, Vec<_>) = rows.partition(|row| row[records] == "-");
+    assert!(!containers.is_empty() && !streams.is_empty());
+
     let mut tally = Tally::new();
     for row in &streams {
+        let (name, path) = (row[file], folder.join(row[file]));
         let expected = Digest {
             records: row[records].parse().unwrap(),
             checksum: row[checksum].parse().unwrap(),
         };
-        assert_eq!(common::read_and_rewrite(&folder.join(row[file])), expected, "{}", row[file]);
-        let bytes = Bytes(fs::read(folder.join(row[file])).unwrap());
+        assert_eq!(common::read_and_rewrite(&path), expected, "{name}");
+        let bytes = Bytes(fs::read(path).unwrap());
+        assert!(common::dump_then_asm(&bytes).1 == *bytes, "{name}");
         if Reader::new(&bytes, Dialect::Standard).unwrap().magic() == *b"BC\xc0\xde" {
-            compare_globals(row[file], &bytes, row[refusal] == "0", &mut tally);
+            compare_globals(name, &bytes, row[refusal] == "0", &mut tally);
         }
     }
+    containers.iter().for_each(|row| opens(&folder.join(row[file])));
     tally.iter().for_each(|(what, count)| println!("{count:>6} {what}"));
-    assert!(!streams.is_empty());
-    println!("bitstreams: {} passed, 0 failed", streams.len());
+
+    let program = Program { path: worker.into(), arguments: Vec::new() };
+    let mut llvm = Worker::start(&program, Limits::default()).unwrap();
+    println!("{:?}", flip_bits(&fs::read(folder.join(module)).unwrap(), 500, &mut llvm));
+    println!("bitstreams and containers: {} passed, 0 failed", streams.len() + containers.len());
+}
+
+/// One of the container's parts must hold what the stream that was carved from it does.
+fn opens(path: &Path) {
+    let report =
+        check(path.display().to_string(), &fs::read(path).unwrap(), &mut [], Default::default())
+            .unwrap();
+    let carved = common::read_and_rewrite(Path::new(&format!("{}.carved.bc", path.display())));
+    assert!(report.valid && report.parts.iter().any(|part| part.digest == carved), "{report:?}");
 }

@@ -10,6 +10,7 @@ pub(crate) const IDENTIFICATION: u32 = 13;
 pub(crate) const VALUE_SYMTAB: u32 = 14;
 pub(crate) const METADATA: u32 = 15;
 pub(crate) const TYPES: u32 = 17;
+pub(crate) const METADATA_KINDS: u32 = 22;
 pub(crate) const STRTAB: u32 = 23;
 
 /// Records of the module block.

@@ -3,16 +3,19 @@
 #![cfg(feature = "linked")]
 
 mod architecture;
+mod check_command;
 #[path = "../common/mod.rs"]
 mod common;
+mod containers;
 mod detection;
-mod files;
+mod dump_command;
 mod layout_command;
 mod layout_target;
 mod module_commands;
 mod module_target;
 mod oracles;
 mod real_streams;
+mod reduce_files;
 mod replay;
 mod reports;
 mod run;

@@ -55,7 +55,7 @@ fn an_error_has_its_place_and_leaves_the_output_alone() {
     sandbox
         .run("asm in.ll -o out.bc")
         .expect(1)
-        .says("in.ll: line 6, column 107: `@put` is not defined");
+        .says("in.ll: line 6, column 104: `@put` is not defined");
     sandbox.run("asm $DATA/damaged/intact.bc -o out.bc").expect(1).says("bitcode already");
     sandbox.run("asm in.ll -o out.bc --release 20").expect(2).says("16, 19 and 22");
     assert_eq!(sandbox.read("out.bc"), "earlier");

@@ -13,7 +13,7 @@ use crate::common::upgrades::{Tally, compare_globals};
 use crate::sandbox::{Sandbox, count, in_checkout, list};
 
 /// The folder of what clang and rustc write. The script keeps it from run to run.
-static STREAMS: LazyLock<PathBuf> = LazyLock::new(|| {
+pub(crate) static STREAMS: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("../real-streams");
     let script = in_checkout("scripts/real-streams");
     Sandbox::new().shell(&format!("'{}' '{}'", script.display(), folder.display())).expect(0);
@@ -28,7 +28,7 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 #[test]
 fn clang_rustc_and_zig_are_read_as_llvm_reads_them_and_rewritten_exactly() {
     let streams = [files(&STREAMS), files(&in_checkout("harness/cli/tests/data/zig"))].concat();
-    assert_eq!(streams.len(), 12);
+    assert_eq!(streams.len(), 13);
     for path in streams {
         assert!(read_and_rewrite(&path).records > 0);
     }
@@ -54,7 +54,7 @@ fn check_accepts_them_with_llvm() {
         .run(&format!("check --json '{}'/* $DATA/zig/*", STREAMS.display()))
         .expect(0)
         .lines();
-    assert_eq!(reports.len(), 12);
+    assert_eq!(reports.len(), 13);
     for report in reports {
         let name = report["file"].as_str().unwrap();
         assert_eq!(report["llvm"][0]["reads"], true, "{report}");

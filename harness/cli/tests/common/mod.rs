@@ -1,5 +1,6 @@
 //! What the test programs share.
 
+pub(crate) mod flips;
 pub(crate) mod upgrades;
 
 use std::path::Path;
@@ -8,6 +9,9 @@ use bitparity_bitstream::{Dialect, Wrapper, read_stream, write_stream};
 use bitparity_cases::file::{DIGEST, Digest};
 use bitparity_cases::roundtrip::{Output, WRITE};
 use bitparity_inspect::check::check;
+use bitparity_inspect::container::{Opened, Part};
+use bitparity_inspect::dump::{Style, dump};
+use bitparity_inspect::listing::Listing;
 use bitparity_linked::{Host, oracle};
 use bitparity_model::Bytes;
 
@@ -37,4 +41,15 @@ pub(crate) fn read_and_rewrite(path: &Path) -> Digest {
         assert!(rebuilt == *file, "{who} wrote {name} differently");
     }
     report.digest
+}
+
+/// The dump of a raw or wrapped file, and the file that `asm` makes of that.
+pub(crate) fn dump_then_asm(file: &[u8]) -> (String, Vec<u8>) {
+    let whole =
+        Opened { container: None, parts: vec![Part { name: String::new(), bytes: 0..file.len() }] };
+    let mut text = Vec::new();
+    dump(file, &whole, Style::Text, &mut text).unwrap();
+    let text = String::from_utf8(text).unwrap();
+    let again = Listing::assemble_text(&text).unwrap_or_else(|why| panic!("{why}\n{text}"));
+    (text, again)
 }

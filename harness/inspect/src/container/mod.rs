@@ -108,7 +108,7 @@ fn search(
         let within = |range: Range<usize>| bytes.start + range.start..bytes.start + range.end;
         match one {
             Inner::File(own, range) => {
-                drop(search(file, within(range), &joined(name, &own), depth + 1, parts)?)
+                search(file, within(range), &joined(name, &own), depth + 1, parts)?;
             }
             Inner::Streams(own, range) => streams(file, within(range), &joined(name, &own), parts),
         }

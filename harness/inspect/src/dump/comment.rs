@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use bitparity_ir::structured::{self, Field, Value};
 
-use crate::ir::{self, MODULE, STRTAB, TYPES};
+use crate::ir::{self, METADATA_KINDS, MODULE, STRTAB, TYPES, VALUE_SYMTAB};
 use crate::listing::walk::Step;
 use crate::listing::{Entry, Record};
 use crate::names::shown;
@@ -90,6 +90,8 @@ impl Comments {
                 Some(format!("@{}", shown(name)))
             }
             (Some(TYPES), STRUCT_NAME, operands) => text(operands, 1),
+            // These have a number before their text.
+            (Some(METADATA_KINDS | VALUE_SYMTAB), 1 | 2 | 6, [_, name @ ..]) => text(name, 1),
             (.., operands) => text(operands, 4),
         }
     }

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use bitparity_model::Bytes;
 
 use super::{Entry, Frame, Line, Record};
-use crate::ir::WRAPPER_MAGIC;
+use crate::ir::{self, WRAPPER_MAGIC};
 use crate::names::Names;
 
 /// How many operands or bytes an entry shows in a message.
@@ -62,7 +62,12 @@ impl Line<'_> {
     pub(crate) fn name<'n>(&self, block: Option<u32>, names: &'n Names) -> Option<&'n str> {
         match &self.entry {
             Entry::Enter { block, .. } | Entry::Skipped { block, .. } => names.block(*block),
-            Entry::Record(record) => names.record(block?, record.code),
+            Entry::Record(record) => match names.record(block?, record.code) {
+                Some("BYTE") if ir::has_fields(record.code, &record.operands) => {
+                    Some("TARGET_TYPE_WITH_FIELDS")
+                }
+                name => name,
+            },
             _ => None,
         }
     }

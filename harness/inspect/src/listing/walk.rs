@@ -137,16 +137,6 @@ impl<'a> Walker<'a> {
         self.reader.place()
     }
 
-    /// LLVM's IR reader does not look at up to eight bytes after a block: too few for another.
-    fn is_at_ignored_tail(&self) -> bool {
-        let left = self.reader.bits_left();
-        self.state.open.is_empty()
-            && (1..=64).contains(&left)
-            && left.is_multiple_of(8)
-            && self.frame.magic == ir::MAGIC
-            && self.reader.bit() > self.state.origin + 32
-    }
-
     #[inline]
     pub(crate) fn next(&mut self) -> Option<Step<'_>> {
         let (bit, stream) = (self.reader.bit(), self.state.stream);
@@ -154,7 +144,7 @@ impl<'a> Walker<'a> {
             let (end, is_open) =
                 (self.state.origin + stream.len() as u64 * 8, !self.state.open.is_empty());
             return is_open.then(|| self.state.lose(end, None, None, &mut self.frame))?;
-        } else if self.is_at_ignored_tail() {
+        } else if is_at_ignored_tail(&self.reader) && bit > self.state.origin + 32 {
             self.frame.trailing = stream[((bit - self.state.origin) / 8) as usize..].to_vec();
             return None;
         }
@@ -204,16 +194,36 @@ impl<'a> Walker<'a> {
             }
         };
         let end = self.reader.bit();
-        if end > self.ragged && !(entry.closes_block() && self.reader.bits_left() == 0) {
+        if end > self.ragged {
             self.is_lost = true;
-            return self.state.lose(bit, None, None, &mut self.frame);
+            let error = later_error(&mut self.reader);
+            return self.state.lose(bit, None, error, &mut self.frame);
         }
         self.state.open.extend(opened.map(|header| Open { header, start: bit, body: end }));
         if let Entry::End { excess } = &mut entry {
-            (*excess, detail) = self.state.close(end, &mut self.frame);
+            (*excess, detail) = self.state.close(end);
         }
         Some(self.state.step(entry, detail, bit..end, &mut self.watched))
     }
+}
+
+/// LLVM's IR reader does not look at up to eight bytes after a block: too few for another.
+#[inline]
+fn is_at_ignored_tail(reader: &Reader<'_>) -> bool {
+    let left = reader.bits_left();
+    (1..=64).contains(&left)
+        && left.is_multiple_of(8)
+        && reader.depth() == 0
+        && reader.magic() == ir::MAGIC
+}
+
+fn later_error(reader: &mut Reader<'_>) -> Option<ReadError> {
+    while !is_at_ignored_tail(reader) {
+        if let Err(error) = reader.skim().transpose()? {
+            return Some(error);
+        }
+    }
+    None
 }
 
 impl State<'_> {
@@ -230,7 +240,11 @@ impl State<'_> {
         let end = end.unwrap_or(self.origin + self.stream.len() as u64 * 8);
         let byte = |at: u64| bits_at(self.stream, at - self.origin, (end - at).min(8) as u32) as u8;
         let bytes = (bit..end).step_by(8).map(byte).collect();
-        let excess = if self.open.is_empty() { 0 } else { self.close(end, frame).0 };
+        let mut excess = 0;
+        if !self.open.is_empty() {
+            (excess, frame.cut) =
+                (self.close(end).0, ((end - self.origin) / 8).wrapping_neg() as usize % 4);
+        }
         let detail = error.map_or(Detail::None, |error| Detail::Error(error.into()));
         Some(self.step(
             Entry::Unreadable { bits: end - bit, bytes, excess },
@@ -240,9 +254,9 @@ impl State<'_> {
         ))
     }
 
-    fn close(&mut self, end: u64, frame: &mut Frame) -> (i64, Detail) {
+    fn close(&mut self, end: u64) -> (i64, Detail) {
         let Open { header, start, body, .. } = self.open.pop().expect("the reader has it open too");
-        frame.cut = ((end - self.origin) / 8).wrapping_neg() as usize % 4;
+
         (
             i64::from(header.words) - (end - body).div_ceil(32) as i64,
             Detail::Closes(start, header.words),

@@ -2,6 +2,8 @@
 
 use bitparity_cases::file::{DIGEST, Loaded};
 use bitparity_cases::protocol::{Implementation, NoAnswer};
+use bitparity_ir::Release;
+use bitparity_ir::module::{self, Dialect};
 use bitparity_model::Bytes;
 
 use super::{Fault, Test};
@@ -15,6 +17,13 @@ pub struct SameError<'a> {
     is_module: bool,
     first: Answer,
     entry: Option<u64>,
+    /// The rule by which the reference refuses the module, if it does. It must stay the same, since
+    /// LLVM reads past the end of a symbol's record that is too short, and may then say anything.
+    rule: Option<&'static str>,
+}
+
+fn broken_rule(file: &[u8]) -> Option<&'static str> {
+    module::read(file, Release::default(), Dialect::Standard).err().map(|error| error.rule())
 }
 
 /// Positions and counts in a message change as a file shrinks.
@@ -24,7 +33,7 @@ fn essence(answer: &Answer) -> (bool, String) {
 
 /// The first entry that does not read.
 fn stream_fault(file: &[u8]) -> Option<u64> {
-    let mut walker = Walker::new(file, bitparity_bitstream::Dialect::Standard).ok()?;
+    let mut walker = Walker::new(file, Dialect::Standard).ok()?;
     std::iter::from_fn(|| {
         walker.next().map(|step| matches!(step.detail, Detail::Error(_)).then_some(step.bit))
     })
@@ -35,10 +44,10 @@ fn stream_fault(file: &[u8]) -> Option<u64> {
 impl<'a> SameError<'a> {
     /// The error says that LLVM has nothing against the file, or cannot be asked.
     pub fn new(oracle: &'a mut dyn Implementation, file: &[u8]) -> Result<Self, String> {
-        let stream = Walker::new(file, bitparity_bitstream::Dialect::Standard);
+        let stream = Walker::new(file, Dialect::Standard);
         let is_module = stream.is_ok_and(|walker| walker.frame().magic == ir::MAGIC);
-        let mut test =
-            Self { oracle, is_module, first: Answer::Loaded(Loaded::Verified), entry: None };
+        let (first, rule) = (Answer::Loaded(Loaded::Verified), broken_rule(file));
+        let mut test = Self { oracle, is_module, first, entry: None, rule };
         test.first = test.ask(file)?;
         test.entry = match &test.first {
             Answer::Loaded(Loaded::Verified) => {
@@ -77,6 +86,9 @@ impl<'a> SameError<'a> {
 
 impl Test for SameError<'_> {
     fn holds(&mut self, file: &[u8], fault: Option<Fault>) -> Result<bool, String> {
+        if self.is_module && broken_rule(file) != self.rule {
+            return Ok(false);
+        }
         let answer = self.ask(file)?;
         match fault {
             _ if essence(&answer) != essence(&self.first) => Ok(false),
