@@ -59,7 +59,10 @@ impl Reduce {
         let (before, after, summary) = match (input, self.entropy) {
             (Some(input), Some(target)) => self.input(&self.setup.setup()?, target, input)?,
             (Some(input), None) if !is_case(&input) => self.bitstream(&input)?,
-            _ => self.case(&self.setup.setup()?)?,
+            (Some(input), None) => {
+                self.case(Stored::parse(&input).map_err(Error::at(&self.file))?)?
+            }
+            (None, _) => self.case(Stored::load(&self.file)?)?,
         };
         files::write(&self.output, &after)?;
         output::line(format_args!("{before} -> {} bytes: {summary}", after.len()))?;
@@ -130,8 +133,13 @@ impl Reduce {
         streams::reduce(file, test, deadline, &mut save).map_err(Error::at(&self.file))
     }
 
-    fn case(&self, setup: &Setup) -> Result<Reduced> {
-        let mut stored = Stored::load(&self.file)?;
+    fn case(&self, mut stored: Stored) -> Result<Reduced> {
+        if self.test.is_some() {
+            return Err(Error::at(&self.file)(
+                "--test is for a bitstream, and this is a stored case",
+            ));
+        }
+        let setup = &self.setup.setup()?;
         let before = stored.to_text().len();
         let (oracle, finding) =
             promote::reproduce(setup, &stored).map_err(Error::at(&self.file))?;

@@ -103,7 +103,8 @@ impl<'a> Mangler<'a> {
             (_, Visibility::Hidden) if triple.is_gnu_windows() => ("-exclude-symbols", ""),
             _ => return Ok(String::new()),
         };
-        let is_bare = |c: char| c.is_ascii_alphanumeric() || "_@#".contains(c);
+        let signs = if self.interned.types.release().major() == Some(16) { "_@" } else { "_@#" };
+        let is_bare = |c: char| c.is_ascii_alphanumeric() || signs.contains(c);
         let quote = if symbol.name.chars().all(is_bare) { "" } else { "\"" };
         let mangled = self.name(index, symbol, None)?;
         let bare = mangled.strip_prefix(self.global_prefix()).filter(|_| triple.is_gnu_windows());
