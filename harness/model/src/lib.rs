@@ -7,6 +7,7 @@
 
 mod bytes;
 pub mod module;
+pub mod intrinsics;
 pub mod stream;
 pub mod structured;
 pub mod types;

@@ -23,10 +23,12 @@
 //! | `getTargetTypeInfo`, `TargetExtType::checkParams` | [`target_types`] |
 //! | `BitcodeWriter`, `BitcodeReader`, `LLParser` and `Verifier`, for globals | [`module`] |
 //! | `sdata` of D150371 | [`structured`] |
+//! | `Intrinsic`, and its tables from TableGen | [`intrinsics`] |
 
 #![forbid(unsafe_code)]
 
 pub mod data_layout;
+pub mod intrinsics;
 mod landmarks;
 mod layout;
 pub mod limits;

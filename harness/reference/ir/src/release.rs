@@ -131,6 +131,10 @@ pub(crate) enum Rule {
     FirstParameterUncounted,
     /// `[]` is `poison`, and no longer `undef`.
     EmptyArrayIsPoison,
+    /// An intrinsic's declaration is verified even if nothing calls it, its counts first.
+    VerifiedDeclarations,
+    /// A target extension type needs `CanBeLocal` to be allocated on the stack.
+    LocalProperty,
 }
 
 impl Rule {
@@ -157,6 +161,8 @@ impl Rule {
             Self::FirstParameterUncounted => 16..=17,
             Self::SkippedNumbers => 19..=MAIN,
             Self::EmptyArrayIsPoison => 20..=MAIN,
+            Self::VerifiedDeclarations => 23..=MAIN,
+            Self::LocalProperty => 20..=MAIN,
         }
     }
 
