@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::{env, process};
 
 use bitparity_cases::Target;
+use bitparity_cases::protocol::Description;
 use bitparity_engine::summary::Summary;
 use bitparity_engine::worker::Limits;
 use bitparity_engine::{Error, Judge, Result, Setup, Subject, Tally, corpus, files, triage};
@@ -18,6 +19,7 @@ pub(crate) struct Session {
     target: &'static Target,
     setup: &'static Setup,
     judge: Judge,
+    description: Description,
     tally: Tally<'static>,
     out: Option<PathBuf>,
     only_measure: bool,
@@ -44,13 +46,13 @@ impl Session {
         let worker = &setup.oracles[0];
         let source = if engine == Engine::LibFuzzer { "libfuzzer" } else { "honggfuzz" };
         let seed = env::args().find_map(|argument| argument.strip_prefix("-seed=")?.parse().ok());
+        let oracle = oracle::side(target, worker, setup.limits)?;
+        let mut judge = Judge::new(setup.implementation(worker)?, oracle);
         Ok(Self {
             target,
             setup,
-            judge: Judge::new(
-                setup.implementation(worker)?,
-                oracle::side(target, worker, setup.limits)?,
-            ),
+            description: judge.oracle_for(target)?,
+            judge,
             tally: Tally::new(setup, target, worker, source, seed),
             out,
             only_measure,
@@ -59,7 +61,7 @@ impl Session {
 
     /// An error is a reason to stop fuzzing.
     pub(crate) fn check(&mut self, input: &[u8]) -> Result<()> {
-        let case = self.target.case_from(input, &self.setup.oracles[0].description);
+        let case = self.target.case_from(input, &self.description);
         if self.only_measure {
             feedback::show(&self.judge.try_once(&*case)?);
             return Ok(());

@@ -23,7 +23,7 @@ pub struct Symbol<'a> {
 
 /// `StringRef` and `ArrayRef`.
 #[repr(C)]
-pub(crate) struct Span<T>(*const T, usize);
+pub(crate) struct Span<T>(pub(crate) *const T, pub(crate) usize);
 
 impl<T> From<&[T]> for Span<T> {
     fn from(slice: &[T]) -> Self {
@@ -255,6 +255,18 @@ table! {
         is_opaque = "LLVMIsOpaqueStruct"(Ref) -> c_int;
         is_packed = "LLVMIsPackedStruct"(Ref) -> c_int;
         is_variadic = "LLVMIsFunctionVarArg"(Ref) -> c_int;
+
+        set_value_name = "LLVMSetValueName2"(Ref, Text, usize);
+        intrinsic_id = "LLVMGetIntrinsicID"(Ref) -> c_uint;
+        lookup_intrinsic = "LLVMLookupIntrinsicID"(Text, usize) -> c_uint;
+        intrinsic_type = "LLVMIntrinsicGetType"(Ref, c_uint, *const Ref, usize) -> Ref;
+        intrinsic_name = "LLVMIntrinsicCopyOverloadedName2"
+            (Ref, c_uint, *const Ref, usize, *mut usize) -> Message;
+        base_name = "_ZN4llvm9Intrinsic11getBaseNameEj"(c_uint) -> Span<u8>;
+        // From 23 on it has a result, under the same name: see `intrinsic::descriptors`.
+        descriptors =
+            "_ZN4llvm9Intrinsic28getIntrinsicInfoTableEntriesEjRNS_15SmallVectorImplINS0_13IITDescriptorEEE"
+            (c_uint, Ref);
     }
     optional {
         set_opaque_pointers = "LLVMContextSetOpaquePointers"(Ref, c_int);
@@ -266,6 +278,13 @@ table! {
             (Ref, Span<u8>, Span<Ref>, Span<c_uint>) -> Expected;
         is_scalable = "_ZNK4llvm4Type12isScalableTyEv"(Ref) -> bool;
         any_alloc_size = "_ZNK4llvm10DataLayout16getTypeAllocSizeEPNS_4TypeE"(Ref, Ref) -> TypeSize;
+        intrinsic_signature =
+            "_ZN4llvm9Intrinsic21getIntrinsicSignatureEPNS_8FunctionERNS_15SmallVectorImplIPNS_4TypeEEE"
+            (Ref, Ref) -> bool;
+        is_signature_valid =
+            "_ZN4llvm9Intrinsic16isSignatureValidEPNS_8FunctionERNS_15SmallVectorImplIPNS_4TypeEEERNS_11raw_ostreamE"
+            (Ref, Ref, Ref) -> bool;
+        null_stream = "_ZN4llvm5nullsEv"() -> Ref;
 
         // Inline in LLVM's headers, so only a shim has them.
         shim_sizes = "bp_type_sizes"(Ref, Ref, *mut ShimSizes, *mut u64);

@@ -8,6 +8,7 @@
 
 mod api;
 mod context;
+mod intrinsic;
 mod layout;
 mod module;
 mod reasons;
@@ -78,7 +79,7 @@ impl Llvm {
             .on(file::LOAD, move |file| Ok(module::load(self.api, file)));
         service.description.facts.revision = module::revision(self.api, &self.version());
         service.description.facts.data_layouts = targets::data_layouts(self.api);
-        service
+        intrinsic::serve(service, self.api)
     }
 
     /// Answers a `layout` case. If its data layout is valid, `more` may add to the answer while

@@ -11,6 +11,7 @@
 #include "llvm/IR/DerivedTypes.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/GlobalVariable.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/Support/Error.h"
 
 using namespace llvm;
@@ -69,6 +70,14 @@ void shim_traits(const DataLayout *layout, bp_traits *traits) {
   *traits = {bytes(layout->StackNaturalAlign), function, function && follows, mangling(*layout)};
 }
 
+bool shim_signature(Function *function, SmallVectorImpl<Type *> &overloads) {
+#if LLVM_VERSION_MAJOR >= 23
+  return Intrinsic::isSignatureValid(function, overloads);
+#else
+  return Intrinsic::getIntrinsicSignature(function, overloads);
+#endif
+}
+
 void shim_register_targets() {
   LLVMInitializeAllTargetInfos();
   LLVMInitializeAllTargets();
@@ -106,6 +115,9 @@ ROLE(set_alignment, [](Value *global, MaybeAlign align) {
     else
       cast<GlobalVariable>(global)->setAlignment(align);
   });
+  ROLE(base_name, Intrinsic::getBaseName);
+  ROLE(descriptors, Intrinsic::getIntrinsicInfoTableEntries);
+  ROLE(intrinsic_signature, shim_signature);
 #if LLVM_VERSION_MAJOR == 16
   ROLE(set_opaque_pointers, LLVMContextSetOpaquePointers);
 #else

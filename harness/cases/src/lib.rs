@@ -10,6 +10,7 @@ pub mod decode;
 mod draw;
 mod features;
 pub mod file;
+pub mod intrinsic;
 pub mod layout;
 pub mod module;
 pub mod protocol;
@@ -26,4 +27,4 @@ pub use verdict::{Finding, Kind, Reproducer, Role, Stop, Strength};
 
 /// Every target, in the order in which they run.
 pub static TARGETS: &[&Target] =
-    &[&roundtrip::TARGET, &decode::TARGET, &layout::TARGET, &module::TARGET, &schema::TARGET];
+    &[&roundtrip::TARGET, &decode::TARGET, &layout::TARGET, &module::TARGET, &schema::TARGET, &intrinsic::TARGET];

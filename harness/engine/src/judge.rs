@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use bitparity_cases::protocol::{Description, Implementation};
-use bitparity_cases::{Case, Features, Finding, Kind, Role, Sides, Stop, Strength};
+use bitparity_cases::protocol::{Description, FACTS, Implementation};
+use bitparity_cases::{Case, Features, Finding, Kind, Role, Sides, Stop, Strength, Target};
 
 use crate::{Error, Result};
 
@@ -58,6 +58,18 @@ impl Judge {
     /// What is under test says of itself.
     pub(crate) fn implementation(&self) -> &Description {
         self.implementation.description()
+    }
+
+    /// The oracle's description, with all the facts that `target`'s generator needs.
+    pub fn oracle_for(&mut self, target: &Target) -> Result<Description> {
+        let mut description = self.oracle.description().clone();
+        if description.facts.on_request.iter().any(|name| name == target.name) {
+            description.facts =
+                (FACTS.ask(&mut *self.oracle, &target.name.into())).map_err(|why| {
+                    Error(format!("the oracle gives no facts for {}: {why}", target.name))
+                })?;
+        }
+        Ok(description)
     }
 
     /// Checks a case once, on the workers as earlier cases left them.

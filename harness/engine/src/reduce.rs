@@ -2,7 +2,6 @@
 
 use bitparity_cases::{Case, Finding, Kind, Target};
 
-use crate::oracles::Oracle;
 use crate::{Judge, Outcome, Result};
 
 /// Effort is counted, not timed, so that a seed gives the same reduced case on any machine.
@@ -63,11 +62,11 @@ pub fn reduce(
 pub fn reduce_entropy(
     judge: &mut Judge,
     target: &Target,
-    oracle: &Oracle,
     mut input: Vec<u8>,
 ) -> Result<Option<(Vec<u8>, Finding)>> {
+    let description = judge.oracle_for(target)?;
     let mut show = |input: &[u8]| {
-        judge.try_once(&*target.case_from(input, &oracle.description)).map(Outcome::into_finding)
+        judge.try_once(&*target.case_from(input, &description)).map(Outcome::into_finding)
     };
     let Some(mut finding) = show(&input)? else { return Ok(None) };
     let (mut size, mut spent) = (input.len(), 0);

@@ -80,6 +80,7 @@ fn replay_pair<'e>(
         return Ok(());
     }
     let mut tally = Tally::new(setup, target, oracle, "replay", None);
+    let mut description = None;
     for (order, Entry { path, content }) in entries.enumerate() {
         match content {
             Content::Case(stored) => {
@@ -90,7 +91,11 @@ fn replay_pair<'e>(
                 tally.add_from(outcome, None, Origin::Stored(path));
             }
             Content::Entropy(_, bytes) => {
-                let case = target.case_from(bytes, &oracle.description);
+                let description = match &description {
+                    Some(description) => description,
+                    None => description.insert(judge.oracle_for(target)?),
+                };
+                let case = target.case_from(bytes, description);
                 tally.add(judge.check(&*case)?, case, order as u64);
             }
             Content::Damaged(_) => {}

@@ -139,6 +139,7 @@ fn run_pair<'s>(
     let new_tally = || Tally::new(setup, target, oracle, "run", Some(campaign.seed));
     let work = |tally: &mut Tally<'s>| -> Result<()> {
         let mut judge = setup.judge(oracle)?;
+        let description = judge.oracle_for(target)?;
         while !failed.load(Relaxed) && !campaign.interrupted.load(Relaxed) {
             let index = next.fetch_add(1, Relaxed);
             match budget {
@@ -146,8 +147,7 @@ fn run_pair<'s>(
                 Budget::Time(time) if started.elapsed() >= time => break,
                 _ => {}
             }
-            let case =
-                target.case_from(&entropy(campaign.seed, target, index), &oracle.description);
+            let case = target.case_from(&entropy(campaign.seed, target, index), &description);
             tally.add(judge.check(&*case)?, case, index);
             campaign.progress.advance();
         }

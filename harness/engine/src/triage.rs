@@ -39,9 +39,10 @@ pub fn triage(
     }
     for oracle in oracles {
         let mut judge = setup.judge(oracle)?;
+        let description = judge.oracle_for(target)?;
         let mut tally = Tally::new(setup, target, oracle, "triage", None);
         for ((_, bytes), shown) in inputs.iter().zip(&mut shown) {
-            let case = target.case_from(bytes, &oracle.description);
+            let case = target.case_from(bytes, &description);
             let outcome = judge.try_afresh(&*case)?;
             *shown |= matches!(outcome.verdict, Verdict::Finding(_));
             // The shortest input is the best start for reduction.

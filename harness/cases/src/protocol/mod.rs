@@ -79,7 +79,16 @@ pub struct Facts {
     pub data_layouts: BTreeMap<String, String>,
     /// What this build of LLVM puts after its version in a file's symbol table.
     pub revision: String,
+    /// Its intrinsics.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub intrinsics: Option<crate::intrinsic::Known>,
+    /// The targets whose facts are too large to give at every start. [`FACTS`] gives them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub on_request: Vec<String>,
 }
+
+/// Gives the facts for the target of this name, if it is among [`Facts::on_request`].
+pub const FACTS: Call<String, Facts> = Call::new(Verb::Produce, "facts");
 
 impl Description {
     /// Whether it answers this question.
@@ -171,6 +180,15 @@ pub enum NoAnswer {
     },
     /// It could not be started, or broke the protocol.
     Broken(String),
+}
+
+impl fmt::Display for NoAnswer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unsupported(why) | Self::Broken(why) => f.write_str(why),
+            Self::Crashed { cause, .. } | Self::Hung { cause, .. } => f.write_str(cause),
+        }
+    }
 }
 
 /// Anything that answers questions.

@@ -1,6 +1,7 @@
 //! The reference, as a side that answers in this process.
 
 mod guard;
+mod intrinsic;
 mod layout;
 mod module;
 mod schema;
@@ -28,5 +29,5 @@ pub fn service(release: &str) -> Result<Service> {
         .on(MEASURE, move |case| layout::measure(case, modelled));
     service = schema::register(module::register(service, modelled), modelled);
     service.description.extensions = vec![EXT_ARRAY.into(), SKIP_BLOCKS.into()];
-    Ok(service)
+    Ok(intrinsic::serve(service, modelled))
 }

@@ -150,7 +150,7 @@ impl Reduce {
 
     fn input(&self, setup: &Setup, target: &Target, input: Vec<u8>) -> Result<Reduced> {
         for oracle in setup.oracles.iter().filter(|oracle| oracle.judges(target)) {
-            let reduced = reduce_entropy(&mut setup.judge(oracle)?, target, oracle, input.clone())?;
+            let reduced = reduce_entropy(&mut setup.judge(oracle)?, target, input.clone())?;
             if let Some((smaller, finding)) = reduced {
                 return Ok((input.len(), smaller, finding.summary));
             }

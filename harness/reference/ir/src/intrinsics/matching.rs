@@ -58,7 +58,8 @@ impl Signature {
             return Err(Mismatch::NoFunction);
         };
         let (expected, found) = (self.parameters.len(), parameters.len());
-        let count = |is_wrong| if is_wrong { Err(Mismatch::Count { expected, found }) } else { Ok(()) };
+        let count =
+            |is_wrong| if is_wrong { Err(Mismatch::Count { expected, found }) } else { Ok(()) };
         count(expected != found && types.release().has(Rule::VerifiedDeclarations))?;
 
         let mut matcher = Matcher { signature: self, types, decided: vec![], deferred: vec![] };
@@ -147,14 +148,14 @@ impl<'a> Matcher<'a> {
             _ => match (build(pattern, self.types, &self.decided), pattern) {
                 (Ok(expected), _) if expected == ty => return Ok(()),
                 // These are built in address space 0, but match in any.
-                (Ok(_), Pattern::Derived(_, Derivation::PointerTo | Derivation::PointerToElement))
-                    if is_pointer =>
-                {
+                (
+                    Ok(_),
+                    Pattern::Derived(_, Derivation::PointerTo | Derivation::PointerToElement),
+                ) if is_pointer => {
                     return Ok(());
                 }
                 // LLVM compares only the name of a target extension type.
-                (Ok(_), Pattern::Fixed(Type::Target { name, .. }))
-                    if matches!(&self.types[ty], Type::Target { name: found, .. } if found == name) =>
+                (Ok(_), Pattern::Fixed(Type::Target { name, .. })) if matches!(&self.types[ty], Type::Target { name: found, .. } if found == name) =>
                 {
                     return Ok(());
                 }

@@ -1,0 +1,63 @@
+//! Answers the `intrinsic` target: from libLLVM, and from the TableGen of the same version.
+
+mod catalog;
+mod descriptors;
+mod modules;
+mod reasons;
+mod small_vector;
+
+use std::cell::LazyCell;
+use std::ffi::{CStr, OsStr};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use bitparity_cases::intrinsic::{
+    CANDIDATES, DEFINITIONS, ENCODE, IDENTIFY, INSTANTIATE, Known, OWN_TABLES, PLACE, TARGET,
+    VERIFY,
+};
+use bitparity_cases::protocol::{FACTS, Facts, Service};
+use bitparity_tablegen::TableGen;
+use catalog::Catalog;
+
+use crate::api::Api;
+
+pub(crate) fn serve(mut service: Service, api: &'static Api) -> Service {
+    let version = service.description.version.clone();
+    let major = version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0);
+    // Most workers are never asked about intrinsics.
+    let catalog = Rc::new(LazyCell::new(move || Catalog::new(api, major)));
+    let tablegen =
+        Rc::new(LazyCell::new(move || TableGen::find(&version, library(api).as_deref())));
+    let [for_facts, for_definitions, for_own] = [(); 3].map(|()| Rc::clone(&tablegen));
+    let all = Rc::clone(&catalog);
+
+    service.description.facts.on_request.push(TARGET.name.into());
+    service
+        .on(FACTS, move |_| {
+            let language = for_facts.as_ref().as_ref().ok().map(TableGen::language).transpose()?;
+            let known =
+                Known::new(all.candidates("")?, api.x86_mmx_type.is_some(), language.cloned());
+            Ok(Facts { intrinsics: Some(known), ..Facts::default() })
+        })
+        .on(CANDIDATES, move |name| catalog.candidates(name))
+        .on(INSTANTIATE, move |given| modules::instantiate(api, &given.case))
+        .on(IDENTIFY, move |given| modules::identify(api, &given.case))
+        .on(VERIFY, move |given| modules::verify(api, &given.case))
+        .on(PLACE, move |case| modules::place(api, case))
+        .on(DEFINITIONS, move |_| for_definitions.as_ref().as_ref()?.installed())
+        .on(OWN_TABLES, move |_| for_own.as_ref().as_ref()?.own_tables())
+        .on(ENCODE, move |input| tablegen.as_ref().as_ref()?.encode(&input.definitions))
+}
+
+/// The file that this LLVM was loaded from.
+fn library(api: &Api) -> Option<PathBuf> {
+    // SAFETY: all zeros are a valid `Dl_info`. `dladdr` only looks the address up, and its name
+    // of a library lives as long as that is loaded.
+    unsafe {
+        let mut info: libc::Dl_info = std::mem::zeroed();
+        let found = libc::dladdr(api.version as *const _, &mut info) != 0;
+        (found && !info.dli_fname.is_null())
+            .then(|| OsStr::from_bytes(CStr::from_ptr(info.dli_fname).to_bytes()).into())
+    }
+}

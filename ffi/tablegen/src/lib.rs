@@ -1,0 +1,137 @@
+//! The answers that an installed `llvm-tblgen` can give. Nothing here may call the reference.
+//!
+//! Every error is a reason to decline a question.
+
+#![forbid(unsafe_code)]
+
+mod cache;
+mod definitions;
+mod output;
+mod records;
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::{env, fs};
+
+use bitparity_cases::intrinsic::{Encoded, Installed, Language, spell, types_of};
+use bitparity_model::intrinsics::{Declared, Definition};
+
+/// The file of definitions, below the include folder.
+const DEFINITIONS: &str = "llvm/IR/Intrinsics.td";
+
+/// One `llvm-tblgen`, with the definitions that were installed with it.
+pub struct TableGen {
+    program: PathBuf,
+    include: PathBuf,
+    major: u32,
+    /// The text of [`DEFINITIONS`].
+    source: String,
+    language: OnceCell<Result<Language, String>>,
+}
+
+impl TableGen {
+    /// The one of exactly this version: in the install prefix of `library`, or where Debian or
+    /// `scripts/install-llvm` put it.
+    pub fn find(version: &str, library: Option<&Path>) -> Result<Self, String> {
+        let major = version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0);
+        let in_home = || Some(Path::new(&env::var_os("HOME")?).join(".local/share/bitparity"));
+        let tools = env::var_os("BITPARITY_TOOLS").map(PathBuf::from).or_else(in_home);
+        let prefixes = [
+            library.and_then(|library| Some(library.parent()?.parent()?.into())),
+            Some(format!("/usr/lib/llvm-{major}").into()),
+            tools.map(|tools| tools.join(format!("llvm-{major}"))),
+        ];
+        let at = |prefix: PathBuf| {
+            let (program, include) = (prefix.join("bin/llvm-tblgen"), prefix.join("include"));
+            let source = fs::read_to_string(include.join(DEFINITIONS)).ok()?;
+            let found = Self { program, include, major, source, language: OnceCell::new() };
+            let said = found.run("--version", "").ok()?.stdout;
+            let said = String::from_utf8_lossy(&said);
+            said.split(|c: char| !c.is_ascii_digit() && c != '.')
+                .any(|v| v == version)
+                .then_some(found)
+        };
+        prefixes.into_iter().flatten().filter(|p| p.is_absolute()).find_map(at).ok_or_else(|| {
+            "it has no llvm-tblgen; `scripts/install-llvm tablegen` gets 16's, 19's and 22's".into()
+        })
+    }
+
+    /// Its definitions. They are read once, and then kept in the user's cache folder.
+    pub fn installed(&self) -> Result<Installed, String> {
+        cache::load(self).map_or_else(|| self.read_definitions(), Ok)
+    }
+
+    /// What its definitions are written in.
+    pub fn language(&self) -> Result<&Language, String> {
+        #[derive(serde::Deserialize)]
+        struct Part {
+            language: Language,
+        }
+        let load = || match cache::load(self) {
+            Some(Part { language }) => Ok(language),
+            None => Ok(self.read_definitions()?.language),
+        };
+        self.language.get_or_init(load).as_ref().map_err(Clone::clone)
+    }
+
+    fn read_definitions(&self) -> Result<Installed, String> {
+        let output = self.run("--print-records", &definitions::keeping_arguments(&self.source))?;
+        if !output.status.success() {
+            return Err(format!("llvm-tblgen refuses {DEFINITIONS}: {}", output::words(&output)));
+        }
+        let text = String::from_utf8_lossy(&output.stdout);
+        let installed = definitions::read(&records::Records::parse(&text), self.major)?;
+        cache::save(self, &installed);
+        Ok(installed)
+    }
+
+    /// The tables of its own definitions, from the file as it is installed.
+    pub fn own_tables(&self) -> Result<Encoded, String> {
+        let used = self.language()?.value_types.iter().filter(|ty| ty.used);
+        self.tables(&self.source, used.map(|ty| &*ty.name).collect())
+    }
+
+    /// The tables of these definitions.
+    pub fn encode(&self, definitions: &[Definition]) -> Result<Encoded, String> {
+        let names = definitions.iter().flat_map(types_of).filter_map(|ty| match ty {
+            Declared::Value(name) => Some(name.as_str()),
+            _ => None,
+        });
+        // LLVM 16 has no macro that leaves its own intrinsics out, so the text is cut.
+        let ends = ["\n#ifndef TEST_INTRINSICS_SUPPRESS_DEFS", "\ndef int_"];
+        let end = ends.iter().find_map(|mark| self.source.find(mark));
+        let classes = &self.source[..end.ok_or("its definitions have no intrinsic")?];
+        let records = spell::records(definitions, self.major);
+        self.tables(&format!("{classes}\n{records}"), names.collect())
+    }
+
+    fn tables(&self, input: &str, value_types: BTreeSet<&str>) -> Result<Encoded, String> {
+        let mut uncoded = Vec::new();
+        for name in value_types {
+            let record = self.language()?.value_types.iter().find(|ty| ty.name == name);
+            if record.ok_or("it has no such value type")?.coded == Some(false) {
+                uncoded.push(name.into());
+            }
+        }
+        output::read(&self.run("-gen-intrinsic-impl", input)?, uncoded)
+    }
+
+    fn run(&self, action: &str, input: &str) -> Result<Output, String> {
+        let run = || {
+            let mut child = (Command::new(&self.program).arg(action).arg("-I").arg(&self.include))
+                // Its crashes are routine here, and a symbolized stack takes seconds.
+                .env("LLVM_DISABLE_SYMBOLIZATION", "1")
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()?;
+            // It reads all of its input before it writes, so neither pipe can fill up meanwhile.
+            child.stdin.take().expect("it is piped").write_all(input.as_bytes())?;
+            child.wait_with_output()
+        };
+        run().map_err(|error: std::io::Error| format!("{}: {error}", self.program.display()))
+    }
+}
