@@ -230,6 +230,7 @@ table! {
         next_variable = "LLVMGetNextGlobal"(Ref) -> Ref;
         first_function = "LLVMGetFirstFunction"(Ref) -> Ref;
         next_function = "LLVMGetNextFunction"(Ref) -> Ref;
+        first_use = "LLVMGetFirstUse"(Ref) -> Ref;
         value_name = "LLVMGetValueName2"(Ref, *mut usize) -> Text;
         type_of = "LLVMTypeOf"(Ref) -> Ref;
         value_type = "LLVMGlobalGetValueType"(Ref) -> Ref;

@@ -27,7 +27,7 @@ impl<'t> Records<'t> {
             match header.split([' ', '<']).take(2).collect::<Vec<_>>()[..] {
                 ["class", name] => records.classes.push((name, superclasses)),
                 ["def", name] => {
-                    drop(records.defs.insert(name, Record { name, superclasses, fields }))
+                    records.defs.insert(name, Record { name, superclasses, fields });
                 }
                 _ => {}
             }

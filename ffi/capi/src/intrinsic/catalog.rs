@@ -1,6 +1,6 @@
 //! The names of a libLLVM's intrinsics.
 
-use std::ffi::c_uint;
+use std::ffi::{CStr, c_uint};
 
 use bitparity_model::intrinsics::Intrinsic;
 
@@ -9,21 +9,13 @@ use crate::api::Api;
 
 /// No function gives the number of intrinsics, but this one has long had the highest id. The
 /// check of the whole tables holds the count against TableGen's.
-const LAST: &str = "llvm.xcore.zext";
+const LAST: &CStr = c"llvm.xcore.zext";
 
 pub(super) struct Catalog {
     api: &'static Api,
     major: u32,
     /// Sorted by name.
     names: Vec<(&'static str, c_uint)>,
-}
-
-/// The id of the intrinsic that a function of this name is, or 0.
-pub(super) fn lookup(api: &Api, name: &str) -> c_uint {
-    // SAFETY: the name comes with its length, and starts as LLVM requires. LLVM's search reads
-    // on to a terminating zero.
-    let lookup = |text: String| unsafe { (api.lookup_intrinsic)(text.as_ptr().cast(), name.len()) };
-    if name.starts_with("llvm.") { lookup(format!("{name}\0")) } else { 0 }
 }
 
 /// # Safety
@@ -40,11 +32,19 @@ pub(super) unsafe fn base_name(api: &Api, id: c_uint) -> &'static str {
 
 impl Catalog {
     pub(super) fn new(api: &'static Api, major: u32) -> Self {
+        // SAFETY: the name comes with its length.
+        let last = unsafe { (api.lookup_intrinsic)(LAST.as_ptr(), LAST.count_bytes()) };
         // SAFETY: ids have no gaps.
         let named = |id| (unsafe { base_name(api, id) }, id);
-        let mut names: Vec<_> = (1..=lookup(api, LAST)).map(named).collect();
+        let mut names: Vec<_> = (1..=last).map(named).collect();
         names.sort();
         Self { api, major, names }
+    }
+
+    /// LLVM's own lookup does not find every intrinsic of every release.
+    pub(super) fn id(&self, name: &str) -> Option<c_uint> {
+        let at = self.names.binary_search_by_key(&name, |&(known, _)| known).ok()?;
+        Some(self.names[at].1)
     }
 
     /// Those whose names start with the shortest one that `name` could be an instance of.

@@ -30,7 +30,7 @@ pub(crate) fn serve(mut service: Service, api: &'static Api) -> Service {
     let tablegen =
         Rc::new(LazyCell::new(move || TableGen::find(&version, library(api).as_deref())));
     let [for_facts, for_definitions, for_own] = [(); 3].map(|()| Rc::clone(&tablegen));
-    let all = Rc::clone(&catalog);
+    let [all, ids] = [(); 2].map(|()| Rc::clone(&catalog));
 
     service.description.facts.on_request.push(TARGET.name.into());
     service
@@ -41,7 +41,7 @@ pub(crate) fn serve(mut service: Service, api: &'static Api) -> Service {
             Ok(Facts { intrinsics: Some(known), ..Facts::default() })
         })
         .on(CANDIDATES, move |name| catalog.candidates(name))
-        .on(INSTANTIATE, move |given| modules::instantiate(api, &given.case))
+        .on(INSTANTIATE, move |given| modules::instantiate(api, &ids, &given.case))
         .on(IDENTIFY, move |given| modules::identify(api, &given.case))
         .on(VERIFY, move |given| modules::verify(api, &given.case))
         .on(PLACE, move |case| modules::place(api, case))

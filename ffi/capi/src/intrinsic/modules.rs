@@ -5,14 +5,15 @@ use std::marker::PhantomData;
 use std::ptr;
 
 use bitparity_cases::intrinsic::{
-    Declaration, Identified, Instance, Instantiated, Placed, Placement, spell,
+    DANGLING, Declaration, Identified, Instance, Instantiated, Placed, Placement, spell,
 };
 use bitparity_cases::layout::Outcome;
 use bitparity_cases::protocol::{CONTEXT, Rejection};
+use bitparity_model::intrinsics::Usage;
 use bitparity_model::types::Type;
 
-use super::catalog::{base_name, lookup};
-use super::reasons::{self, OF_DECLARATION, OF_PLACEMENT};
+use super::catalog::{Catalog, base_name};
+use super::reasons;
 use super::small_vector::filled;
 use crate::api::{Api, Ref};
 use crate::context::{Context, ModuleRef, TypeRef};
@@ -121,12 +122,10 @@ impl Context {
 
 pub(super) fn instantiate(
     api: &'static Api,
+    catalog: &Catalog,
     case: &Instance,
 ) -> Result<Outcome<Instantiated>, String> {
-    let id = lookup(api, &case.intrinsic);
-    if id == 0 || !case.is_whole() {
-        return Err(INCOMPLETE.into());
-    }
+    let id = catalog.id(&case.intrinsic).filter(|_| case.is_whole()).ok_or(INCOMPLETE)?;
     let context = Context::new(api);
     let (module, types) = (context.parse("")?, context.build_all(&case.types)?);
     let overloads: Vec<Ref> = case.overloads.iter().map(|id| types[id.index()].0).collect();
@@ -159,33 +158,48 @@ pub(super) fn identify(
 }
 
 pub(super) fn verify(api: &'static Api, case: &Declaration) -> Result<Outcome<String>, String> {
-    let (context, for_parser) = (Context::new(api), Context::new(api));
-    let (module, function) = context.as_made(case)?;
-    let (name, id @ 1.., ty) = context.inspect(function) else {
+    let made = Context::new(api);
+    let (module, function) = made.as_made(case)?;
+    let (name, id @ 1.., ty) = made.inspect(function) else {
         return Err("the function is no intrinsic".into());
     };
-    let how = if context.overloads(function)?.is_some() { "rightly" } else { "wrongly" };
-    let about_to = |step: &str| eprintln!("{CONTEXT}{step} an intrinsic that is {how} declared");
-    let (context, module, name) = if case.parsed {
-        about_to("parsing");
-        let module = match for_parser.parse(&spell::declaration(case, &case.name)) {
-            Ok(module) => module,
-            Err(words) => return Ok(Outcome::Rejected(reasons::rejection(&words, OF_DECLARATION))),
-        };
-        let functions = for_parser.functions(module).map(|function| for_parser.inspect(function));
-        let functions: Vec<_> = functions.filter(|(name, ..)| name != "caller").collect();
-        match &functions[..] {
-            [(name, same_id, same_type)] if (*same_id, same_type) == (id, &ty) => {
-                (&for_parser, module, name.clone())
-            }
-            _ => return Err("the parser upgrades the intrinsic".into()),
-        }
-    } else {
-        (&context, module, name)
+    let matches = made.overloads(function)?.is_some();
+    let what = match (matches, case.usage) {
+        (false, _) => "an intrinsic of the wrong type",
+        (true, Usage::Called) => "a call with placeholders for an intrinsic's arguments",
+        (true, Usage::Miscalled) => "a call of the wrong type to an intrinsic",
+        (true, _) => "an intrinsic that is not called",
     };
-    about_to("verifying");
-    let verdict = context.verify(module).map(|()| name);
-    Ok(verdict.map_err(|words| reasons::rejection(&words, OF_DECLARATION)).into())
+    let verdict = |context: &Context, module, name| {
+        eprintln!("{CONTEXT}verifying {what}");
+        let verdict = context.verify(module).map(|()| name);
+        verdict.map_err(|words| reasons::of_declaration(&words, matches)).into()
+    };
+    if !case.parsed {
+        return Ok(verdict(&made, module, name));
+    }
+
+    eprintln!("{CONTEXT}parsing {what}");
+    let parser = Context::new(api);
+    let module = match parser.parse(&spell::declaration(case, &case.name)) {
+        Ok(module) => module,
+        Err(words) => return Ok(Outcome::Rejected(reasons::of_declaration(&words, matches))),
+    };
+    // SAFETY: the function is alive.
+    let is_unused = |function: FunctionRef<'_>| unsafe { (api.first_use)(function.0) }.is_null();
+    if case.usage == Usage::AddressTaken && parser.functions(module).all(is_unused) {
+        // The global points to a function that was freed, so the module cannot even be dropped.
+        std::mem::forget(parser);
+        let words = "the parser freed the function, and left its address in the module";
+        return Ok(Outcome::Rejected(Rejection::new(Some(DANGLING), words)));
+    }
+    let functions = parser.functions(module).map(|function| parser.inspect(function));
+    match &functions.filter(|(name, ..)| name != "caller").collect::<Vec<_>>()[..] {
+        [(name, same_id, same_type)] if (*same_id, same_type) == (id, &ty) => {
+            Ok(verdict(&parser, module, name.clone()))
+        }
+        _ => Err("the parser upgrades the intrinsic".into()),
+    }
 }
 
 pub(super) fn place(api: &'static Api, case: &Placement) -> Result<Placed, String> {
@@ -195,6 +209,6 @@ pub(super) fn place(api: &'static Api, case: &Placement) -> Result<Placed, Strin
     // SAFETY: it is a live target extension type.
     let token_like = is_target && unsafe { (api.has_property)(ty.0, TOKEN_LIKE) };
     let verdict = for_parser.parse(&spell::placement(case)).and_then(|m| for_parser.verify(m));
-    let verdict = verdict.map_err(|words| reasons::rejection(&words, OF_PLACEMENT));
+    let verdict = verdict.map_err(|words| reasons::of_placement(&words));
     Ok(Placed { token_like, verdict: verdict.into() })
 }

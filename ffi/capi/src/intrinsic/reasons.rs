@@ -2,12 +2,15 @@
 
 use bitparity_cases::protocol::Rejection;
 
-pub(super) type Reasons = &'static [(&'static str, &'static str)];
+type Reasons = &'static [(&'static str, &'static str)];
 
-pub(super) const OF_DECLARATION: Reasons = &[
+const OF_USE: Reasons = &[
     ("intrinsics cannot be defined", "defined"),
     ("Invalid user of intrinsic", "use"),
     ("not mangled correctly", "name"),
+];
+
+const OF_SIGNATURE: Reasons = &[
     ("Intrinsic has incorrect return type", "result"),
     ("Intrinsic has incorrect argument type", "parameter"),
     ("defined with variable arguments", "variadic"),
@@ -15,7 +18,7 @@ pub(super) const OF_DECLARATION: Reasons = &[
     ("intrinsic argument ", "parameter"),
 ];
 
-pub(super) const OF_PLACEMENT: Reasons = &[
+const OF_PLACEMENT: Reasons = &[
     ("token", "token"),
     ("unsized", "unsized"),
     // The parser has these words for the types that can never have a size.
@@ -27,15 +30,27 @@ pub(super) const OF_PLACEMENT: Reasons = &[
     ("element type", "part"),
 ];
 
+/// Rules for single intrinsics use the words for a wrong signature too. So those count only if
+/// LLVM's matcher says that the type does not match.
+pub(super) fn of_declaration(words: &str, matches: bool) -> Rejection {
+    let of_signature = |line: &str| kind(line, OF_SIGNATURE).or_else(|| of_count(line));
+    rejection(words, |line| kind(line, OF_USE).or(of_signature(line).filter(|_| !matches)))
+}
+
+pub(super) fn of_placement(words: &str) -> Rejection {
+    rejection(words, |line| kind(line, OF_PLACEMENT))
+}
+
+fn kind(line: &str, reasons: Reasons) -> Option<&'static str> {
+    reasons.iter().find(|(mark, _)| line.contains(mark)).map(|&(_, kind)| kind)
+}
+
 /// The verifier goes on after an error, so the first line that is known decides.
-pub(super) fn rejection(words: &str, reasons: Reasons) -> Rejection {
-    let of_line = |line: &str| {
-        let known = reasons.iter().find(|(mark, _)| line.contains(mark)).map(|&(_, kind)| kind);
-        Some(Rejection::new(Some(known.or_else(|| of_count(line))?), line))
-    };
+fn rejection(words: &str, kind: impl Fn(&str) -> Option<&'static str>) -> Rejection {
     // Lines that start with a space quote the module.
     let mut lines = words.lines().filter(|line| !line.starts_with(' '));
-    lines.find_map(of_line).unwrap_or_else(|| Rejection::new(None, words.trim_end()))
+    let known = lines.find_map(|line| Some(Rejection::new(Some(kind(line)?), line)));
+    known.unwrap_or_else(|| Rejection::new(None, words.trim_end()))
 }
 
 fn of_count(line: &str) -> Option<&'static str> {

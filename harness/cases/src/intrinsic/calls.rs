@@ -35,6 +35,10 @@ pub const DEFINITIONS: Call<All, Installed> = Call::new(Verb::Produce, "intrinsi
 /// For an oracle: runs TableGen on its own definitions.
 pub const OWN_TABLES: Call<All, Encoded> = Call::new(Verb::Consume, "intrinsic-definitions");
 
+/// The kind of an oracle's rejection in [`VERIFY`] if its parser left the module pointing to freed
+/// memory.
+pub const DANGLING: &str = "dangling";
+
 /// The input of a question that has none.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct All {}

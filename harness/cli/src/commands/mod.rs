@@ -5,6 +5,7 @@ mod check;
 mod convert;
 mod diff;
 mod dump;
+mod intrinsic;
 mod layout;
 mod oracles;
 mod promote;
@@ -35,6 +36,7 @@ pub(crate) enum Command {
     Diff(diff::Diff),
     Convert(convert::Convert),
     Layout(layout::Layout),
+    Intrinsic(intrinsic::Intrinsic),
     #[command(hide = true)]
     Worker(worker::Worker),
 }
@@ -56,6 +58,7 @@ impl Command {
             Self::Diff(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Layout(command) => command.run(),
+            Self::Intrinsic(command) => command.run(),
             Self::Worker(command) => command.run(),
         }
     }

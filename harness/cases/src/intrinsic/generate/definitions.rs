@@ -7,6 +7,9 @@ use crate::draw::{Draw, stretch};
 use crate::intrinsic::Language;
 use crate::intrinsic::spell::{self, DERIVATIONS};
 
+/// The class that shows that a pointer names what it points to.
+const TYPED_POINTERS: &str = "LLVMPointerType";
+
 /// Without a `language` there is no TableGen, and the case will be counted as skipped.
 pub(super) fn some(u: &mut Unstructured<'_>, language: Option<&Language>) -> Vec<Definition> {
     let Some(language) = language else { return vec![Definition::default()] };
@@ -100,7 +103,7 @@ impl<'w, 'u> Writer<'w, 'u> {
     }
 
     fn pointer_into(&mut self, space: u32, short: bool) -> Declared {
-        let pointee = self.has("LLVMPointerType").then(|| match self.u.one_in(6) {
+        let pointee = self.has(TYPED_POINTERS).then(|| match self.u.one_in(6) {
             true => self.pointer(short),
             false => self.value(short),
         });
@@ -112,8 +115,15 @@ impl<'w, 'u> Writer<'w, 'u> {
         let exists = [0, u32::MAX].iter().any(|&major| self.has(spell::class(how, major)));
         match self.u.range(0, 7) {
             0 if !short => {
-                let element = value(self.u.pick(&["i1", "i32", "f16", "bf16", "i128"])).into();
-                Declared::SameWidth { of, element }
+                let element = match self.u.range(0, if self.has(TYPED_POINTERS) { 0 } else { 3 }) {
+                    2 => self.pointer(false),
+                    3 => Declared::Derived {
+                        of: self.u.range(0, anys - 1),
+                        how: Derivation::Element,
+                    },
+                    _ => value(self.u.pick(&["i1", "i32", "f16", "bf16", "i128"])),
+                };
+                Declared::SameWidth { of, element: element.into() }
             }
             1 if !short => Declared::PointerVector { of },
             2 if !short && self.has("LLVMAnyPointerToElt") => Declared::ElementPointer { of },

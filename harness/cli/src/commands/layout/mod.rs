@@ -1,7 +1,7 @@
 mod compare;
 mod draw;
 mod facts;
-mod side;
+pub(super) mod side;
 
 use std::io::Read;
 

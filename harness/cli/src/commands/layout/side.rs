@@ -49,7 +49,7 @@ impl Side {
 }
 
 /// The LLVM that was named, else that of the release. For `main` it is the newest.
-fn oracle(release: Option<Release>, llvm: Option<&str>) -> Result<Oracle> {
+pub(crate) fn oracle(release: Option<Release>, llvm: Option<&str>) -> Result<Oracle> {
     let of_release = release.map(|release| release.major().map_or("all".into(), |m| m.to_string()));
     let wanted: Vec<String> = llvm.map(String::from).or(of_release).into_iter().collect();
     let oracles = Installed::find_for(&wanted).choose(&wanted, Some("llvm"))?;
@@ -68,10 +68,10 @@ fn ask(oracle: &Oracle, triple: &str) -> Result<String> {
 }
 
 /// A type, or why its text is none.
-pub(super) type Read = std::result::Result<TypeId, String>;
+pub(crate) type Read = std::result::Result<TypeId, String>;
 
 /// Reads each text into one table, so that each may use what any other defines.
-pub(super) fn read(texts: &[String], release: Release, layout: &DataLayout) -> (Types, Vec<Read>) {
+pub(crate) fn read(texts: &[String], release: Release, layout: &DataLayout) -> (Types, Vec<Read>) {
     let mut types = Types::new(release);
     let definitions: Vec<&str> = (texts.iter().map(String::as_str))
         .filter(|text| text.starts_with('%') && text.contains('='))

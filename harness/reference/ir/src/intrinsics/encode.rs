@@ -168,7 +168,9 @@ impl Encoder {
                 // With typed pointers, the class kept only a scalar value type of its element.
                 let is_allowed = match &**element {
                     Declared::Value(name) if name.parse::<ValueType>()?.vector.is_none() => true,
-                    Declared::Value(_) | Declared::Pointer { .. } => !self.numbering.typed_pointers,
+                    Declared::Value(_) | Declared::Pointer { .. } | Declared::Derived { .. } => {
+                        !self.numbering.typed_pointers
+                    }
                     _ => false,
                 };
                 if is_allowed { self.declared(element) } else { Err(EncodeError::Element) }
