@@ -13,7 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [roundtrip, decode, layout, module, schema]
+        target: [roundtrip, decode, layout, module, schema, intrinsic]
         llvm: [16, 19, 22]
         include:
           # Every release that needs no headers, and MLIR. This job also requires every witness.

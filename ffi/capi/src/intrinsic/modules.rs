@@ -166,7 +166,7 @@ pub(super) fn verify(api: &'static Api, case: &Declaration) -> Result<Outcome<St
     let matches = made.overloads(function)?.is_some();
     let what = match (matches, case.usage) {
         (false, _) => "an intrinsic of the wrong type",
-        (true, Usage::Called) => "a call with placeholders for an intrinsic's arguments",
+        (true, Usage::Called) => "a call of the right type to an intrinsic",
         (true, Usage::Miscalled) => "a call of the wrong type to an intrinsic",
         (true, _) => "an intrinsic that is not called",
     };
@@ -187,15 +187,18 @@ pub(super) fn verify(api: &'static Api, case: &Declaration) -> Result<Outcome<St
     };
     // SAFETY: the function is alive.
     let is_unused = |function: FunctionRef<'_>| unsafe { (api.first_use)(function.0) }.is_null();
-    if case.usage == Usage::AddressTaken && parser.functions(module).all(is_unused) {
+    let lost_its_use = parser.functions(module).all(is_unused);
+    if lost_its_use && case.usage == Usage::AddressTaken {
         // The global points to a function that was freed, so the module cannot even be dropped.
         std::mem::forget(parser);
         let words = "the parser freed the function, and left its address in the module";
         return Ok(Outcome::Rejected(Rejection::new(Some(DANGLING), words)));
     }
+    // A call is lost if the parser strips it as debug information.
+    let lost_its_call = lost_its_use && matches!(case.usage, Usage::Called | Usage::Miscalled);
     let functions = parser.functions(module).map(|function| parser.inspect(function));
     match &functions.filter(|(name, ..)| name != "caller").collect::<Vec<_>>()[..] {
-        [(name, same_id, same_type)] if (*same_id, same_type) == (id, &ty) => {
+        [(name, same_id, same_type)] if (*same_id, same_type) == (id, &ty) && !lost_its_call => {
             Ok(verdict(&parser, module, name.clone()))
         }
         _ => Err("the parser upgrades the intrinsic".into()),

@@ -7,6 +7,7 @@ type Reasons = &'static [(&'static str, &'static str)];
 const OF_USE: Reasons = &[
     ("intrinsics cannot be defined", "defined"),
     ("Invalid user of intrinsic", "use"),
+    ("called with incompatible signature", "use"),
     ("not mangled correctly", "name"),
 ];
 
@@ -21,6 +22,7 @@ const OF_SIGNATURE: Reasons = &[
 const OF_PLACEMENT: Reasons = &[
     ("token", "token"),
     ("unsized", "unsized"),
+    ("cannot contain scalable", "scalable"),
     // The parser has these words for the types that can never have a size.
     ("invalid type for alloca", "unsized"),
     ("invalid type for global variable", "unsized"),

@@ -108,6 +108,7 @@ fn place(case: &Placement, release: Release) -> Within<Placed> {
         let kind = match why {
             Misplaced::Token => "token",
             Misplaced::Unsized => "unsized",
+            Misplaced::Scalable => "scalable",
             Misplaced::Lacks(_) => "property",
             Misplaced::NoToken => "no-token",
             _ => "part",

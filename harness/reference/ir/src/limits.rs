@@ -16,6 +16,7 @@ pub const KEY_BYTES: usize = 1024;
 /// How many times over the names of a file's symbols and sections may cover the file, beyond the
 /// first MiB. Any number of symbols may name the same bytes; those of real files do not.
 pub const NAME_SHARING: usize = 64;
-/// How long the mangled name of an intrinsic may be, for the same reason. Real ones stay below
-/// 1,000 bytes.
+
+/// How long the mangled name of an intrinsic may be. Like a text, it can be exponentially longer
+/// than its table of types.
 pub const MANGLED_BYTES: usize = 1 << 16;

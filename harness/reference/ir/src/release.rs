@@ -131,8 +131,11 @@ pub(crate) enum Rule {
     FirstParameterUncounted,
     /// `[]` is `poison`, and no longer `undef`.
     EmptyArrayIsPoison,
-    /// An intrinsic's declaration is verified even if nothing calls it, its counts first.
+    /// An intrinsic's declaration is verified even if nothing calls it.
     VerifiedDeclarations,
+    /// The second matcher of signatures, which counts parameters before it looks at them,
+    /// truncates only integers, and divides vectors only without a remainder.
+    StrictSignatures,
     /// A target extension type needs `CanBeLocal` to be allocated on the stack.
     LocalProperty,
 }
@@ -162,6 +165,7 @@ impl Rule {
             Self::SkippedNumbers => 19..=MAIN,
             Self::EmptyArrayIsPoison => 20..=MAIN,
             Self::VerifiedDeclarations => 23..=MAIN,
+            Self::StrictSignatures => 23..=MAIN,
             Self::LocalProperty => 20..=MAIN,
         }
     }

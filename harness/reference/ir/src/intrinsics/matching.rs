@@ -60,10 +60,11 @@ impl Signature {
         let (expected, found) = (self.parameters.len(), parameters.len());
         let count =
             |is_wrong| if is_wrong { Err(Mismatch::Count { expected, found }) } else { Ok(()) };
-        count(expected != found && types.release().has(Rule::VerifiedDeclarations))?;
+        let is_strict = types.release().has(Rule::StrictSignatures);
 
         let mut matcher = Matcher { signature: self, types, decided: vec![], deferred: vec![] };
         matcher.visit(None, &self.result, result)?;
+        count(is_strict && found != expected)?;
         for (index, (pattern, &ty)) in self.parameters.iter().zip(&parameters).enumerate() {
             matcher.visit(Some(index), pattern, ty)?;
         }
@@ -145,6 +146,9 @@ impl<'a> Matcher<'a> {
                 constraint if self.satisfies(ty, constraint) => return Ok(()),
                 constraint => constraint.to_string(),
             },
+            Pattern::Derived(of, how) if self.is_too_loose(self.decided[of], how) => {
+                format!("{open} (but `{}` has none)", self.types.brief(self.decided[of]))
+            }
             _ => match (build(pattern, self.types, &self.decided), pattern) {
                 (Ok(expected), _) if expected == ty => return Ok(()),
                 // These are built in address space 0, but match in any.
@@ -168,6 +172,18 @@ impl<'a> Matcher<'a> {
             None => Mismatch::Result { expected, found },
             Some(index) => Mismatch::Parameter { index, expected, found },
         })
+    }
+
+    /// Whether a type that can be built from `from` is still no match in this release.
+    fn is_too_loose(&self, from: TypeId, how: Derivation) -> bool {
+        let is_loose = match (how, &self.types[from]) {
+            (Derivation::Truncated, _) => !self.satisfies(from, Constraint::Any(AnyKind::Integer)),
+            (Derivation::Fraction(divisor), Type::Vector { count, .. }) => {
+                !count.is_multiple_of(divisor.into())
+            }
+            _ => false,
+        };
+        is_loose && self.types.release().has(Rule::StrictSignatures)
     }
 
     fn satisfies(&self, ty: TypeId, constraint: Constraint) -> bool {

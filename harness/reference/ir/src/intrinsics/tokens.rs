@@ -15,6 +15,9 @@ pub enum Misplaced {
     /// The place is in memory.
     #[error("the type has no size")]
     Unsized,
+    /// A global variable needs a fixed size.
+    #[error("the type is scalable")]
+    Scalable,
     /// A target extension type lacks the property that the place needs.
     #[error("the type is not {}", .0.name())]
     Lacks(Property),
@@ -37,8 +40,8 @@ pub fn check_place(types: &Types, id: TypeId, place: Place) -> Result<(), Mispla
     let refuse_if = |is_wrong, why| if is_wrong { Err(why) } else { Ok(()) };
     let needs = |property| refuse_if(has(property) == Some(false), Misplaced::Lacks(property));
     let part = |position| refuse_if(!types.may_be(id, position), Misplaced::Part(position));
-    let is_unsized = is_token || types.layout_type(id).is_ok_and(|id| types[id] == Type::Void);
-    let sized = refuse_if(is_unsized, Misplaced::Unsized);
+    let in_memory = types.layout_type(id).ok().map(|id| &types[id]);
+    let sized = refuse_if(is_token || in_memory == Some(&Type::Void), Misplaced::Unsized);
     match place {
         Place::Parameter
         | Place::Result
@@ -61,7 +64,10 @@ pub fn check_place(types: &Types, id: TypeId, place: Place) -> Result<(), Mispla
             sized.and(needs(Property::Local))
         }
         Place::Alloca | Place::Load | Place::Store => sized,
-        Place::Global => needs(Property::Global).and(sized),
+        Place::Global => {
+            let is_scalable = matches!(in_memory, Some(Type::Vector { scalable: true, .. }));
+            refuse_if(is_scalable, Misplaced::Scalable).and(needs(Property::Global)).and(sized)
+        }
         Place::Field => part(Position::Field),
         Place::ArrayElement => part(Position::ArrayElement),
         Place::VectorElement => part(Position::VectorElement),
