@@ -6,8 +6,8 @@
 #![forbid(unsafe_code)]
 
 mod bytes;
-pub mod module;
 pub mod intrinsics;
+pub mod module;
 pub mod stream;
 pub mod structured;
 pub mod types;

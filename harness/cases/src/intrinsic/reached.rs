@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::tables::types_of;
 use super::{Declaration, Instance};
-use crate::{Features, layout};
+use crate::Features;
 
 /// A kind of descriptor is `decoded` from a table, `built` into a function type, or `matched`.
 #[rustfmt::skip]
@@ -160,7 +160,7 @@ pub(super) fn mangled(reached: &mut Features, case: &Instance) {
     while let Some(id) = open.pop() {
         let ty = &case.types[id.index()];
         let is_named = ty.name().is_some() && ty.parts().next().is_some();
-        kinds.push(if is_named { "named-struct" } else { layout::kind(ty) });
+        kinds.push(if is_named { "named-struct" } else { ty.kind() });
         open.extend(ty.parts().filter(|_| !is_named));
     }
     hit_each(reached, "mangled", kinds.into_iter());

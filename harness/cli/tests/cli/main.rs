@@ -9,6 +9,8 @@ mod common;
 mod containers;
 mod detection;
 mod dump_command;
+mod intrinsic_command;
+mod intrinsic_target;
 mod layout_command;
 mod layout_target;
 mod module_commands;

@@ -2,6 +2,7 @@
 
 mod drift;
 mod fault;
+mod intrinsics;
 mod part;
 mod spot;
 mod survey;

@@ -9,7 +9,7 @@ use bitparity_model::Bytes;
 use super::fault::{self, Fault, Modules};
 use super::spot::Spot;
 use super::survey::Survey;
-use super::{Opinion, Problem, Severity, drift};
+use super::{Opinion, Problem, Severity, drift, intrinsics};
 use crate::locate::{self, Answer};
 use crate::names::shown;
 
@@ -172,6 +172,9 @@ impl Checker<'_> {
         {
             opinion.changes = drift::changes(oracle, file, contents, release)?;
         }
+        let readable = modules.as_deref().unwrap_or_default();
+        let catalog = intrinsics::catalog(oracle, readable)?;
+        let of_intrinsics = intrinsics::faults(readable, &catalog, release, &opinion.message);
         if !answer.reads() {
             let fault = fault::of_llvm(oracle, file, &answer, &self.survey, modules)?;
             self.error(fault);
@@ -183,6 +186,7 @@ impl Checker<'_> {
             );
             self.error(Fault::unplaced("llvm-verifier", cause));
         }
+        self.faults.extend(of_intrinsics);
         self.checked.opinions.push(opinion);
         Ok(())
     }

@@ -25,8 +25,9 @@ pub enum DecodeError {
     /// `void` is not the result, or `...` is not the last parameter.
     #[error("descriptor {0} is `void` or `...` where that cannot be")]
     Void(usize),
-    /// Overload types are not decided once each and in order, or one that is used is not there.
-    #[error("overload type {0} is out of order or missing")]
+    /// An overload type is decided out of order or where no function type shows it, or is used and
+    /// never decided.
+    #[error("overload type {0} is misplaced or missing")]
     Overload(u32),
     /// See [`DEPTH`].
     #[error("types nest deeper than the limit of {DEPTH}")]

@@ -97,6 +97,17 @@ impl Reader<'_> {
         Ok(Pattern::Overload(index as usize))
     }
 
+    /// A pattern at a place that a function type need not show, so it may decide nothing.
+    fn settled(&mut self, depth: usize) -> Result<Pattern, DecodeError> {
+        let next = self.overloads.len();
+        let pattern = self.pattern(depth)?;
+        if self.overloads.len() == next {
+            Ok(pattern)
+        } else {
+            Err(DecodeError::Overload(next as u32))
+        }
+    }
+
     fn pattern(&mut self, depth: usize) -> Result<Pattern, DecodeError> {
         use Descriptor as D;
         if depth >= DEPTH {
@@ -124,7 +135,7 @@ impl Reader<'_> {
             D::Integer(bits) => Type::Integer(bits),
             D::Pointer(space) => Type::Pointer(space),
             // Every pointer is opaque now, so what it points to is read and forgotten.
-            D::TypedPointer(space) => self.pattern(depth + 1).map(|_| Type::Pointer(space))?,
+            D::TypedPointer(space) => self.settled(depth + 1).map(|_| Type::Pointer(space))?,
             D::Mmx => return Ok(Pattern::Mmx),
             D::Vector(count) | D::ScalableVector(count) => {
                 let scalable = descriptor == D::ScalableVector(count);
@@ -138,7 +149,7 @@ impl Reader<'_> {
             D::Any { index, kind } => return self.decide(index, Constraint::Any(kind)),
             D::Derived { of, how } => return Ok(Pattern::Derived(self.refer(of), how)),
             D::SameWidth(of) => {
-                return Ok(Pattern::SameWidth(self.refer(of), self.pattern(depth + 1)?.into()));
+                return Ok(Pattern::SameWidth(self.refer(of), self.settled(depth + 1)?.into()));
             }
             D::PointerVector { index, of } => {
                 let constraint = Constraint::PointerVector(self.refer(of));

@@ -3,6 +3,7 @@
 
 mod documentation;
 mod errors;
+mod intrinsics;
 mod limits;
 mod modules;
 mod structured;
