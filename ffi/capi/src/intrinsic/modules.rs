@@ -179,7 +179,10 @@ pub(super) fn verify(api: &'static Api, case: &Declaration) -> Result<Outcome<St
         return Ok(verdict(&made, module, name));
     }
 
-    eprintln!("{CONTEXT}parsing {what}");
+    eprintln!(
+        "{CONTEXT}parsing an intrinsic of the {} type",
+        if matches { "right" } else { "wrong" }
+    );
     let parser = Context::new(api);
     let module = match parser.parse(&spell::declaration(case, &case.name)) {
         Ok(module) => module,

@@ -27,8 +27,12 @@ pub(super) fn check(
         reached::declaration(reached, case, name.accepted().and(check.named(&intrinsic)));
         Ok(())
     };
-    both_steps().map_err(|stop: Stop| {
-        stop.reproduced_by(|| spell::module_reproducer(&spell::declaration(case, &case.name)))
+    // LLVM's tools have only the parser's way in.
+    both_steps().map_err(|stop: Stop| match case.parsed {
+        true => {
+            stop.reproduced_by(|| spell::module_reproducer(&spell::declaration(case, &case.name)))
+        }
+        false => stop,
     })
 }
 

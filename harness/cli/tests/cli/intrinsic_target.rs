@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::oracles::is_installed;
-use crate::sandbox::{BITPARITY, LINKED, Sandbox, count, list, text};
+use crate::sandbox::{BITPARITY, LINKED, Sandbox, count, in_checkout, list, text};
 
 fn signatures(summary: &Value) -> Vec<&str> {
     list(&summary["findings"]).iter().map(|finding| text(&finding["signature"])).collect()
@@ -32,7 +32,7 @@ fn unreached(row: &Value, groups: &[&str]) -> Vec<String> {
 fn absent_kinds(major: u32) -> Vec<&'static str> {
     let typed = ["typed-pointer", "pointer-to", "pointer-to-element", "element-pointer"];
     match major {
-        16 => vec!["svcount", "externref", "funcref", "pointer"],
+        16 => vec!["svcount", "externref", "funcref", "pointer", "pointer-to"],
         23 => typed.into(),
         _ => [&["externref", "funcref"][..], &typed].concat(),
     }
@@ -53,11 +53,10 @@ fn both_tables_and_every_signature_are_llvms() {
             continue;
         }
         let sandbox = Sandbox::new();
-        for case in ["all_tables", "all_signatures"] {
-            let stored = format!(r#"{{"format":1,"target":"intrinsic","case":"{case}"}}"#);
-            sandbox.write(&format!("cases/{case}.json"), stored);
-        }
-        let summary = sandbox.run(&format!("replay cases --llvm {major} --json")).expect(0).json();
+        let cases = in_checkout("corpus/cases/regressions/intrinsic/all");
+        let cases = format!("'{0}-tables-of-{major}.json' '{0}-signatures.json'", cases.display());
+        let summary =
+            sandbox.run(&format!("replay {cases} --llvm {major} --json")).expect(0).json();
         let row = &summary["targets"][0];
         assert_eq!(count(row, "agreed"), 2, "{summary}");
         let groups = ["built", "decoded"];
