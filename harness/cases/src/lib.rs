@@ -26,5 +26,11 @@ pub use target::{Case, Sides, Target};
 pub use verdict::{Finding, Kind, Reproducer, Role, Stop, Strength};
 
 /// Every target, in the order in which they run.
-pub static TARGETS: &[&Target] =
-    &[&roundtrip::TARGET, &decode::TARGET, &layout::TARGET, &module::TARGET, &schema::TARGET, &intrinsic::TARGET];
+pub static TARGETS: &[&Target] = &[
+    &roundtrip::TARGET,
+    &decode::TARGET,
+    &layout::TARGET,
+    &module::TARGET,
+    &schema::TARGET,
+    &intrinsic::TARGET,
+];

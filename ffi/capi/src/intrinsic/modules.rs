@@ -2,7 +2,6 @@
 
 use std::ffi::c_uint;
 use std::marker::PhantomData;
-use std::ptr;
 
 use bitparity_cases::intrinsic::{
     DANGLING, Declaration, Identified, Instance, Instantiated, Placed, Placement, spell,
@@ -22,8 +21,6 @@ const INVALID: &str = "the release lacks one of the types";
 const INCOMPLETE: &str = "the case lacks a type, or a name in `llvm.`";
 /// `TargetExtType::IsTokenLike`.
 const TOKEN_LIKE: c_uint = 1 << 4;
-/// `LLVMReturnStatusAction`.
-const RETURN_STATUS: i32 = 2;
 
 /// A function of a module of a live context.
 #[derive(Clone, Copy)]
@@ -107,17 +104,6 @@ impl Context {
             ))
         }
     }
-
-    /// The error is all that the verifier says.
-    fn verify(&self, module: ModuleRef<'_>) -> Result<(), String> {
-        let mut message = ptr::null_mut();
-        // SAFETY: the module is alive, and the verifier always sets the message.
-        unsafe {
-            let is_broken = (self.api.verify_module)(module.0, RETURN_STATUS, &mut message) != 0;
-            let words = self.api.take(message);
-            if is_broken { Err(words) } else { Ok(()) }
-        }
-    }
 }
 
 pub(super) fn instantiate(
@@ -127,7 +113,7 @@ pub(super) fn instantiate(
 ) -> Result<Outcome<Instantiated>, String> {
     let id = catalog.id(&case.intrinsic).filter(|_| case.is_whole()).ok_or(INCOMPLETE)?;
     let context = Context::new(api);
-    let (module, types) = (context.parse("")?, context.build_all(&case.types)?);
+    let (module, types) = (context.empty_module(), context.build_all(&case.types)?);
     let overloads: Vec<Ref> = case.overloads.iter().map(|id| types[id.index()].0).collect();
     // SAFETY: the id is an intrinsic's, and the types are alive. Whether they suit the intrinsic
     // is the question: where they do not, LLVM may end this worker.
