@@ -40,9 +40,8 @@ impl Context {
         // SAFETY: the module is alive.
         let first = unsafe { (self.api.first_function)(module.0) };
         // SAFETY: so is each of its functions.
-        std::iter::successors(some(first), move |at| {
-            some(unsafe { (self.api.next_function)(at.0) })
-        })
+        let next = |at: Ref| unsafe { (self.api.next_function)(at) };
+        std::iter::successors(some(first), move |at| some(next(at.0)))
     }
 
     /// The module of a case as the API would make it: the function is parsed under another name
