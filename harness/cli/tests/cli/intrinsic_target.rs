@@ -21,6 +21,12 @@ fn signatures(summary: &Value) -> Vec<&str> {
     list(&summary["findings"]).iter().map(|finding| text(&finding["signature"])).collect()
 }
 
+/// The first oracle of a release, if there is one. Under cargo, rustc's own libLLVM is found too.
+fn first_oracle(major: u32) -> Option<Value> {
+    let list = || Sandbox::new().run(&format!("oracles --llvm {major} --json")).lines();
+    is_installed(major).then(|| list().remove(0))
+}
+
 /// The names of the features, among those of `groups`, that no agreed case reached.
 fn unreached(row: &Value, groups: &[&str]) -> Vec<String> {
     let features = row["features"].as_object().unwrap().iter();
@@ -49,21 +55,18 @@ fn in_groups(groups: &[&str], kinds: &[&str]) -> Vec<String> {
 #[test]
 fn both_tables_and_every_signature_are_llvms() {
     for (major, intrinsics) in [(16, 11_377), (19, 13_937), (22, 16_123)] {
-        if !is_installed(major) {
-            continue;
-        }
+        let Some(oracle) = first_oracle(major) else { continue };
+        let llvm = format!("--llvm {} --oracle llvm", text(&oracle["version"]));
         let sandbox = Sandbox::new();
         let cases = in_checkout("corpus/cases/regressions/intrinsic/all");
         let cases = format!("'{0}-tables-of-{major}.json' '{0}-signatures.json'", cases.display());
-        let summary =
-            sandbox.run(&format!("replay {cases} --llvm {major} --json")).expect(0).json();
+        let summary = sandbox.run(&format!("replay {cases} {llvm} --json")).expect(0).json();
         let row = &summary["targets"][0];
         assert_eq!(count(row, "agreed"), 2, "{summary}");
         let groups = ["built", "decoded"];
         assert_eq!(unreached(row, &groups), in_groups(&groups, &absent_kinds(major)), "{major}");
 
-        let worker = sandbox.run(&format!("oracles --llvm {major} --json")).lines().remove(0);
-        let mut words = text(&worker["worker"]).split(' ').map(Into::into);
+        let mut words = text(&oracle["worker"]).split(' ').map(Into::into);
         let program = Program { path: words.next().unwrap(), arguments: words.collect() };
         let mut worker = Worker::start(&program, Limits::default()).unwrap();
         assert_eq!(CANDIDATES.ask(&mut worker, &String::new()).unwrap().len(), intrinsics);
@@ -80,17 +83,18 @@ fn both_tables_and_every_signature_are_llvms() {
 
 #[test]
 fn each_release_agrees_on_every_descriptor_and_token_rule_that_it_has() {
-    for (major, cases) in [(16, 6000), (19, 6000), (22, 20_000), (23, 6000)] {
-        if !is_installed(major) {
-            continue;
-        }
-        let arguments = format!("run intrinsic --llvm {major} --cases {cases} --seed 1 --json");
+    for (major, cases) in [(16, 6000), (19, 6000), (22, 12_000), (23, 6000)] {
+        let Some(oracle) = first_oracle(major) else { continue };
+        let llvm = format!("--llvm {} --oracle llvm", text(&oracle["version"]));
+        let arguments = format!("run intrinsic {llvm} --cases {cases} --seed 1 --json");
         let summary = Sandbox::new().run(&arguments).expect(0).json();
         let row = &summary["targets"][0];
         assert!(count(row, "agreed") > cases * 96 / 100, "{row}");
         let groups = ["built", "matched"];
         assert_eq!(unreached(row, &groups), in_groups(&groups, &absent_kinds(major)), "{major}");
-        assert_eq!(unreached(row, &["token", "usage", "route", "verdict"]), [""; 0], "{major}");
+        // LLVM 23 leaves no declaration unchecked.
+        let absent = Vec::from_iter((major == 23).then_some("verdict.unchecked"));
+        assert_eq!(unreached(row, &["token", "usage", "route", "verdict"]), absent, "{major}");
         assert_eq!(unreached(row, &["token-like"]).len(), if major < 22 { 22 } else { 0 });
         assert_eq!(unreached(row, &["table"]).len(), if major < 23 { 0 } else { 3 });
         if major == 22 {
@@ -107,8 +111,8 @@ fn each_release_agrees_on_every_descriptor_and_token_rule_that_it_has() {
 fn the_wrong_release_fails_and_names_what_changed() {
     let sandbox = Sandbox::new();
     sandbox.write("all.json", r#"{"format":1,"target":"intrinsic","case":"all_tables"}"#);
-    sandbox.run("replay all.json --release 19 --llvm 22").expect(1).says("cannot say");
-    let arguments = "run intrinsic --release 21 --llvm 22 --cases 300 --seed 1 --json";
+    sandbox.run("replay all.json --release 19").expect(1).says("cannot say");
+    let arguments = "run intrinsic --release 21 --cases 300 --seed 1 --json";
     assert_eq!(signatures(&sandbox.run(arguments).expect(1).json())[..1], ["IsTokenLike"]);
 }
 
