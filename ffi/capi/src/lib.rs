@@ -20,7 +20,7 @@ use std::path::Path;
 
 use api::Api;
 pub use api::Symbol;
-use bitparity_cases::layout::{Answer, DEFAULT_LAYOUT, Layout, MEASURE};
+use bitparity_cases::layout::{Answer, DEFAULT_LAYOUT, Layout, MEASURE, MLIR};
 use bitparity_cases::protocol::Service;
 use bitparity_cases::{file, module as modules};
 pub use layout::Built;
@@ -79,7 +79,8 @@ impl Llvm {
             .on(file::LOAD, move |file| Ok(module::load(self.api, file)));
         service.description.facts.revision = module::revision(self.api, &self.version());
         service.description.facts.data_layouts = targets::data_layouts(self.api);
-        intrinsic::serve(service, self.api)
+        // MLIR has no view of its own on intrinsics.
+        if name == MLIR { service } else { intrinsic::serve(service, self.api) }
     }
 
     /// Answers a `layout` case. If its data layout is valid, `more` may add to the answer while

@@ -7,7 +7,7 @@ use bitparity_cases::intrinsic::{
     DANGLING, Declaration, Identified, Instance, Instantiated, Placed, Placement, spell,
 };
 use bitparity_cases::layout::Outcome;
-use bitparity_cases::protocol::{CONTEXT, Rejection};
+use bitparity_cases::protocol::{Rejection, announce};
 use bitparity_model::intrinsics::Usage;
 use bitparity_model::types::Type;
 
@@ -156,7 +156,7 @@ pub(super) fn verify(api: &'static Api, case: &Declaration) -> Result<Outcome<St
         (true, _) => "an intrinsic that is not called",
     };
     let verdict = |context: &Context, module, name| {
-        eprintln!("{CONTEXT}verifying {what}");
+        announce(&format!("verifying {what}"));
         let verdict = context.verify(module).map(|()| name);
         verdict.map_err(|words| reasons::of_declaration(&words, matches)).into()
     };
@@ -164,10 +164,10 @@ pub(super) fn verify(api: &'static Api, case: &Declaration) -> Result<Outcome<St
         return Ok(verdict(&made, module, name));
     }
 
-    eprintln!(
-        "{CONTEXT}parsing an intrinsic of the {} type",
+    announce(&format!(
+        "parsing an intrinsic of the {} type",
         if matches { "right" } else { "wrong" }
-    );
+    ));
     let parser = Context::new(api);
     let module = match parser.parse(&spell::declaration(case, &case.name)) {
         Ok(module) => module,

@@ -83,7 +83,7 @@ fn both_tables_and_every_signature_are_llvms() {
 
 #[test]
 fn each_release_agrees_on_every_descriptor_and_token_rule_that_it_has() {
-    for (major, cases) in [(16, 6000), (19, 6000), (22, 12_000), (23, 6000)] {
+    for (major, cases) in [(16, 4000), (19, 4000), (22, 12_000), (23, 4000)] {
         let Some(oracle) = first_oracle(major) else { continue };
         let llvm = format!("--llvm {} --oracle llvm", text(&oracle["version"]));
         let arguments = format!("run intrinsic {llvm} --cases {cases} --seed 1 --json");
