@@ -73,7 +73,8 @@ pub(super) fn faults(
 
 /// Whether a file's producer, such as `LLVM19.1.7`, is an earlier release.
 fn is_older(producer: &str, release: Release) -> bool {
-    let major = producer.strip_prefix("LLVM").and_then(|v| v.split('.').next()?.parse::<u32>().ok());
+    let major =
+        producer.strip_prefix("LLVM").and_then(|v| v.split('.').next()?.parse::<u32>().ok());
     major.is_some_and(|old| release.major().is_none_or(|major| old < major))
 }
 
