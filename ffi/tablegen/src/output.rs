@@ -31,19 +31,19 @@ pub(crate) fn words(output: &Output) -> String {
 }
 
 pub(crate) fn read(output: &Output, uncoded: Vec<String>) -> Result<Encoded, String> {
-    match output.status.code() {
-        None => Ok(Encoded::Died(format!("{}: {}", output.status, words(output)))),
-        Some(0) => {
-            let tables = tables(&String::from_utf8_lossy(&output.stdout));
-            let tables = tables.ok_or("llvm-tblgen prints its tables in an unknown form")?;
-            Ok(Encoded::Accepted { tables, uncoded })
-        }
-        Some(_) => {
-            let words = words(output);
-            let kind = REASONS.iter().find(|(mark, _)| words.contains(mark));
-            Ok(Encoded::Rejected(Rejection::new(kind.map(|&(_, kind)| kind), words)))
-        }
+    if output.status.success() {
+        let tables = tables(&String::from_utf8_lossy(&output.stdout));
+        let tables = tables.ok_or("llvm-tblgen prints its tables in an unknown form")?;
+        return Ok(Encoded::Accepted { tables, uncoded });
     }
+    let words = words(output);
+    let kind = REASONS.iter().find(|(mark, _)| words.contains(mark)).map(|&(_, kind)| kind);
+    // TableGen 19 goes on after an error, and in some runs dies of it. If it has given its reason
+    // by then, that is its answer in every run.
+    Ok(match (output.status.code(), kind) {
+        (None, None) => Encoded::Died(format!("{}: {words}", output.status)),
+        _ => Encoded::Rejected(Rejection::new(kind, words)),
+    })
 }
 
 fn tables(code: &str) -> Option<Tables> {

@@ -115,7 +115,7 @@ fn check_warns_of_what_llvm_corrects_or_ignores_and_of_nothing_else() {
         in_checkout("scripts/common.sh").display()
     );
     sandbox.shell(&script).expect(0);
-    let report = sandbox.run("check --llvm 22 --json in.bc").expect(0).json();
+    let report = sandbox.run("check --json in.bc").expect(0).json();
     let problems = list(&report["problems"]);
     let expected = [
         ("intrinsic-name", "`llvm.ctpop.i64` is declared as `i32 (i32)`", "names `llvm.ctpop.i32`"),
