@@ -186,8 +186,13 @@ pub(super) fn verify(api: &'static Api, case: &Declaration) -> Result<Outcome<St
     let lost_its_call = lost_its_use && matches!(case.usage, Usage::Called | Usage::Miscalled);
     let functions = parser.functions(module).map(|function| parser.inspect(function));
     match &functions.filter(|(name, ..)| name != "caller").collect::<Vec<_>>()[..] {
-        [(name, same_id, same_type)] if (*same_id, same_type) == (id, &ty) && !lost_its_call => {
-            Ok(verdict(&parser, module, name.clone()))
+        // Only an upgrade renames a function whose type does not match.
+        [(new_name, same_id, same_type)]
+            if (*same_id, same_type) == (id, &ty)
+                && !lost_its_call
+                && (matches || *new_name == name) =>
+        {
+            Ok(verdict(&parser, module, new_name.clone()))
         }
         _ => Err("the parser upgrades the intrinsic".into()),
     }
