@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${CARGO_TARGET_DIR:-$root/target}
 tools=${BITPARITY_TOOLS:-$HOME/.local/share/bitparity}
 # What scripts/setup installed without root comes after the system's own.
-PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin:$tools/llvm-22/bin:$tools/utilities/bin
+PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin:$tools/llvm-22/bin:$tools/utilities/bin:$tools/python-lint/bin
 
 say() { printf '==> %s\n' "$*" >&2; }
 have() { command -v "$1" >/dev/null; }

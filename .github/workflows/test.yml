@@ -13,7 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: [lint, test, test-fuzzing]
+        script: [lint, test, test-fuzzing, test-install]
     runs-on: ubuntu-latest
     # Debian 12, as root: the scripts install what else they need.
     container:
@@ -27,4 +27,6 @@ jobs:
         with:
           init-shell: none
       - run: rustup component add clippy rustfmt
+      # test-install clones the checkout, which another user owns.
+      - run: git config --global --add safe.directory '*'
       - run: scripts/${{ matrix.script }}

@@ -17,6 +17,7 @@ pub mod roundtrip;
 pub mod schema;
 mod shrink;
 pub mod stream;
+pub mod suite;
 mod target;
 mod verdict;
 

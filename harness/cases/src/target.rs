@@ -4,7 +4,7 @@ use arbitrary::Unstructured;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::protocol::{Call, Description, Implementation, NoAnswer};
+use crate::protocol::{self, Call, Description, Implementation, Key, NoAnswer};
 use crate::{Features, Finding, Kind, Role, Stop, Strength};
 
 /// One kind of question.
@@ -43,10 +43,16 @@ pub trait Case: Send + Sync {
 
     /// The case as [`Target::parse`] reads it.
     fn to_json(&self) -> serde_json::Value;
+
+    /// The questions of its target that an exported suite may hold: see [`crate::suite`].
+    fn exported(&self) -> &'static [Key];
 }
 
 /// What a target's case type implements in order to be a [`Case`].
 pub(crate) trait Question: Serialize + DeserializeOwned + Send + Sync + 'static {
+    /// The questions that both sides are asked, and that have only one right answer.
+    const EXPORTED: &'static [Key] = &[];
+
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop>;
     fn shrink(&self) -> impl Iterator<Item = Self>;
 }
@@ -62,6 +68,10 @@ impl<Q: Question> Case for Q {
 
     fn to_json(&self) -> serde_json::Value {
         serde_json::to_value(self).expect("cases are plain data")
+    }
+
+    fn exported(&self) -> &'static [Key] {
+        Q::EXPORTED
     }
 }
 
@@ -93,7 +103,12 @@ impl Sides<'_> {
             let verb = call.key.verb;
             let (kind, cause, words) = match no_answer {
                 NoAnswer::Unsupported(why) => return Stop::Skipped(format!("{role}: {why}")),
-                NoAnswer::Broken(why) => return Stop::Broken(why),
+                NoAnswer::Broken(why) => {
+                    let mut request = Vec::new();
+                    protocol::write_request(call.key, input, &mut request);
+                    let request = protocol::excerpt(&request);
+                    return Stop::Broken(format!("the {role}: {why}\n  request: {request}"));
+                }
                 NoAnswer::Crashed { cause, words } => (Kind::Crash, cause, words),
                 NoAnswer::Hung { cause, words } => (Kind::Hang, cause, words),
             };
@@ -107,7 +122,7 @@ impl Sides<'_> {
 
     /// Skips the case if it needs an extension that the implementation does not declare.
     pub(crate) fn require(&self, extension: &str, needed: bool) -> Result<(), Stop> {
-        if needed && !self.implementation.description().extensions.iter().any(|e| e == extension) {
+        if needed && !self.implementation.description().has(extension) {
             return Err(Stop::Skipped(format!("implementation: no {extension}")));
         }
         Ok(())

@@ -4,6 +4,9 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
 use bitparity_engine::summary::Summary;
 use bitparity_engine::text::printable;
 use bitparity_engine::{Error, Result, files, report};
@@ -19,6 +22,40 @@ pub(crate) fn written<T>(result: io::Result<T>) -> Result<Option<T>> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(None),
         Err(error) => Err(Error(format!("standard output: {error}"))),
     }
+}
+
+/// What a piece of a line means. It shows as colour on a terminal, unless `NO_COLOR` is set.
+#[derive(Clone, Copy)]
+pub(crate) enum Tone {
+    Plain,
+    Good,
+    Warning,
+    Bad,
+}
+
+impl Tone {
+    fn style(self) -> Style {
+        match self {
+            Self::Plain => Style::new(),
+            Self::Good => AnsiColor::Green.on_default().bold(),
+            Self::Warning => AnsiColor::Yellow.on_default().bold(),
+            Self::Bad => AnsiColor::Red.on_default().bold(),
+        }
+    }
+}
+
+fn write_line(mut out: impl RawStream, pieces: &[(Tone, &dyn Display)]) -> io::Result<()> {
+    let has_colour = AutoStream::choice(&out) != ColorChoice::Never;
+    let paint = |(tone, text): &(Tone, &dyn Display)| {
+        let style = if has_colour { tone.style() } else { Style::new() };
+        format!("{style}{}{style:#}", printable(&text.to_string()))
+    };
+    writeln!(out, "{}", pieces.iter().map(paint).collect::<String>())
+}
+
+/// One line, made of pieces that each have a tone.
+pub(crate) fn toned(pieces: &[(Tone, &dyn Display)]) -> Result<()> {
+    written(write_line(io::stdout(), pieces)).map(drop)
 }
 
 pub(crate) fn line(text: impl Display) -> Result<()> {
@@ -60,11 +97,11 @@ pub(crate) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
 
 pub(crate) fn error(error: &dyn Display) {
     // There is nowhere left to report a failure of standard error.
-    let _ = writeln!(io::stderr(), "error: {}", printable(&error.to_string()));
+    let _ = write_line(io::stderr(), &[(Tone::Bad, &"error: "), (Tone::Plain, error)]);
 }
 
 pub(crate) fn note(note: &str) {
-    let _ = writeln!(io::stderr(), "note: {}", printable(note));
+    let _ = write_line(io::stderr(), &[(Tone::Warning, &"note: "), (Tone::Plain, &note)]);
 }
 
 /// Saves and prints a job's summary, and gives its exit code.
@@ -91,9 +128,10 @@ pub(crate) fn show(summary: &Summary) -> Result<()> {
     )?;
     report::remarks(summary).iter().try_for_each(line)?;
     for found in &summary.findings {
-        let (status, affects) =
-            (if found.known { "known" } else { "NEW" }, found.affects.join(", "));
-        line(format_args!("\n{status} {} ({} cases; {affects})", found.id, found.cases))?;
+        let (tone, status) =
+            if found.known { (Tone::Warning, "known") } else { (Tone::Bad, "NEW") };
+        let about = format!(" {} ({} cases; {})", found.id, found.cases, found.affects.join(", "));
+        toned(&[(Tone::Plain, &"\n"), (tone, &status), (Tone::Plain, &about)])?;
         line(format_args!("  {}", found.summary))?;
         if !found.known {
             found
@@ -104,5 +142,6 @@ pub(crate) fn show(summary: &Summary) -> Result<()> {
             line(format_args!("  {}", found.path))?;
         }
     }
-    line(format_args!("\n{}", report::headline(summary)))
+    let tone = [Tone::Good, Tone::Bad, Tone::Warning][usize::from(summary.exit_code())];
+    toned(&[(Tone::Plain, &"\n"), (tone, &report::headline(summary))])
 }

@@ -10,7 +10,7 @@ use bitparity_cases::{Case, Finding, Target};
 use crate::oracles::Oracle;
 use crate::stored::{CASE_FILE, Stored};
 use crate::text::{fenced, markdown};
-use crate::{Error, Result, Setup, files, reduce};
+use crate::{Error, Result, Setup, Subject, files, reduce};
 
 pub(crate) const REPORT_FILE: &str = "report.md";
 
@@ -121,15 +121,19 @@ fn report(setup: &Setup, stored: &Stored, finding: &Finding, extent: &Extent<'_>
     if !finding.message.is_empty() {
         section("Message", fenced("text", &finding.message));
     }
-    section("To reproduce", steps(finding));
+    section("To reproduce", steps(setup, finding));
     section("The case", fenced("json", &stored.to_text()));
     out
 }
 
-fn steps(finding: &Finding) -> String {
-    let replay = format!("`bitparity replay {CASE_FILE}`");
+fn steps(setup: &Setup, finding: &Finding) -> String {
+    let mut replay = format!("bitparity replay {CASE_FILE}");
+    if let Subject::Program(program) = &setup.subject {
+        replay += &format!(" --impl {}", shell_words::quote(&program.to_string()));
+    }
+    let replay = format!("the case below:\n\n{}", fenced("sh", &replay));
     if finding.reproducer.commands.is_empty() {
-        return format!("LLVM's own tools cannot show this. Run {replay} on the case below.\n");
+        return format!("LLVM's own tools cannot show this. Replay {replay}");
     }
     let mut script = String::new();
     for (name, contents) in &finding.reproducer.files {
@@ -139,7 +143,7 @@ fn steps(finding: &Finding) -> String {
         };
     }
     script += &finding.reproducer.commands.join("\n");
-    format!("{}\nOr run {replay} on the case below.\n", fenced("sh", &script))
+    format!("{}\nOr replay {replay}", fenced("sh", &script))
 }
 
 /// The format string, in single quotes, that makes a POSIX `printf` write `bytes`.

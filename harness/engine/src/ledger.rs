@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use bitparity_cases::{Case, Finding, Target};
+use bitparity_cases::{Case, Finding, Kind, Role, Target};
 
 use crate::oracles::Oracle;
 
@@ -14,6 +14,8 @@ use crate::{Outcome, Setup, Subject, Verdict, files, folder};
 
 /// An implementation's reasons for skipping may hold values, and must not fill the memory.
 const MAX_SKIP_REASONS: usize = 64;
+/// Each hang costs two deadlines, so a program that always hangs would keep a job busy for days.
+const MAX_HANGS: u64 = 3;
 
 /// Where a case came from.
 pub(crate) enum Origin<'a> {
@@ -43,6 +45,7 @@ pub struct Tally<'s> {
     features: Vec<u64>,
     /// By signature.
     sightings: BTreeMap<String, Sighting>,
+    gave_up: bool,
 }
 
 impl<'s> Tally<'s> {
@@ -63,7 +66,18 @@ impl<'s> Tally<'s> {
             row: Row { pair, source: source.into(), seed, ..Row::default() },
             features: vec![0; target.features.len()],
             sightings: BTreeMap::new(),
+            gave_up: false,
         }
+    }
+
+    /// Whether to leave the remaining cases, because the implementation keeps hanging. The report
+    /// then says so.
+    pub(crate) fn gives_up(&mut self) -> bool {
+        let hangs = self.sightings.values().filter(|Sighting { finding, .. }| {
+            finding.kind == Kind::Hang && finding.culprit == Some(Role::Implementation)
+        });
+        self.gave_up = hangs.map(|sighting| sighting.cases).sum::<u64>() >= MAX_HANGS;
+        self.gave_up
     }
 
     /// Whether an outcome is a finding, and no known fault.
@@ -121,6 +135,7 @@ impl<'s> Tally<'s> {
 
     /// Adds the counts of another job on the same pair.
     pub(crate) fn merge(&mut self, other: Self) {
+        self.gave_up |= other.gave_up;
         let (row, more) = (&mut self.row, other.row);
         row.cases += more.cases;
         row.agreed += more.agreed;
@@ -166,6 +181,14 @@ impl<'s> Tally<'s> {
             let message =
                 format!("{} against {oracle}: none of {} cases agreed", target.name, row.cases);
             summary.complain(ProblemKind::NothingCompared, message);
+        }
+        if self.gave_up {
+            let message = format!(
+                "{} against {oracle}: stopped after {} cases, since the implementation keeps \
+                 hanging. If it is only slow, raise --deadline",
+                target.name, row.cases
+            );
+            summary.complain(ProblemKind::Incomplete, message);
         }
         summary.targets.push(row);
         for sighting in self.sightings.values_mut() {

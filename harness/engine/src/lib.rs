@@ -8,9 +8,12 @@
 //! for other programs.
 
 #![forbid(unsafe_code)]
+// These macros panic on a closed pipe.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
 
 pub mod corpus;
 mod error;
+pub mod export;
 pub mod files;
 mod folder;
 mod json;

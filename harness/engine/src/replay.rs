@@ -81,6 +81,9 @@ fn replay_pair<'e>(
     }
     let mut tally = Tally::new(setup, target, oracle, "replay", None);
     for (order, Entry { path, content }) in entries.enumerate() {
+        if tally.gives_up() {
+            break;
+        }
         match content {
             Content::Case(stored) => {
                 let outcome = judge.check(&*stored.case)?;

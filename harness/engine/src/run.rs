@@ -123,7 +123,15 @@ fn pairs<'s>(
         pairs.extend(judges.into_iter().map(|oracle| (target, oracle)));
     }
     if pairs.is_empty() {
-        return Err(Error("the implementation and the chosen oracles share no target".into()));
+        let judged = bitparity_cases::TARGETS
+            .iter()
+            .filter(|target| setup.oracles.iter().any(|oracle| oracle.judges(target)));
+        return Err(Error(format!(
+            "the implementation and the chosen oracles share no target: it declares {:?}, and they \
+             judge {:?}",
+            supported.keys().collect::<Vec<_>>(),
+            judged.map(|target| target.name).collect::<Vec<_>>()
+        )));
     }
     Ok(pairs)
 }
@@ -144,6 +152,7 @@ fn run_pair<'s>(
             match budget {
                 Budget::Cases(cases) if index >= cases => break,
                 Budget::Time(time) if started.elapsed() >= time => break,
+                _ if tally.gives_up() => break,
                 _ => {}
             }
             let case =

@@ -8,7 +8,7 @@ use bitparity_model::Bytes;
 use bitparity_model::stream::Stream;
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::{Call, Verb};
+use crate::protocol::{Call, Key, Verb};
 use crate::stream::compare::{self, Source};
 use crate::stream::fields::Spelling;
 use crate::stream::naive::Written;
@@ -116,13 +116,15 @@ impl Decode {
         let origin = u64::from(self.offset()) * 8;
         compare::readings(
             &ours,
-            &theirs,
+            &theirs.as_shown_by(sides.implementation.description()),
             Source { stream: &self.stream, damage: &self.damage, origin },
         )
     }
 }
 
 impl Question for Decode {
+    const EXPORTED: &'static [Key] = &[READ.key];
+
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
         sides.require(SKIP_BLOCKS, !self.skip_blocks.is_empty())?;
         let skip_blocks = self.skip_blocks.clone();

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use table::Table;
 
-use crate::protocol::{Call, Verb};
+use crate::protocol::{Call, Key, Verb};
 use crate::target::{self, Question};
 use crate::{Features, Role, Sides, Stop, Strength, Target};
 
@@ -65,6 +65,8 @@ impl Layout {
 }
 
 impl Question for Layout {
+    const EXPORTED: &'static [Key] = &[MEASURE.key];
+
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
         let mut compare = || {
             let ours = sides.ask(Role::Implementation, MEASURE, self)?;

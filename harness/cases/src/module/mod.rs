@@ -20,7 +20,7 @@ use table::TypeTable;
 
 use crate::file::{LOAD, Loaded};
 use crate::layout::Outcome;
-use crate::protocol::{Call, Rejection, Verb};
+use crate::protocol::{Call, Key, Rejection, Verb};
 use crate::target::{self, Question};
 use crate::{Features, Finding, Kind, Reproducer, Role, Sides, Stop, Strength, Target};
 
@@ -73,6 +73,9 @@ pub(crate) enum Case {
 }
 
 impl Question for Case {
+    // A reading may have its tables in any order.
+    const EXPORTED: &'static [Key] = &[WRITE.key];
+
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
         let source = match self {
             Self::Module(module) => Source::Module(module.clone()),

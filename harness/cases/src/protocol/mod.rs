@@ -15,7 +15,7 @@ use bitparity_model::Bytes;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use service::Service;
-pub use wire::{describe_request, parse_reply, write_request};
+pub use wire::{describe_request, excerpt, parse_reply, write_request};
 
 /// The version of the protocol.
 pub const VERSION: u32 = 1;
@@ -82,6 +82,11 @@ pub struct Facts {
 }
 
 impl Description {
+    /// Whether it declares this extension.
+    pub(crate) fn has(&self, extension: &str) -> bool {
+        self.extensions.iter().any(|declared| declared == extension)
+    }
+
     /// Whether it answers this question.
     pub fn answers(&self, key: Key) -> bool {
         self.targets.get(key.target).is_some_and(|verbs| verbs.contains(&key.verb))
@@ -112,11 +117,14 @@ impl<I, A> Clone for Call<I, A> {
 
 impl<I, A> Copy for Call<I, A> {}
 
-impl<I: Serialize + 'static, A: DeserializeOwned + 'static> Call<I, A> {
-    pub(crate) const fn new(verb: Verb, target: &'static str) -> Self {
+impl<I, A> Call<I, A> {
+    /// The question with this name on the wire.
+    pub const fn new(verb: Verb, target: &'static str) -> Self {
         Self { key: Key { verb, target }, types: PhantomData }
     }
+}
 
+impl<I: Serialize + 'static, A: DeserializeOwned + 'static> Call<I, A> {
     /// Puts the question to `side`.
     pub fn ask(self, side: &mut dyn Implementation, input: &I) -> Result<A, NoAnswer> {
         let Key { verb, target } = self.key;
@@ -124,13 +132,15 @@ impl<I: Serialize + 'static, A: DeserializeOwned + 'static> Call<I, A> {
             return Err(NoAnswer::Unsupported(format!("no {verb} for {target}")));
         }
         match side.exchange(self.key, input)? {
-            Reply::Value(value) => Ok(*value.downcast().expect("a key has one type of answer")),
+            Reply::Value(value) => {
+                Ok(*(value as Box<dyn Any>).downcast().expect("a key has one type of answer"))
+            }
             Reply::Line(line) => parse_reply(line),
         }
     }
 }
 
-/// The input of any question.
+/// The input of any question, or its answer.
 pub trait Input: Any {
     /// Appends it as JSON.
     fn write_json(&self, out: &mut Vec<u8>);
@@ -145,7 +155,7 @@ impl<T: Serialize + Any> Input for T {
 /// The answer to any question.
 pub enum Reply<'a> {
     /// From this process.
-    Value(Box<dyn Any>),
+    Value(Box<dyn Input>),
     /// From another: one line of JSON.
     Line(&'a [u8]),
 }
@@ -206,6 +216,14 @@ impl Rejection {
 
     pub(crate) fn kind(&self) -> &str {
         self.kind.as_deref().unwrap_or("unclassified")
+    }
+
+    /// Its kind or, for want of one, its words up to the first that may be a value. This keeps the
+    /// faults of a side that gives no kinds apart.
+    pub(crate) fn class(&self) -> String {
+        let is_wording = |c: &char| c.is_alphabetic() || " -_:,".contains(*c);
+        let words = || self.message.chars().take_while(is_wording).take(80).collect::<String>();
+        self.kind.clone().unwrap_or_else(|| words().trim_end_matches([' ', ':', ',', '-']).into())
     }
 
     pub(crate) fn same_kind(&self, other: &Self) -> bool {

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Write};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::wire::{Envelope, Request};
+use super::wire::{Envelope, Request, without_bom};
 use super::{Call, Description, Implementation, Input, Key, NoAnswer, Reply, VERSION};
 
 /// A side made of Rust functions. It answers in this process, or [serves](Self::serve) another.
@@ -18,7 +18,7 @@ pub struct Service {
 type Declined<A> = Result<A, String>;
 
 trait Handler {
-    fn by_value(&mut self, input: &dyn Any) -> Declined<Box<dyn Any>>;
+    fn by_value(&mut self, input: &dyn Any) -> Declined<Box<dyn Input>>;
     fn by_json(&mut self, input: &str, reply: &mut Vec<u8>) -> serde_json::Result<()>;
 }
 
@@ -28,7 +28,7 @@ where
     A: Serialize + 'static,
     F: FnMut(&I) -> Declined<A>,
 {
-    fn by_value(&mut self, input: &dyn Any) -> Declined<Box<dyn Any>> {
+    fn by_value(&mut self, input: &dyn Any) -> Declined<Box<dyn Input>> {
         Ok(Box::new(self.1(input.downcast_ref().expect("a key has one type of input"))?))
     }
 
@@ -84,7 +84,7 @@ impl Service {
 
     fn answer(&mut self, line: &[u8], reply: &mut Vec<u8>) -> Result<(), String> {
         let Request { verb, target, input } =
-            serde_json::from_slice(line).map_err(|error| error.to_string())?;
+            serde_json::from_slice(without_bom(line)).map_err(|error| error.to_string())?;
         if verb == "describe" {
             Envelope::Ok(self.description.clone()).write_json(reply);
             return Ok(());

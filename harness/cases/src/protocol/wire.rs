@@ -6,6 +6,9 @@ use serde_json::value::RawValue;
 
 use super::{Input, Key, NoAnswer, VERSION};
 
+/// How many bytes of a line a message shows.
+const EXCERPT: usize = 240;
+
 #[derive(Deserialize)]
 pub(super) struct Request<'a> {
     pub(super) verb: &'a str,
@@ -42,14 +45,35 @@ pub fn write_request(key: Key, input: &dyn Input, line: &mut Vec<u8>) {
 
 /// Reads the line that answers a question.
 pub fn parse_reply<A: DeserializeOwned>(line: &[u8]) -> Result<A, NoAnswer> {
-    match serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)) {
+    match serde_json::from_slice(without_bom(line)) {
         Ok(Envelope::Ok(answer)) => Ok(answer),
         Ok(Envelope::Unsupported(why)) => Err(NoAnswer::Unsupported(why)),
         Ok(Envelope::Error(why)) => Err(NoAnswer::Broken(format!("a request was refused: {why}"))),
         Err(error) => {
-            let start = String::from_utf8_lossy(&line[..line.len().min(200)]);
-            let start = start.trim_end();
-            Err(NoAnswer::Broken(format!("a reply breaks the protocol: {error}: {start:?}")))
+            let why = match error.is_data() {
+                true => error.to_string(),
+                false => {
+                    format!("it is not one line of JSON ({error}); print logs to standard error")
+                }
+            };
+            // The column is of little use if the excerpt ends before it.
+            let from = if error.column() > EXCERPT { error.column() - EXCERPT / 2 } else { 0 };
+            let shown = excerpt(line.get(from..).unwrap_or(line));
+            let cut = if from > 0 { "..." } else { "" };
+            Err(NoAnswer::Broken(format!(
+                "a reply breaks the protocol: {why}\n  reply: {cut}{shown}"
+            )))
         }
     }
+}
+
+pub(super) fn without_bom(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
+}
+
+/// The start of a line, for a message.
+pub fn excerpt(line: &[u8]) -> String {
+    let line = line.trim_ascii();
+    let cut = if line.len() > EXCERPT { "..." } else { "" };
+    format!("{}{cut}", String::from_utf8_lossy(&line[..line.len().min(EXCERPT)]))
 }

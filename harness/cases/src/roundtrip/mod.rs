@@ -10,7 +10,7 @@ use bitparity_model::Bytes;
 use bitparity_model::stream::{Item, Stream};
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::{Call, Rejection, Verb};
+use crate::protocol::{Call, Key, Rejection, Verb};
 use crate::stream::compare::{self, Source, first_difference};
 use crate::stream::fields::Spelling;
 use crate::stream::naive::Written;
@@ -47,6 +47,8 @@ pub enum Output {
 pub struct Roundtrip(pub Stream);
 
 impl Question for Roundtrip {
+    const EXPORTED: &'static [Key] = &[WRITE.key, READ.key];
+
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
         let stream = &self.0;
         let spelling = Spelling::of(stream);
@@ -97,13 +99,9 @@ impl Roundtrip {
         let stock = ToRead { ext_array: false, ..file.clone() };
         let theirs = sides.ask(Role::Oracle, READ, &stock)?;
         self.judge_oracle(&theirs, source)?;
-        match ours {
-            Some(ours) if file.ext_array => {
-                compare::readings(&ours, &Reading::expected(&self.0), source)
-            }
-            Some(ours) => compare::readings(&ours, &theirs, source),
-            None => Ok(()),
-        }
+        let Some(ours) = ours else { return Ok(()) };
+        let right = if file.ext_array { Reading::expected(&self.0) } else { theirs };
+        compare::readings(&ours, &right.as_shown_by(sides.implementation.description()), source)
     }
 
     /// LLVM must read the case's own records, up to any ExtArray, and must reject that.

@@ -87,7 +87,7 @@ fn met(reading: &Reading, index: usize) -> (String, String, Option<u64>) {
             ("reads on".into(), entry.to_string(), bit.copied())
         }
         (None, Some(error)) => (
-            format!("rejects ({})", error.kind()),
+            format!("rejects ({})", error.class()),
             format!("an error: {}", error.message),
             error.bit,
         ),

@@ -11,7 +11,10 @@ pub(crate) mod shrink;
 pub use fields::Field;
 pub use in_force::definitions_used;
 pub use naive::{Change, Damage};
-pub use reading::{BlockInfo, Details, EXT_ARRAY, Entry, Reading, SKIP_BLOCKS, ToRead};
+pub use reading::{
+    ALL_OR_NOTHING, BLOBS_AS_OPERANDS, BlockInfo, Details, EXT_ARRAY, Entry, Reading, SKIP_BLOCKS,
+    ToRead,
+};
 
 pub(crate) const BLOCKINFO: u32 = 0;
 pub(crate) const SETBID: u32 = 1;

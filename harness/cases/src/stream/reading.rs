@@ -7,12 +7,17 @@ use bitparity_model::stream::{Abbreviation, Item, Record, Stream};
 use serde::{Deserialize, Serialize};
 
 use super::in_force::InForce;
-use crate::protocol::Rejection;
+use crate::protocol::{Description, Rejection};
 
 /// The extension that a side declares if it reads and writes ExtArray.
 pub const EXT_ARRAY: &str = "ext-array";
 /// The extension that a side declares if it can pass over blocks by their length.
 pub const SKIP_BLOCKS: &str = "skip-blocks";
+/// The extension that a reader declares if it gives a blob's bytes as the record's last operands,
+/// as `readRecord` does when it has nowhere else to put them.
+pub const BLOBS_AS_OPERANDS: &str = "blobs-as-operands";
+/// The extension that a reader declares if it gives no entries for a file that it rejects.
+pub const ALL_OR_NOTHING: &str = "all-or-nothing";
 
 /// A file to read to its end, or to its first error.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,6 +86,21 @@ pub struct BlockInfo {
 }
 
 impl Reading {
+    /// As much of this as the interface of `reader` shows.
+    pub(crate) fn as_shown_by(mut self, reader: &Description) -> Self {
+        if self.error.is_some() && reader.has(ALL_OR_NOTHING) {
+            return Self { error: self.error, ..Self::default() };
+        }
+        if reader.has(BLOBS_AS_OPERANDS) {
+            for entry in &mut self.entries {
+                if let Entry::Record(Record { operands, blob, .. }) = entry {
+                    operands.extend(blob.take().unwrap_or_default().0.into_iter().map(u64::from));
+                }
+            }
+        }
+        self
+    }
+
     /// What any reader must see in a valid stream.
     pub(crate) fn expected(stream: &Stream) -> Self {
         let mut in_force = InForce::new();

@@ -2,9 +2,11 @@
 
 mod asm;
 mod check;
+mod completions;
 mod convert;
 mod diff;
 mod dump;
+mod export;
 mod layout;
 mod oracles;
 mod promote;
@@ -27,6 +29,7 @@ pub(crate) enum Command {
     Reduce(reduce::Reduce),
     Promote(promote::Promote),
     Report(report::Report),
+    Export(export::Export),
     Targets(targets::Targets),
     Oracles(oracles::Oracles),
     Check(check::Check),
@@ -35,6 +38,7 @@ pub(crate) enum Command {
     Diff(diff::Diff),
     Convert(convert::Convert),
     Layout(layout::Layout),
+    Completions(completions::Completions),
     #[command(hide = true)]
     Worker(worker::Worker),
 }
@@ -48,6 +52,7 @@ impl Command {
             Self::Reduce(command) => command.run(),
             Self::Promote(command) => command.run(),
             Self::Report(command) => command.run(),
+            Self::Export(command) => command.run(),
             Self::Targets(command) => command.run(),
             Self::Oracles(command) => command.run(),
             Self::Check(command) => command.run(),
@@ -56,6 +61,7 @@ impl Command {
             Self::Diff(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Layout(command) => command.run(),
+            Self::Completions(command) => command.run(),
             Self::Worker(command) => command.run(),
         }
     }

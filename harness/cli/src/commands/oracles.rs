@@ -9,6 +9,9 @@ use crate::output;
 
 /// List the oracles on this machine, and the targets that each can judge
 #[derive(Args)]
+#[command(
+    after_help = "Examples:\n  bitparity oracles\n  bitparity oracles --llvm /opt/llvm --json"
+)]
 pub(crate) struct Oracles {
     #[command(flatten)]
     oracles: OracleOptions,

@@ -15,7 +15,10 @@ use crate::progress::Bar;
 
 /// Generate cases and compare both sides' answers
 #[derive(Args)]
-#[command(after_help = "Examples:\n  bitparity run\n  bitparity run decode --time 10m --seed 7")]
+#[command(
+    after_help = "Examples:\n  bitparity run\n  bitparity run decode --time 10m --seed 7\n  \
+    bitparity run roundtrip --impl 'python3 reader.py'"
+)]
 pub(crate) struct Run {
     /// The targets [default: all]
     #[arg(value_name = "TARGET", value_parser = options::target)]
@@ -43,6 +46,13 @@ impl Run {
         self.results.prepare()?;
         let setup = self.setup.setup()?;
         let targets = if self.targets.is_empty() { TARGETS } else { &self.targets };
+        // No oracle is missed for a target that the implementation lacks.
+        let declared = match setup.oracles.first() {
+            Some(oracle) => setup.implementation(oracle)?.description().targets.clone(),
+            None => Default::default(),
+        };
+        let targets: &[_] =
+            &targets.iter().copied().filter(|t| declared.contains_key(t.name)).collect::<Vec<_>>();
         if self.setup.oracles.oracle.is_none() {
             oracles::absent(&setup.installed, targets).inspect(|note| output::note(note));
         }
@@ -53,7 +63,8 @@ impl Run {
         if let Some(target) = unjudged.filter(|_| is_plain && cfg!(feature = "linked")) {
             return Err(Error(format!(
                 "no oracle judges {}: bitparity-linked is not beside this program, or does not \
-                 start. `scripts/run` installs LLVM and builds it",
+                 start. `cargo install` puts it there; in a checkout `scripts/run` installs \
+                 LLVM and builds it",
                 target.name
             )));
         }

@@ -7,6 +7,7 @@ use crate::output;
 
 /// List the targets and the question that each asks
 #[derive(Args)]
+#[command(after_help = "Examples:\n  bitparity targets\n  bitparity targets --json")]
 pub(crate) struct Targets {
     /// Print one line of JSON for each, with the names of its features
     #[arg(long)]

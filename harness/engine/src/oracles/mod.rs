@@ -181,7 +181,10 @@ fn how_to_install(wanted: &str, kind: &str) -> String {
         _ if kind == MLIR => "To install MLIR 22: `scripts/install-llvm mlir`, then \
                               `cargo build --release --features mlir`"
             .into(),
-        major @ 16..=23 => format!("To install one: `scripts/install-llvm {major}`"),
+        major @ 16..=23 => format!(
+            "To install one: `scripts/install-llvm {major}` in a checkout, or a package with \
+             libLLVM {major}, whose prefix --llvm takes"
+        ),
         _ => "`scripts/install-llvm` installs 16 to 23; give any other by its path".into(),
     }
 }

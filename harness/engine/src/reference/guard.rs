@@ -1,6 +1,7 @@
 //! Turns a panic of the reference into a finding, as a worker's death is one, and bounds a hang.
 
 use std::cell::RefCell;
+use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Once, Weak};
@@ -31,7 +32,8 @@ fn watch(steps: &Weak<AtomicU64>, patience: Duration) {
     while let Some(before) = read() {
         thread::sleep(patience);
         if before % 2 == 1 && read() == Some(before) {
-            eprintln!("error: the reference hangs on a case; `scripts/fuzz` saves such an input");
+            let why = "the reference hangs on a case; `scripts/fuzz` saves such an input";
+            let _ = writeln!(io::stderr(), "error: {why}");
             process::exit(1);
         }
     }

@@ -15,7 +15,15 @@ pub(super) enum Breach {
 }
 
 /// Where the telling part of a dying program's line starts.
-const MARKS: &[&str] = &["Assertion", "LLVM ERROR:", "UNREACHABLE", "what():", "AddressSanitizer:"];
+const MARKS: &[&str] = &[
+    "Assertion",
+    "LLVM ERROR:",
+    "UNREACHABLE",
+    "what():",
+    "AddressSanitizer:",
+    "memory allocation of",
+    "fatal runtime error:",
+];
 
 pub(super) fn explain(breach: Option<Breach>, status: Option<ExitStatus>, words: &str) -> NoAnswer {
     let context = words.lines().rev().find_map(|line| line.strip_prefix(CONTEXT));
@@ -72,6 +80,8 @@ mod tests {
         let assertion =
             "w: /usr/include/W.h:173: void Emit(): Assertion `N <= 32' failed.\n#0 0x7f";
         assert_eq!(cause(6, assertion), "SIGABRT: Assertion `N <= N' failed.");
+        let rust = "memory allocation of 68719476752 bytes failed\nnote: run with a backtrace";
+        assert_eq!(cause(6, rust), "SIGABRT: memory allocation of N bytes failed");
         assert_eq!(cause(11, ""), "SIGSEGV");
         assert_eq!(cause(11, "context: sizing a type\nnoise"), "died: sizing a type");
     }

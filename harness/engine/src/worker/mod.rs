@@ -46,8 +46,8 @@ pub struct Program {
 
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.path.display().fmt(f)?;
-        self.arguments.iter().try_for_each(|argument| write!(f, " {}", argument.display()))
+        let words = [&self.path].into_iter().chain(&self.arguments);
+        f.write_str(&shell_words::join(words.map(|word| word.to_string_lossy())))
     }
 }
 
@@ -76,17 +76,29 @@ fn greet(program: &Program, limits: Limits) -> std::result::Result<(Process, Des
     let mut line = protocol::describe_request().into_bytes();
     // Starting up is not a question, and may take longer than one.
     let deadline = limits.deadline.max(Limits::default().deadline);
-    let answer = process.exchange(&mut line, deadline).and_then(|()| protocol::parse_reply(&line));
-    match answer {
-        Ok(description @ Description { protocol: protocol::VERSION, .. }) => {
-            Ok((process, description))
-        }
-        Ok(Description { protocol, .. }) => {
-            Err(failed(&format!("it speaks protocol {protocol}, not {}", protocol::VERSION)))
-        }
+    match process.exchange(&mut line, deadline).and_then(|()| description(&line)) {
+        Ok(description) => Ok((process, description)),
         Err(NoAnswer::Broken(why) | NoAnswer::Unsupported(why)) => Err(failed(&why)),
-        Err(NoAnswer::Crashed { cause, words } | NoAnswer::Hung { cause, words }) => {
+        Err(NoAnswer::Crashed { cause, words }) => {
             Err(failed(&format!("no answer to `describe`: {cause}\n{words}").trim_end()))
+        }
+        Err(NoAnswer::Hung { cause, words }) => {
+            let hint = "it must answer each line as it comes, and flush its output";
+            Err(failed(&format!("no answer to `describe`: {cause}; {hint}\n{words}").trim_end()))
+        }
+    }
+}
+
+/// The version is read first, since another may have any other keys.
+fn description(line: &[u8]) -> std::result::Result<Description, NoAnswer> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        protocol: u32,
+    }
+    match protocol::parse_reply(line)? {
+        Versioned { protocol: protocol::VERSION } => protocol::parse_reply(line),
+        Versioned { protocol: other } => {
+            Err(NoAnswer::Broken(format!("it speaks protocol {other}, not {}", protocol::VERSION)))
         }
     }
 }

@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use bitparity_cases::protocol::NoAnswer;
+use bitparity_cases::protocol::{NoAnswer, excerpt};
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::death::{self, Breach};
@@ -74,6 +74,7 @@ impl Process {
         line: &mut Vec<u8>,
         deadline: Duration,
     ) -> Result<(), NoAnswer> {
+        self.expect_silence()?;
         set(&self.due, Instant::now().checked_add(deadline));
         let sent = self.requests.write_all(line);
         line.clear();
@@ -101,7 +102,27 @@ impl Process {
         let id = rustix::process::WaitId::Pid(Pid::from_child(&self.child));
         let _ = rustix::process::waitid(id, options);
         let breach = self.end();
-        Err(death::explain(breach, self.child.wait().ok(), &self.last_words()))
+        let mut no_answer = death::explain(breach, self.child.wait().ok(), &self.last_words());
+        if let NoAnswer::Crashed { words, .. } | NoAnswer::Hung { words, .. } = &mut no_answer
+            && !line.trim_ascii().is_empty()
+        {
+            words.insert_str(0, &format!("its reply has no line break: {}\n", excerpt(line)));
+        }
+        Err(no_answer)
+    }
+
+    /// A line too many would be taken for the next reply, and put every later one out of step.
+    fn expect_silence(&mut self) -> Result<(), NoAnswer> {
+        let is_waiting = !self.replies.buffer().is_empty()
+            || rustix::io::ioctl_fionread(self.replies.get_ref()).is_ok_and(|bytes| bytes > 0);
+        match is_waiting.then(|| self.replies.fill_buf()) {
+            Some(Ok(extra)) if !extra.trim_ascii().is_empty() => Err(NoAnswer::Broken(format!(
+                "it breaks the protocol with more than one line for a request; print logs to \
+                 standard error\n  unasked: {}",
+                excerpt(extra)
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// Kills the process group. The child is not yet reaped, so its id cannot be another's.

@@ -1,0 +1,75 @@
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use bitparity_cases::Target;
+use bitparity_engine::export::{Plan, export};
+use bitparity_engine::oracles::Installed;
+use bitparity_engine::{Error, Result, corpus};
+use clap::Args;
+
+use crate::{options, output};
+
+/// Write a conformance suite that needs neither LLVM nor bitparity
+#[derive(Args)]
+#[command(after_help = "Examples:\n  bitparity export suite\n  \
+    bitparity export suite roundtrip decode --llvm 22 --cases 20000")]
+pub(crate) struct Export {
+    /// The folder to write: a new or an empty one
+    dir: PathBuf,
+    /// The targets [default: all that can be exported]
+    #[arg(value_name = "TARGET", value_parser = options::target)]
+    targets: Vec<&'static Target>,
+    /// The LLVM whose answers to store: a version, a libLLVM or an install prefix [default: the
+    /// linked one, else the newest]
+    #[arg(long, value_name = "LLVM")]
+    llvm: Option<String>,
+    /// The seed
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// How many cases of each target to choose the tests from
+    #[arg(long, value_name = "N", default_value = "5000")]
+    cases: NonZero<u64>,
+    /// Print the suite's manifest as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Export {
+    pub(crate) fn run(self) -> Result<u8> {
+        let llvm = self.llvm.as_slice();
+        let [oracle] = &Installed::find_for(llvm).choose(llvm, Some("llvm"))?[..] else {
+            return Err(Error(
+                "a suite holds the answers of one LLVM: name one with --llvm".into(),
+            ));
+        };
+        let plan = Plan {
+            targets: &self.targets,
+            oracle,
+            corpus: &corpus::built_in(bitparity_corpus::cases()),
+            seed: self.seed,
+            cases: self.cases.get(),
+        };
+        let manifest = export(&plan, &self.dir)?;
+        if self.json {
+            return output::json(&manifest).map(|()| 0);
+        }
+        let heading = ["target", "tests", "features"].map(String::from).to_vec();
+        let rows = manifest.targets.iter().map(|part| {
+            let reached = part.features.values().filter(|&&tests| tests > 0).count();
+            let features = format!("{reached}/{}", part.features.len());
+            vec![part.target.into(), part.tests.to_string(), features]
+        });
+        output::table([heading].into_iter().chain(rows))?;
+        for part in &manifest.targets {
+            for (why, cases) in &part.left_out {
+                output::line(format_args!("{}: {cases} cases left out: {why}", part.target))?;
+            }
+        }
+        for (target, why) in &manifest.not_exported {
+            output::line(format_args!("{target}: not exported: {why}"))?;
+        }
+        let readme = self.dir.join("README.md");
+        output::line(format_args!("\nwrote the answers of {oracle}: see {}", readme.display()))?;
+        Ok(0)
+    }
+}

@@ -1,0 +1,103 @@
+//! What the author of a program under `--impl` sees.
+
+use crate::sandbox::{LINKED, Sandbox, count, in_checkout, list, text};
+
+const EMPTY: &str = r#"{"ok":{"entries":[]}}"#;
+
+fn python_reader() -> String {
+    std::fs::read_to_string(in_checkout("adapters/reader.py")).unwrap()
+}
+
+#[test]
+fn the_python_example_takes_part_as_a_reader_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.write("my reader.py", python_reader());
+    let ran = sandbox.run(r#"run --seed 1 --cases 200 --json --impl 'python3 "my reader.py"'"#);
+    let summary = ran.expect(0).json();
+    let [row] = list(&summary["targets"]) else { panic!("{summary}") };
+    assert!(count(row, "agreed") > 140, "{row}");
+    assert_eq!(summary["implementation"], "python3 'my reader.py'");
+}
+
+#[test]
+fn a_crash_is_reduced_and_its_report_has_the_command_that_replays_it() {
+    let sandbox = Sandbox::new();
+    let broken = python_reader().replace("return CHAR6[self.fixed(6)]", "raise KeyError('char6')");
+    sandbox.write("my reader.py", broken);
+    let ran = sandbox.run(r#"run --seed 1 --cases 10 --json --impl 'python3 "my reader.py"'"#);
+    let summary = ran.expect(1).json();
+    let [finding] = list(&summary["findings"]) else { panic!("{summary}") };
+    assert_eq!(finding["signature"], "implementation consume: exit code 1: KeyError: 'char6'");
+    assert!(text(&finding["message"]).contains("in scalar"), "{finding}");
+    let folder = text(&finding["path"]);
+    let report = sandbox.read(&format!("{folder}/report.md"));
+    let command = report.lines().find_map(|line| line.strip_prefix("bitparity ")).unwrap();
+    sandbox.shell(&format!("cp {folder}/case.json . && $B {command}")).expect(1).says("KeyError");
+}
+
+#[test]
+fn a_broken_protocol_is_shown_with_the_request_and_the_reply() {
+    let sandbox = Sandbox::new();
+    let run = |reply: &str| {
+        let reader = sandbox.reader(&format!("while read -r line; do printf '{reply}\\n'; done"));
+        sandbox.run(&format!("run --seed 1 --cases 20 --jobs 1 {reader}")).expect(2)
+    };
+    run("reading \\033[2J")
+        .says("the implementation: a reply breaks the protocol: it is not one line of JSON")
+        .says("reply: reading \\u{1b}[2J")
+        .says(r#"request: {"verb":"consume","target":"decode","input":{"bytes":"#);
+    run(r#"{"ok":{"entrys":[]}}"#).says("missing field `entries`");
+    run(&format!("{EMPTY}\\n{EMPTY}")).says("more than one line for a request");
+
+    let describing = |description: &str| {
+        sandbox.write("it.sh", format!("read -r line; echo '{{\"ok\":{description}}}'; cat"));
+        sandbox.run("run --impl 'sh it.sh'").expect(2)
+    };
+    describing(r#"{"protocol":2}"#).says("it speaks protocol 2, not 1");
+    describing(r#"{"protocol":1,"name":"","version":"","targets":{"Decode":["consume"]}}"#)
+        .says(r#"it declares ["Decode"], and they judge ["roundtrip", "decode""#);
+}
+
+#[test]
+fn a_program_that_always_hangs_does_not_hold_up_the_job() {
+    let sandbox = Sandbox::new();
+    let reader = sandbox.reader(&format!("read -r line; printf '{EMPTY}'; sleep 600"));
+    for job in ["run --seed 1 --jobs 1", "replay"] {
+        sandbox
+            .run(&format!("{job} {reader} --deadline 100ms"))
+            .expect(1)
+            .says("passed its deadline")
+            .says("since the implementation keeps hanging");
+    }
+    let reports = sandbox.shell("cat findings/*/report.md").expect(0);
+    reports.says("its reply has no line break");
+}
+
+#[test]
+fn a_narrow_interface_is_excused_only_if_it_is_declared() {
+    let sandbox = Sandbox::new();
+    let case = |items: &str| {
+        let stream = format!(
+            r#"{{"magic":[1,2,3,4],"items":[{{"enter":{{"block":8,"width":3}}}},{items}]}}"#
+        );
+        format!(r#"{{"format":1,"target":"decode","case":{{"stream":{stream}}}}}"#)
+    };
+    let record = r#"{"record":{"abbreviation":4,"code":1,"operands":[],"blob":"07"}}"#;
+    let blob = format!(r#"{{"define":[{{"literal":1}},"blob"]}},{record}"#);
+    let flat = r#"s/"operands":\[\],"blob":"07"/"operands":[7]/"#;
+    let bare = r#"s/"entries":.*"error":([^}]*}).*/"entries":[],"error":\1}}/"#;
+    for (extension, items, edit) in
+        [("blobs-as-operands", format!(r#"{blob},"end""#), flat), ("all-or-nothing", blob, bare)]
+    {
+        sandbox.write("case.json", case(&items));
+        let replay = |script: String| {
+            sandbox.write("edit.sed", script);
+            sandbox
+                .run(&format!("replay case.json --impl \"sh -c '{LINKED} | sed -uEf edit.sed'\""))
+        };
+        let declare = format!(r#"s/"extensions":\[/&"{extension}",/"#);
+        replay(edit.into()).expect(1);
+        replay(format!("{edit}\n{declare}")).expect(0).says("1 cases agreed");
+        replay(declare).expect(1);
+    }
+}

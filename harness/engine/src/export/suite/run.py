@@ -1,0 +1,184 @@
+#!/usr/bin/env python3
+"""Runs this suite on a program that speaks bitparity's protocol. README.md describes both."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+SUITE = Path(__file__).resolve().parent
+MAX_HANGS = 3
+
+
+class NoAnswer(Exception):
+    """The program died, or broke the protocol."""
+
+
+class Hung(NoAnswer):
+    """The program passed its deadline."""
+
+
+class Program:
+    """The program under test. It is started again after it has failed to answer."""
+
+    def __init__(self, command: list[str], deadline: float) -> None:
+        self.command, self.deadline = command, deadline
+        self.process: subprocess.Popen[bytes] | None = None
+
+    def describe(self) -> Any:
+        self.stop()
+        self.process = subprocess.Popen(
+            self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+        )
+        return self.ask({"verb": "describe", "protocol": 1}, max(self.deadline, 10)).get("ok")
+
+    def ask(self, request: Any, deadline: float | None = None) -> dict[str, Any]:
+        if self.process is None:
+            self.describe()
+        process, lines = self.process, []
+
+        def exchange() -> None:
+            assert process and process.stdin and process.stdout
+            with contextlib.suppress(OSError):
+                process.stdin.write(json.dumps(request, separators=(",", ":")).encode() + b"\n")
+                process.stdin.flush()
+                lines.append(next((line for line in process.stdout if line.strip()), b""))
+
+        thread = threading.Thread(target=exchange, daemon=True)
+        thread.start()
+        thread.join(deadline or self.deadline)
+        if thread.is_alive():
+            self.stop()
+            raise Hung("it passed its deadline; does it flush its output?")
+        line = b"".join(lines)
+        with contextlib.suppress(ValueError):
+            reply = json.loads(line)
+            if isinstance(reply, dict) and list(reply) in (["ok"], ["unsupported"]):
+                return reply
+        self.stop()
+        raise NoAnswer(f"it replied {line[:200]!r}" if line else "it ended without a reply")
+
+    def stop(self) -> None:
+        if self.process:
+            with contextlib.suppress(OSError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+        self.process = None
+
+
+def difference(got: Any, want: Any, manifest: Any, place: str = "answer") -> str | None:
+    """Describes the first place at which two answers are not the same."""
+    if isinstance(got, dict) and isinstance(want, dict):
+        for key in {**want, **got}:
+            ours, theirs = (None if side.get(key) == [] else side.get(key) for side in (got, want))
+            is_waived = key in manifest["optional_keys"] and None in (ours, theirs)
+            is_compared = not is_waived and key not in manifest["ignored_keys"]
+            if is_compared and (found := difference(ours, theirs, manifest, f"{place}.{key}")):
+                return found
+        return None
+    if isinstance(got, list) and isinstance(want, list):
+        for index in range(min(len(got), len(want))):
+            if found := difference(got[index], want[index], manifest, f"{place}[{index}]"):
+                return found
+        if len(got) == len(want):
+            return None
+        return f"{place} has {len(got)} elements, not {len(want)}"
+    if type(got) is type(want) and got == want:
+        return None
+    return f"{place} is {json.dumps(got)[:200]}, not {json.dumps(want)[:200]}"
+
+
+def as_shown(answer: Any, extensions: list[str]) -> Any:
+    """As much of a reading as a reader with these extensions shows."""
+    if not isinstance(answer, dict) or "entries" not in answer:
+        return answer
+    if "all-or-nothing" in extensions and "error" in answer:
+        return {"error": answer["error"]}
+    if "blobs-as-operands" in extensions:
+        for entry in answer["entries"]:
+            if isinstance(entry, dict) and "record" in entry:
+                entry["record"]["operands"] += bytes.fromhex(entry["record"].pop("blob", ""))
+    return answer
+
+
+def load(part: Any) -> list[Any]:
+    path = SUITE / f"{part['target']}.jsonl"
+    tests = [json.loads(line) for line in path.read_bytes().split(b"\n") if line.strip()]
+    if len(tests) != part["tests"]:
+        raise ValueError(f"{path} has {len(tests)} tests, not {part['tests']}")
+    return tests
+
+
+def run(program: Program, prefixes: tuple[str, ...]) -> int:
+    manifest = json.loads((SUITE / "suite.json").read_bytes())
+    description = program.describe()
+    if not isinstance(description, dict) or description.get("protocol") != manifest["protocol"]:
+        raise NoAnswer(f"it does not describe itself in protocol {manifest['protocol']}")
+    total: Counter[str] = Counter()
+    for part in manifest["targets"]:
+        counts: Counter[str] = Counter()
+        for test in load(part):
+            request = test["request"]
+            verbs = description.get("targets", {}).get(request["target"], [])
+            if request["verb"] not in verbs or not test["id"].startswith(prefixes):
+                continue
+            try:
+                reply = program.ask(request)
+                if "unsupported" in reply:
+                    counts["skipped"] += 1
+                    continue
+                want = as_shown(test["answer"], description.get("extensions", []))
+                fault = difference(reply["ok"], want, manifest)
+                if fault and isinstance(reply["ok"], dict) and reply["ok"].get("error"):
+                    fault += f"; its error is {json.dumps(reply['ok']['error'])[:200]}"
+            except NoAnswer as why:
+                fault = str(why)
+                total["hangs"] += isinstance(why, Hung)
+            counts["failed" if fault else "passed"] += 1
+            if fault:
+                print(f"FAIL {test['id']}: {ascii(fault)[1:-1]}")
+            if total["hangs"] == MAX_HANGS:
+                print("stopped, since it keeps hanging")
+                return 1
+        shown = ", ".join(f"{counts[key]} {key}" for key in ("passed", "failed", "skipped"))
+        print(f"{part['target']}: {shown if counts else 'not run'}")
+        total["idle"] += counts["skipped"] > 0 and counts["passed"] == 0
+        total += counts
+    if total["failed"]:
+        return 1
+    if total["idle"] or not total["passed"]:
+        raise ValueError("nothing was compared, in all or for a target that the program declares")
+    return 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", metavar="PREFIX", help="of the tests' ids")
+    parser.add_argument("--deadline", type=float, default=10, metavar="SECONDS")
+    parser.add_argument("command", nargs=argparse.REMAINDER, help="the program, and its arguments")
+    options = parser.parse_args()
+    if not options.command:
+        parser.error("name the program to test")
+    program = Program(options.command, options.deadline)
+    try:
+        return run(program, tuple(options.only or [""]))
+    except NoAnswer as why:
+        print(f"error: no answer to `describe`: {why}", file=sys.stderr)
+    except (OSError, ValueError) as why:
+        print(f"error: {why}", file=sys.stderr)
+    finally:
+        program.stop()
+    return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())
