@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 fn reduced(adapter: &str, words: &str) -> Vec<Value> {
     let folder = tempfile::tempdir().unwrap();
     let output = Command::new(Path::new(adapter).with_file_name("bitparity"))
-        .args(["run", "roundtrip", "--seed=1", "--cases=100", "--no-known", "--json", "--impl"])
+        .args(["run", "roundtrip", "--seed=1", "--cases=600", "--no-known", "--json", "--impl"])
         .arg(format!("'{adapter}'"))
         .current_dir(&folder)
         .output()

@@ -64,7 +64,7 @@ fn bash_completes_commands_options_and_targets() {
     let complete = |before: &str, word: &str| {
         let previous = before.rsplit(' ').next().unwrap();
         let call = format!(
-            "source script; COMP_WORDS=({before} {word}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+            "source ./script; COMP_WORDS=({before} {word}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
              _bitparity bitparity {word} {previous}; echo ${{COMPREPLY[@]}}"
         );
         sandbox.shell(&format!("bash -c '{call}'")).expect(0).stdout

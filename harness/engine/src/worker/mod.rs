@@ -58,6 +58,8 @@ pub struct Worker {
     description: Description,
     /// None after a death, until the next question.
     process: Option<Process>,
+    /// A breach of the protocol that was seen when the last process was ended.
+    breach: Option<NoAnswer>,
     line: Vec<u8>,
 }
 
@@ -66,7 +68,7 @@ impl Worker {
     pub fn start(program: &Program, limits: Limits) -> Result<Self> {
         let (process, description) = greet(program, limits).map_err(Error)?;
         let (program, process) = (program.clone(), Some(process));
-        Ok(Self { program, limits, description, process, line: Vec::new() })
+        Ok(Self { program, limits, description, process, breach: None, line: Vec::new() })
     }
 }
 
@@ -113,6 +115,7 @@ impl Implementation for Worker {
         key: Key,
         input: &dyn Input,
     ) -> std::result::Result<Reply<'_>, NoAnswer> {
+        self.breach.take().map_or(Ok(()), Err)?;
         let mut process = match self.process.take() {
             Some(process) => process,
             None => greet(&self.program, self.limits).map_err(NoAnswer::Broken)?.0,
@@ -125,7 +128,9 @@ impl Implementation for Worker {
     }
 
     fn refresh(&mut self) {
-        self.process = None;
+        if let Some(mut process) = self.process.take() {
+            self.breach = process.expect_silence().err();
+        }
     }
 }
 

@@ -112,7 +112,7 @@ impl Process {
     }
 
     /// A line too many would be taken for the next reply, and put every later one out of step.
-    fn expect_silence(&mut self) -> Result<(), NoAnswer> {
+    pub(super) fn expect_silence(&mut self) -> Result<(), NoAnswer> {
         let is_waiting = !self.replies.buffer().is_empty()
             || rustix::io::ioctl_fionread(self.replies.get_ref()).is_ok_and(|bytes| bytes > 0);
         match is_waiting.then(|| self.replies.fill_buf()) {
