@@ -116,7 +116,7 @@ impl Decode {
         let origin = u64::from(self.offset()) * 8;
         compare::readings(
             &ours,
-            &theirs.as_shown_by(sides.implementation.description()),
+            &theirs.shown_by(sides.implementation.description()),
             Source { stream: &self.stream, damage: &self.damage, origin },
         )
     }

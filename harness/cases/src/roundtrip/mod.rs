@@ -101,7 +101,7 @@ impl Roundtrip {
         self.judge_oracle(&theirs, source)?;
         let Some(ours) = ours else { return Ok(()) };
         let right = if file.ext_array { Reading::expected(&self.0) } else { theirs };
-        compare::readings(&ours, &right.as_shown_by(sides.implementation.description()), source)
+        compare::readings(&ours, &right.shown_by(sides.implementation.description()), source)
     }
 
     /// LLVM must read the case's own records, up to any ExtArray, and must reject that.

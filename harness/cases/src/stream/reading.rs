@@ -87,7 +87,7 @@ pub struct BlockInfo {
 
 impl Reading {
     /// As much of this as the interface of `reader` shows.
-    pub(crate) fn as_shown_by(mut self, reader: &Description) -> Self {
+    pub(crate) fn shown_by(mut self, reader: &Description) -> Self {
         if self.error.is_some() && reader.has(ALL_OR_NOTHING) {
             return Self { error: self.error, ..Self::default() };
         }
