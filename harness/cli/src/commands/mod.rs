@@ -2,9 +2,11 @@
 
 mod asm;
 mod check;
+mod completions;
 mod convert;
 mod diff;
 mod dump;
+mod export;
 mod intrinsic;
 mod layout;
 mod oracles;
@@ -28,6 +30,7 @@ pub(crate) enum Command {
     Reduce(reduce::Reduce),
     Promote(promote::Promote),
     Report(report::Report),
+    Export(export::Export),
     Targets(targets::Targets),
     Oracles(oracles::Oracles),
     Check(check::Check),
@@ -36,6 +39,7 @@ pub(crate) enum Command {
     Diff(diff::Diff),
     Convert(convert::Convert),
     Layout(layout::Layout),
+    Completions(completions::Completions),
     Intrinsic(intrinsic::Intrinsic),
     #[command(hide = true)]
     Worker(worker::Worker),
@@ -50,6 +54,7 @@ impl Command {
             Self::Reduce(command) => command.run(),
             Self::Promote(command) => command.run(),
             Self::Report(command) => command.run(),
+            Self::Export(command) => command.run(),
             Self::Targets(command) => command.run(),
             Self::Oracles(command) => command.run(),
             Self::Check(command) => command.run(),
@@ -58,6 +63,7 @@ impl Command {
             Self::Diff(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Layout(command) => command.run(),
+            Self::Completions(command) => command.run(),
             Self::Intrinsic(command) => command.run(),
             Self::Worker(command) => command.run(),
         }

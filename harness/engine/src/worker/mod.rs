@@ -46,8 +46,8 @@ pub struct Program {
 
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.path.display().fmt(f)?;
-        self.arguments.iter().try_for_each(|argument| write!(f, " {}", argument.display()))
+        let words = [&self.path].into_iter().chain(&self.arguments);
+        f.write_str(&shell_words::join(words.map(|word| word.to_string_lossy())))
     }
 }
 
@@ -58,6 +58,8 @@ pub struct Worker {
     description: Description,
     /// None after a death, until the next question.
     process: Option<Process>,
+    /// A breach of the protocol that was seen when the last process was ended.
+    breach: Option<NoAnswer>,
     line: Vec<u8>,
 }
 
@@ -66,7 +68,7 @@ impl Worker {
     pub fn start(program: &Program, limits: Limits) -> Result<Self> {
         let (process, description) = greet(program, limits).map_err(Error)?;
         let (program, process) = (program.clone(), Some(process));
-        Ok(Self { program, limits, description, process, line: Vec::new() })
+        Ok(Self { program, limits, description, process, breach: None, line: Vec::new() })
     }
 }
 
@@ -76,17 +78,29 @@ fn greet(program: &Program, limits: Limits) -> std::result::Result<(Process, Des
     let mut line = protocol::describe_request().into_bytes();
     // Starting up is not a question, and may take longer than one.
     let deadline = limits.deadline.max(Limits::default().deadline);
-    let answer = process.exchange(&mut line, deadline).and_then(|()| protocol::parse_reply(&line));
-    match answer {
-        Ok(description @ Description { protocol: protocol::VERSION, .. }) => {
-            Ok((process, description))
-        }
-        Ok(Description { protocol, .. }) => {
-            Err(failed(&format!("it speaks protocol {protocol}, not {}", protocol::VERSION)))
-        }
+    match process.exchange(&mut line, deadline).and_then(|()| description(&line)) {
+        Ok(description) => Ok((process, description)),
         Err(NoAnswer::Broken(why) | NoAnswer::Unsupported(why)) => Err(failed(&why)),
-        Err(NoAnswer::Crashed { cause, words } | NoAnswer::Hung { cause, words }) => {
+        Err(NoAnswer::Crashed { cause, words }) => {
             Err(failed(&format!("no answer to `describe`: {cause}\n{words}").trim_end()))
+        }
+        Err(NoAnswer::Hung { cause, words }) => {
+            let hint = "it must answer each line as it comes, and flush its output";
+            Err(failed(&format!("no answer to `describe`: {cause}; {hint}\n{words}").trim_end()))
+        }
+    }
+}
+
+/// The version is read first, since another may have any other keys.
+fn description(line: &[u8]) -> std::result::Result<Description, NoAnswer> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        protocol: u32,
+    }
+    match protocol::parse_reply(line)? {
+        Versioned { protocol: protocol::VERSION } => protocol::parse_reply(line),
+        Versioned { protocol: other } => {
+            Err(NoAnswer::Broken(format!("it speaks protocol {other}, not {}", protocol::VERSION)))
         }
     }
 }
@@ -101,6 +115,7 @@ impl Implementation for Worker {
         key: Key,
         input: &dyn Input,
     ) -> std::result::Result<Reply<'_>, NoAnswer> {
+        self.breach.take().map_or(Ok(()), Err)?;
         let mut process = match self.process.take() {
             Some(process) => process,
             None => greet(&self.program, self.limits).map_err(NoAnswer::Broken)?.0,
@@ -113,7 +128,9 @@ impl Implementation for Worker {
     }
 
     fn refresh(&mut self) {
-        self.process = None;
+        if let Some(mut process) = self.process.take() {
+            self.breach = process.expect_silence().err();
+        }
     }
 }
 
