@@ -219,6 +219,8 @@ table! {
         verify_module = "LLVMVerifyModule"(Ref, c_uint, *mut Message) -> c_int;
         write_bitcode = "LLVMWriteBitcodeToMemoryBuffer"(Ref) -> Ref;
         parse_bitcode = "LLVMParseBitcodeInContext"(Ref, Ref, *mut Ref, *mut Message) -> c_int;
+        on_diagnostic = "LLVMContextSetDiagnosticHandler"(Ref, Option<unsafe extern "C" fn(Ref, Ref)>, Ref);
+        diagnostic = "LLVMGetDiagInfoDescription"(Ref) -> Message;
         buffer_start = "LLVMGetBufferStart"(Ref) -> Text;
         buffer_size = "LLVMGetBufferSize"(Ref) -> usize;
         dispose_buffer = "LLVMDisposeMemoryBuffer"(Ref);

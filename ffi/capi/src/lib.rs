@@ -73,14 +73,21 @@ impl Llvm {
     pub fn oracle(self, name: &str) -> Service {
         let mut service = Service::new(name, &self.version())
             .on(MEASURE, move |case| comparable(self.measure(case, |_, _| {})))
-            .on(DEFAULT_LAYOUT, move |triple| Ok(targets::data_layout(self.api, triple).into()))
-            .on(modules::WRITE, move |input| module::write(self.api, &input.source))
-            .on(modules::READ, move |file| Ok(module::read(self.api, file).into()))
-            .on(file::LOAD, move |file| Ok(module::load(self.api, file)));
-        service.description.facts.revision = module::revision(self.api, &self.version());
+            .on(DEFAULT_LAYOUT, move |triple| Ok(targets::data_layout(self.api, triple).into()));
         service.description.facts.data_layouts = targets::data_layouts(self.api);
-        // MLIR has no view of its own on intrinsics.
-        if name == MLIR { service } else { intrinsic::serve(service, self.api) }
+        // MLIR has no view of its own on modules and intrinsics.
+        if name == MLIR {
+            return service;
+        }
+        service.description.facts.revision = module::revision(self.api, &self.version());
+        let service = service
+            .on(modules::WRITE, move |input| module::write(self.api, &input.source))
+            .on(modules::READ, move |file| {
+                Ok(module::read(self.api, file).map(|(module, _)| module).into())
+            })
+            .on(file::DESCRIBE, move |file| Ok(module::read(self.api, file).into()))
+            .on(file::LOAD, move |file| Ok(module::load(self.api, file)));
+        intrinsic::serve(service, self.api)
     }
 
     /// Answers a `layout` case. If its data layout is valid, `more` may add to the answer while

@@ -63,6 +63,7 @@ fn from_llvm_sys(name: &str) -> Option<*const c_void> {
         LLVMGetFunctionCallConv LLVMIsDeclaration LLVMGetTypeKind LLVMGetNumContainedTypes
         LLVMGetSubtypes LLVMGetVectorSize LLVMGetStructName LLVMIsLiteralStruct LLVMIsOpaqueStruct
         LLVMIsPackedStruct LLVMIsFunctionVarArg
+        LLVMContextSetDiagnosticHandler LLVMGetDiagInfoDescription
 
         LLVMSetValueName2 LLVMGetIntrinsicID LLVMLookupIntrinsicID LLVMIntrinsicGetType
         LLVMIntrinsicCopyOverloadedName2 LLVMGetFirstUse

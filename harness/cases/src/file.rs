@@ -2,14 +2,20 @@
 //! generates their inputs.
 
 use bitparity_model::Bytes;
+use bitparity_model::module::Module;
 use serde::{Deserialize, Serialize};
 
+use crate::layout::Outcome;
 use crate::protocol::{Call, Rejection, Verb};
 
 /// Reads every record with `BitstreamCursor`.
 pub const DIGEST: Call<Bytes, Digested> = Call::new(Verb::Consume, "file-stream");
 /// Reads a module with the IR reader, then verifies it.
 pub const LOAD: Call<Bytes, Loaded> = Call::new(Verb::Consume, "file-module");
+
+/// Reads a file of one module, and says what LLVM then holds and what it warned of.
+pub const DESCRIBE: Call<Bytes, Outcome<(Module, Vec<String>)>> =
+    Call::new(Verb::Consume, "file-symbols");
 
 /// A summary of the records outside BLOCKINFO, which shows that two readers saw the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

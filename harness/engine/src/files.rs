@@ -27,6 +27,8 @@ pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return fs::write(path, contents);
         }
+        // Nor must a link.
+        let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
         let folder = path.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         let mut file = tempfile::Builder::new()

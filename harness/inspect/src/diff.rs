@@ -11,7 +11,8 @@ use bitparity_bitstream::{BLOCKINFO, Dialect};
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
-use crate::container::Opened;
+use crate::container::{Opened, Part};
+use crate::listing::offsets::FNENTRY;
 use crate::listing::walk::Walker;
 use crate::listing::{Entry, Frame, Line, Listing};
 use crate::names::Names;
@@ -82,9 +83,7 @@ impl Side {
             let (line, mut hasher) = (&side.listing.lines[index], DefaultHasher::new());
             class(line).hash(&mut hasher);
             match &line.entry {
-                Entry::Record(record) if !line.auto => {
-                    (&record.operands, &record.blob).hash(&mut hasher)
-                }
+                Entry::Record(_) => contents(line).hash(&mut hasher),
                 Entry::Define(abbreviation) => abbreviation.to_string().hash(&mut hasher),
                 Entry::Unreadable { bytes, .. } => bytes.hash(&mut hasher),
                 Entry::Enter { .. } => {
@@ -113,6 +112,17 @@ impl Side {
             _ => false,
         }
     }
+}
+
+/// A record's operands but for its right offsets, in two runs, and its blob.
+fn contents<'l>(line: &'l Line<'_>) -> Option<impl Hash + Eq + use<'l>> {
+    let record = line.record()?;
+    let operands = match (line.auto, record.code) {
+        (false, _) => [&record.operands[..], &[]],
+        (true, FNENTRY) => [&record.operands[..1], &record.operands[2..]],
+        (true, _) => [&[][..]; 2],
+    };
+    Some((operands, record.blob.as_deref()))
 }
 
 /// Entries of one class may be two states of one entry.
@@ -150,8 +160,12 @@ pub fn diff(files: [(&[u8], &Opened); 2], report: &mut dyn FnMut(Change)) -> Res
             ));
             continue;
         };
-        let sides = [Side::new(old, a.bytes.clone())?, Side::new(new, b.bytes.clone())?];
-        let aspects: [(Kind, fn(&Frame) -> Option<String>); 3] = [
+        let side = |which, file, part: &Part| {
+            Side::new(file, part.bytes.clone()).map_err(|why| format!("the {which} file: {why}"))
+        };
+        let sides = [side("first", old, a)?, side("second", new, b)?];
+        type Aspect = fn(&Frame) -> Option<String>;
+        let aspects: [(Kind, Aspect); 3] = [
             (Kind::Meaning, |frame| Some(format!("magic {}", const_hex::encode(frame.magic)))),
             (Kind::Encoding, Frame::head),
             (Kind::Encoding, |frame| frame.tail().reduce(|all, line| format!("{all}, {line}"))),
@@ -213,7 +227,13 @@ impl Differ<'_> {
     fn pair(&mut self, old: usize, new: usize) {
         let (a, b) = (&self.sides[0].listing.lines[old], &self.sides[1].listing.lines[new]);
         let (differs, of_meaning) = match (a.record(), b.record()) {
-            (Some(x), Some(y)) if a.auto && b.auto => (x.abbreviation != y.abbreviation, false),
+            (Some(x), Some(y)) if a.auto && b.auto => {
+                let of_meaning = contents(a) != contents(b);
+                (
+                    of_meaning || (x.abbreviation, &a.oddities) != (y.abbreviation, &b.oddities),
+                    of_meaning,
+                )
+            }
             (Some(x), Some(y)) => (a != b, (&x.operands, &x.blob) != (&y.operands, &y.blob)),
             _ => (a != b, [a, b].iter().any(|line| matches!(line.entry, Entry::Unreadable { .. }))),
         };

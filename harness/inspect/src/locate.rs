@@ -19,6 +19,8 @@ const READ_BLOCKS: [u32; 15] = [BLOCKINFO, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17,
 /// How many bytes LLVM is given in all to find the operand at fault.
 const OPERAND_BUDGET: usize = 32 << 20;
 
+const BROKEN: &str = "LLVM ERROR: Broken module found";
+
 /// What LLVM makes of a module's file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Answer {
@@ -32,6 +34,15 @@ pub(crate) enum Answer {
 pub(crate) fn load(oracle: &mut dyn Implementation, file: &Bytes) -> Result<Answer, String> {
     match LOAD.ask(oracle, file) {
         Ok(loaded) => Ok(Answer::Loaded(loaded)),
+        // The reader itself verifies a module with debug information, and ends the process.
+        Err(NoAnswer::Crashed { words, .. }) if words.contains(BROKEN) => {
+            let verifier = words.split(BROKEN).next().unwrap_or_default().trim();
+            Ok(Answer::Loaded(Loaded::Unverified(if verifier.is_empty() {
+                words
+            } else {
+                verifier.into()
+            })))
+        }
         Err(NoAnswer::Crashed { cause, words }) => Ok(Answer::Died(cause, words)),
         Err(NoAnswer::Hung { cause, .. }) => Ok(Answer::Hung(cause)),
         Err(NoAnswer::Unsupported(why) | NoAnswer::Broken(why)) => Err(why),

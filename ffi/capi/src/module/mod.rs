@@ -5,6 +5,8 @@ mod constants;
 mod describe;
 mod hazards;
 
+use std::cell::RefCell;
+
 use bitparity_cases::file::Loaded;
 use bitparity_cases::layout::Outcome;
 use bitparity_cases::module::{SOURCE_FILENAME, Source};
@@ -12,7 +14,7 @@ use bitparity_cases::protocol::{Rejection, announce};
 use bitparity_model::Bytes;
 use bitparity_model::module::{Linkage, Module};
 
-use crate::api::Api;
+use crate::api::{Api, Ref};
 use crate::context::{Context, ModuleRef};
 use crate::reasons;
 
@@ -85,10 +87,22 @@ fn bytes(context: &Context, module: ModuleRef<'_>) -> Bytes {
     }
 }
 
-pub(crate) fn read(api: &'static Api, file: &[u8]) -> Result<Module, Rejection> {
+/// The module, and the reader's warnings.
+pub(crate) fn read(api: &'static Api, file: &[u8]) -> Result<(Module, Vec<String>), Rejection> {
+    type Heard = (&'static Api, RefCell<Vec<String>>);
+    unsafe extern "C" fn hear(diagnostic: Ref, heard: Ref) {
+        // SAFETY: LLVM hands back the pointer that it was given, and a live diagnostic.
+        unsafe {
+            let (api, warnings) = &*heard.cast::<Heard>();
+            warnings.borrow_mut().push(api.take((api.diagnostic)(diagnostic)).trim().into());
+        }
+    }
+    let heard: Heard = (api, RefCell::default());
     let context = Context::new(api);
+    // SAFETY: `heard` outlives the context.
+    unsafe { (api.on_diagnostic)(context.raw, Some(hear), (&raw const heard).cast_mut().cast()) };
     let module = context.read(file).map_err(reasons::of_type_table)?;
-    Ok(describe::module(&context, module))
+    Ok((describe::module(&context, module), heard.1.take()))
 }
 
 pub(crate) fn load(api: &'static Api, file: &[u8]) -> Loaded {

@@ -17,10 +17,10 @@ type Flaw = &'static str;
 /// The types, each named by its number if it has a name, and the fields of the target types. A
 /// layout type that is left out is the target type itself.
 pub(super) fn read(stream: &Stream, form: Form) -> Result<(Vec<Type>, Vec<TargetInfo>), Flaw> {
-    let blobs = stream.items.iter().filter_map(|item| {
+    let mut blobs = stream.items.iter().filter_map(|item| {
         if let Item::Record(record) = item { record.blob.as_deref() } else { None }
     });
-    let strings = blobs.last().ok_or("there is no string table")?;
+    let strings = blobs.next_back().ok_or("there is no string table")?;
     let block = stream
         .items
         .iter()

@@ -76,7 +76,7 @@ fn each_damaged_file_gets_its_cause_and_its_bit_with_llvm_and_without() {
                 problem["rule"] == rule && text(&problem["message"]).contains(words),
                 "{problem}"
             );
-            assert!(row[2] == "-" || problem["bit"].to_string() == row[2], "{problem}");
+            assert!(row[2] == "-" || problem["bit"].as_u64() == row[2].parse().ok(), "{problem}");
         }
     }
     let ran = sandbox.run("check --no-llvm absent $DATA/damaged/intact.bc").expect(2);
@@ -116,6 +116,47 @@ fn what_llvm_tolerates_is_a_warning() {
         .expect(0)
         .says("warning[over-long-vbr]: bit 1803");
     edited(&sandbox, "2250    end", "end odd=0:1").expect(0).says("warning[padding]: bit 2250");
+}
+
+#[test]
+fn what_only_looks_valid_is_not_passed() {
+    let sandbox = Sandbox::new();
+    edited(&sandbox, "magic 4243c0de", "magic 4243c0df").expect(1).says("error[magic]");
+    sandbox.shell("mkdir in; cp $DATA/damaged/intact.bc $DATA/damaged/padding-12.bc in").expect(0);
+    sandbox.llvm_tool("llvm-ar", "rcS padded.a in/padding-12.bc").expect(0);
+    sandbox.run("check padded.a").expect(1).says("Malformed block");
+    sandbox
+        .shell("rm in/padding-12.bc; head -c 500 padded.a > in/cut.a; $B check in")
+        .expect(1)
+        .says("cut.a: INVALID");
+    if is_installed(16) {
+        let ran =
+            sandbox.run(&format!("check --llvm 16 '{}'", STREAMS.join("two-modules.bc").display()));
+        ran.expect(0).says("not checked: the modules of a file that has several");
+    }
+}
+
+/// With debug information, LLVM's reader runs the verifier itself.
+#[test]
+fn what_the_reader_drops_or_dies_of_is_told() {
+    let sandbox = Sandbox::new();
+    let flags = "!llvm.module.flags = !{!0} !0 = !{i32 2, !\"Debug Info Version\", i32 3}";
+    for (function, code, words) in [
+        (
+            "define void @f() !dbg !1 { ret void } !1 = distinct !DISubprogram(spFlags: DISPFlagDefinition)",
+            0,
+            "ignoring invalid debug info",
+        ),
+        (
+            "define i8 @f() { %a = add i8 %b, 1 %b = add i8 1, 1 ret i8 %a }",
+            1,
+            "does not verify it: Instruction does not dominate",
+        ),
+    ] {
+        sandbox.write("in.ll", format!("{function} {flags}"));
+        sandbox.llvm_tool("llvm-as", "-disable-verify in.ll").expect(0);
+        sandbox.run("check in.bc").expect(code).says(words);
+    }
 }
 
 #[test]

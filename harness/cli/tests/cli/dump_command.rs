@@ -146,6 +146,21 @@ fn after_an_edit_the_lengths_and_offsets_are_right_and_diff_shows_the_edit_alone
     );
 }
 
+#[test]
+fn a_file_with_no_stream_comes_back_too_and_a_link_is_written_through() {
+    let script = "cp $DATA/damaged/wrapper-size-long.bc in; touch real; ln -s real link; $B dump in | $B asm - -o link";
+    Sandbox::new().shell(&format!("{script} && test -L link && cmp real in")).expect(0);
+}
+
+#[test]
+fn diff_sees_whose_body_an_offset_is_for() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in.ll", "define void @a() { ret void } define void @b() { ret void }");
+    sandbox.llvm_tool("llvm-as", "in.ll").expect(0);
+    let edit = r"$B dump in.bc | sed '/FNENTRY/s/\[1,/[0,/' | $B asm - -o out.bc";
+    sandbox.shell(&format!("{edit} && $B diff --meaning in.bc out.bc")).expect(1).says("FNENTRY");
+}
+
 const STREAM: &str = "magic 54455354\nblock 8 width=3\ndefine literal(1) fixed(4)\nrecord 1 abbreviation=4 [9]\nblock 9 width=3\nrecord 2 [1, 2, 3]\nend\nend\n";
 
 #[test]

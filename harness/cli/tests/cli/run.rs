@@ -57,7 +57,7 @@ fn a_missing_llvm_is_exit_2_with_the_command_that_installs_it() {
     sandbox.shell("BITPARITY_LLVM_PATH= $B run roundtrip").expect(2).says("scripts/");
     sandbox.run("run").expect(2).says("scripts/run");
     sandbox.run("run decode --llvm 22").expect(2).says("scripts/link-llvm 22");
-    sandbox.run("check $DATA/damaged/intact.bc").expect(2).says("--no-llvm");
+    sandbox.run("check --llvm 9 $DATA/damaged/intact.bc").expect(2).says("--no-llvm");
     sandbox.run("check --no-llvm $DATA/damaged/intact.bc").expect(0);
 }
 

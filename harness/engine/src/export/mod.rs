@@ -140,7 +140,7 @@ fn write_target(
 ) -> Result<Part> {
     let known = corpus::known_faults(plan.corpus);
     let mut recorder = Recorder::start(target, keys, plan.oracle, &known)?;
-    let description = plan.oracle.description.clone();
+    let description = recorder.judge.oracle_for(target)?;
     let mut left_out = BTreeMap::new();
     let mut record = |case: &_| {
         let recorded = recorder.record(case)?;

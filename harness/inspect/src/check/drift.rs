@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use bitparity_cases::file::DESCRIBE;
 use bitparity_cases::layout::Outcome;
-use bitparity_cases::module::READ;
+
 use bitparity_cases::protocol::{Implementation, NoAnswer};
 use bitparity_ir::module::{Contents, Module};
 use bitparity_ir::{DataLayout, Layout, Layouts, Release, Type, Types};
@@ -21,12 +22,15 @@ pub(super) fn changes(
     contents: &Contents,
     release: Release,
 ) -> Result<Vec<String>, String> {
-    let read = match READ.ask(oracle, file) {
+    let (read, warnings) = match DESCRIBE.ask(oracle, file) {
         Ok(Outcome::Accepted(read)) => read,
         Err(NoAnswer::Broken(why)) => return Err(why),
         _ => return Ok(vec!["it could not be asked what it changes".into()]),
     };
-    let (written, mut changes) = (&contents.module, Vec::new());
+    // Its tools print these, and go on. It drops debug information that is invalid or too old.
+    let mut changes: Vec<_> =
+        warnings.iter().map(|words| format!("it only warns: {words}")).collect();
+    let written = &contents.module;
     if written.datalayout != read.datalayout {
         let [old, new] = [written, &read].map(|module| module.datalayout.escape_debug());
         changes.push(format!("the data layout \"{old}\" becomes \"{new}\""));

@@ -134,7 +134,7 @@ pub fn is_of_interest(file: &[u8]) -> bool {
         b"MTLB",
     ];
     file.first_chunk().is_some_and(|magic| magics.contains(&magic))
-        || container::open(file).is_ok_and(|opened| opened.container.is_some())
+        || container::may_hold_bitcode(file)
 }
 
 /// Checks a file, and asks each oracle about it. With none, a module is read by the rules of
@@ -155,12 +155,14 @@ pub fn check(
     };
     report.container = opened.container;
     let is_joined = opened.container == Some(CONCATENATED) && file.starts_with(&ir::MAGIC);
-    if is_joined {
+    if opened.container == Some(CONCATENATED) {
         let bit = opened.parts[1].bytes.start as u64 * 8;
         let message = format!(
             "bit {bit}: a second file starts here, and LLVM reads only one (`llvm-cat -b` joins modules)"
         );
-        report.add(Problem::new(Severity::Error, "concatenated", Some(bit), message));
+        // It does not look past the end of a wrapper's stream.
+        let severity = if is_joined { Severity::Error } else { Severity::Warning };
+        report.add(Problem::new(severity, "concatenated", Some(bit), message));
     }
     for one in &opened.parts {
         let (bit, bytes) = (one.bytes.start as u64 * 8, &file[one.bytes.clone()]);

@@ -18,6 +18,9 @@ const MEANING: &str =
 const CURSOR: &str =
     "whether LLVM's cursor reads the same records; only a linked LLVM can be asked that";
 
+const SEVERAL: &str = "the modules of a file that has several, by an LLVM that is not linked";
+const FOREIGN: &str = "what the records mean, since the magic number is not that of LLVM IR";
+
 #[derive(Default)]
 pub(super) struct Checked {
     pub(super) digest: Digest,
@@ -68,6 +71,7 @@ pub(super) fn check(
                 checker.module(*oracle, &bytes)?;
             }
         }
+        checker.checked.not_checked.extend((!checker.survey.is_module).then_some(FOREIGN));
         if !checker.has_error() {
             checker
                 .faults
@@ -167,6 +171,13 @@ impl Checker<'_> {
         let release = Release::of_version(&opinion.version).map_err(|error| error.to_string())?;
         self.read_modules(release);
         let modules = self.modules.as_ref().expect("it is a module");
+        if matches!(modules.as_deref(), Ok([_, _, ..]))
+            && answer.gist() == "Expected a single module"
+        {
+            self.checked.not_checked.push(SEVERAL);
+            fault::own(&self.survey, Some(modules)).into_iter().for_each(|fault| self.error(fault));
+            return Ok(());
+        }
         if let Ok([contents]) = modules.as_deref()
             && answer.reads()
         {

@@ -6,7 +6,7 @@ use bitparity_cases::file::Digest;
 use super::MAX_WARNINGS;
 use super::fault::Fault;
 use crate::container::guess;
-use crate::ir::{self, FUNCTION};
+use crate::ir::{self, FUNCTION, IDENTIFICATION, MODULE};
 use crate::listing::offsets::Offsets;
 use crate::listing::walk::{Detail, Step, Walker};
 use crate::listing::{Entry, Record};
@@ -59,14 +59,16 @@ impl Survey {
 
     fn walk(&mut self, mut walker: Walker<'_>, file: &[u8]) {
         let (frame, mut offsets) = (walker.frame(), Offsets::default());
-        let (mut blocks, mut end) = (0_u64, walker.origin() + 32);
+        let (mut blocks, mut end) = (Vec::new(), walker.origin() + 32);
         self.is_module = frame.magic == ir::MAGIC;
         while let Some(step) = walker.next() {
             if let Detail::Error(error) = &step.detail {
                 return self.stopped(error, file, frame.after.len());
             }
             offsets.see(step.bit..step.end, &step.line.entry);
-            blocks += u64::from(matches!(step.line.entry, Entry::Enter { .. }));
+            if let (Entry::Enter { block, .. }, None) = (&step.line.entry, step.block) {
+                blocks.extend((blocks.len() < 2).then_some(*block));
+            }
             end = step.end;
             self.entry(&step);
         }
@@ -88,7 +90,13 @@ impl Survey {
             });
         }
         let bytes = file.len() - frame.wrapper.len() - frame.after.len();
-        if blocks == 0 {
+        if !self.is_module && blocks == [IDENTIFICATION, MODULE] {
+            let cause = format!(
+                "it has the blocks of LLVM IR, but the magic number {}, not 4243c0de",
+                const_hex::encode(frame.magic)
+            );
+            self.fault = Some(Fault::new("magic", walker.origin(), cause));
+        } else if blocks.is_empty() {
             self.fault = Some(Fault::new("no-blocks", end, "the stream holds no block".into()));
         } else if !bytes.is_multiple_of(4) {
             let cause =

@@ -51,6 +51,9 @@ type Listed = Option<(&'static str, Result<Vec<Inner>, String>)>;
 pub fn open(file: &[u8]) -> Result<Opened, String> {
     let mut parts = Vec::new();
     let container = search(file, 0..file.len(), "", 0, &mut parts)?;
+    if container.is_none() && is_bitcode(file) {
+        streams(file, 0..file.len(), "", &mut parts);
+    }
     match (container, parts.len()) {
         (Some(kind), 0) => Err(format!("the file is {kind} with no bitcode in it")),
         (None, 2..) => Ok(Opened { container: Some(CONCATENATED), parts }),
@@ -78,6 +81,16 @@ pub fn open_known(file: &[u8]) -> Result<Opened, String> {
     }
 }
 
+/// Whether it is a container that holds a bitstream, or that is too damaged to tell.
+pub(crate) fn may_hold_bitcode(file: &[u8]) -> bool {
+    let mut parts = Vec::new();
+    search(file, 0..file.len(), "", 0, &mut parts).is_err() || !parts.is_empty()
+}
+
+fn is_bitcode(bytes: &[u8]) -> bool {
+    bytes.starts_with(&MAGIC) || bytes.starts_with(&WRAPPER_MAGIC)
+}
+
 fn search(
     file: &[u8],
     bytes: Range<usize>,
@@ -87,9 +100,8 @@ fn search(
 ) -> Result<Option<&'static str>, String> {
     let own = &file[bytes.clone()];
     let Some((kind, inner)) = objects::list(own).or_else(|| shaders::list(own)) else {
-        if own.starts_with(&MAGIC) || own.starts_with(&WRAPPER_MAGIC) {
-            streams(file, bytes, name, parts);
-        }
+        // A linker gives LLVM the whole of a member.
+        parts.extend((depth > 0 && is_bitcode(own)).then(|| Part { name: name.into(), bytes }));
         return Ok(None);
     };
     let broken = |why: &str| {
@@ -141,7 +153,7 @@ fn length(bytes: &[u8]) -> Option<usize> {
     let ends_at = |at: usize| {
         let rest = &bytes[at..];
         let next = &rest[rest.iter().take_while(|&&byte| byte == 0).count()..];
-        next.is_empty() || next.starts_with(&MAGIC) || next.starts_with(&WRAPPER_MAGIC)
+        next.is_empty() || is_bitcode(next)
     };
     if let Some(Wrapper { offset, size, .. }) = Wrapper::strip(bytes).ok()?.0 {
         return Some((offset as usize + size as usize).max(1)).filter(|&end| ends_at(end));

@@ -12,6 +12,8 @@ const SECTIONS: [&[u8]; 3] = [b".llvmbc", b"__bitcode", b".llvm.lto"];
 
 pub(super) fn list(file: &[u8]) -> Listed {
     let (kind, inner) = match FileKind::parse(file).ok()? {
+        // Its members are other files.
+        FileKind::Archive if file.starts_with(b"!<thin>") => ("a thin archive", Ok(Vec::new())),
         FileKind::Archive => ("an archive", members(file)),
         FileKind::Elf32 | FileKind::Elf64 => ("an ELF file", sections(file)),
         FileKind::MachO32 | FileKind::MachO64 => ("a Mach-O file", sections(file)),
@@ -42,11 +44,10 @@ fn sections(file: &[u8]) -> object::Result<Vec<Inner>> {
     Ok(with_bitcode.collect())
 }
 
-/// The members of a thin archive are other files, and are not looked at.
 fn members(file: &[u8]) -> object::Result<Vec<Inner>> {
     let members: Vec<_> = ArchiveFile::parse(file)?.members().collect::<Result<_, _>>()?;
-    let own = members.iter().filter(|member| !member.is_thin());
-    Ok(own
+    Ok(members
+        .iter()
         .map(|member| {
             Inner::File(format!("member {}", shown(member.name())), range(member.file_range()))
         })

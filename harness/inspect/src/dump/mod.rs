@@ -68,7 +68,12 @@ impl<W: Write> Printer<W> {
     fn entries(&mut self, file: &[u8]) -> io::Result<()> {
         let mut walker = match Walker::new(file, Dialect::ExtArray) {
             Ok(walker) => walker,
-            Err(error) => return self.error(&error, &Names::default()),
+            Err(error) => {
+                self.error(&error, &Names::default())?;
+                let raw = (self.style == Style::Text).then(|| Bytes::from(file));
+                return raw
+                    .map_or(Ok(()), |bytes| self.text(0, 0, format_args!("raw bytes={bytes}")));
+            }
         };
         // The offsets and the strings come after what they are needed for.
         let (mut offsets, mut strings) = (Offsets::default(), comment::Strings::default());

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::Entry;
 use crate::ir::{self, FUNCTION, IDENTIFICATION, METADATA, MODULE, VALUE_SYMTAB};
 
-const FNENTRY: u32 = 3;
+pub(crate) const FNENTRY: u32 = 3;
 const INDEX_OFFSET: u32 = 38;
 const INDEX: u32 = 39;
 /// A constant as metadata,  which later releases leave out of the index.

@@ -11,7 +11,7 @@ use crate::ir::WRAPPER_MAGIC;
 /// Whether a text is a dump, as opposed to LLVM's own text.
 pub fn is_listing(text: &str) -> bool {
     let mut first_words = text.lines().filter_map(|line| Words::new(line).word());
-    first_words.next().is_some_and(|word| ["magic", "wrapper", "part"].contains(&word))
+    first_words.next().is_some_and(|word| ["magic", "wrapper", "part", "raw"].contains(&word))
 }
 
 /// What is left of a line.
@@ -258,6 +258,11 @@ impl Listing {
             let mut words = Words::new(line);
             if words.rest().is_empty() {
                 continue;
+            }
+            if !has_magic && words.eat("raw ") {
+                return words
+                    .bytes()
+                    .map_err(|(expected, _)| format!("line {number}: expected {expected}"));
             }
             has_magic = listing.take(words, has_magic).map_err(|(expected, rest)| {
                 let column =

@@ -3,23 +3,25 @@
 use bitparity_engine::Result;
 use bitparity_inspect::check::{Opinion, Problem, Report, Severity};
 
-use crate::output;
+use crate::output::{self, Tone};
 
 pub(super) fn report(report: &Report) -> Result<()> {
-    let verdict = match report.valid {
-        true => "valid",
-        false if report.is_past_limits() => "REFUSED",
-        false => "INVALID",
+    let (tone, verdict) = match report.valid {
+        true => (Tone::Good, "valid"),
+        false if report.is_past_limits() => (Tone::Bad, "REFUSED"),
+        false => (Tone::Bad, "INVALID"),
     };
     let container = report.container.map(|kind| match report.parts.len() {
         1 => format!("{kind} with one bitstream, "),
         count => format!("{kind} with {count} bitstreams, "),
     });
-    let (file, records) = (&report.file, report.digest.records);
-    output::line(format_args!(
-        "{file}: {verdict}, {}{records} records",
-        container.unwrap_or_default()
-    ))?;
+    let rest = format!(", {}{} records", container.unwrap_or_default(), report.digest.records);
+    output::toned(&[
+        (Tone::Plain, &report.file),
+        (Tone::Plain, &": "),
+        (tone, &verdict),
+        (Tone::Plain, &rest),
+    ])?;
     report.problems.iter().try_for_each(problem)?;
     report.llvm.iter().try_for_each(opinion)?;
     report
@@ -29,8 +31,12 @@ pub(super) fn report(report: &Report) -> Result<()> {
 }
 
 fn problem(Problem { severity, rule, bit, message, context, .. }: &Problem) -> Result<()> {
-    let severity = if *severity == Severity::Error { "error" } else { "warning" };
-    output::line(format_args!("  {severity}[{rule}]: {message}"))?;
+    let (tone, word) = if *severity == Severity::Error {
+        (Tone::Bad, "error")
+    } else {
+        (Tone::Warning, "warning")
+    };
+    output::toned(&[(tone, &format!("  {word}[{rule}]")), (Tone::Plain, &format!(": {message}"))])?;
     context.iter().try_for_each(|shown| {
         let mark = if Some(shown.bit) == *bit { '>' } else { ' ' };
         output::line(format_args!("    {mark} {:>9}  {}", shown.bit, shown.entry))

@@ -1,7 +1,7 @@
 mod command;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use bitparity_cases::Target;
@@ -64,8 +64,13 @@ impl Reduce {
             }
             (None, _) => self.case(Stored::load(&self.file)?)?,
         };
-        files::write(&self.output, &after)?;
-        output::line(format_args!("{before} -> {} bytes: {summary}", after.len()))?;
+        output::file(&self.output, &after)?;
+        let result = format!("{before} -> {} bytes: {summary}", after.len());
+        if self.output == Path::new("-") {
+            output::note(&result)
+        } else {
+            output::line(result)?
+        }
         Ok(0)
     }
 
@@ -122,7 +127,8 @@ impl Reduce {
     /// The best so far is saved as it goes, so that an interruption loses little.
     fn shrink(&self, file: &[u8], test: &mut dyn Test) -> Result<Vec<u8>> {
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
-        let is_plain = !self.output.exists() || self.output.is_file();
+        let is_plain =
+            self.output != Path::new("-") && (!self.output.exists() || self.output.is_file());
         let mut save = |best: &[u8]| {
             if is_plain {
                 files::write(&self.output, best).map_err(|Error(why)| why)

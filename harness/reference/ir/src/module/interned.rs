@@ -48,7 +48,7 @@ impl Interned {
             addresses.push(address);
         }
         let mut constants = Constants::default();
-        let mut importer = constants.importer(plain, &ids, &addresses, &mut types);
+        let mut importer = constants.importer(plain, &ids, &addresses, &types);
         for (index, variable) in module.variables.iter_mut().enumerate() {
             if let Some(initializer) = &mut variable.initializer {
                 *initializer = (importer.import(*initializer, variable.symbol.ty))

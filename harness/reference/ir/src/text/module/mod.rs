@@ -91,7 +91,7 @@ impl ModuleParser<'_> {
         self.string()
     }
 
-    /// The triple and the data layout stand before all else but the file's name.
+    /// The file's name, the triple and the data layout stand before all else.
     fn header(&mut self) -> Parsed<()> {
         let mut layout_start = 0;
         loop {
@@ -118,13 +118,8 @@ impl ModuleParser<'_> {
             Token::Global(name) => self.variable(name),
             Token::Word("declare") => self.function(),
             Token::Word("type") => self.target_fields(),
-            Token::Word("source_filename") => {
-                self.parser.lexer.advance()?;
-                self.module.source_filename = self.assigned_string()?;
-                Ok(())
-            }
-            Token::Word("target") => {
-                Err(self.parser.lexer.unexpected("`target` only at the top of the module"))
+            Token::Word("target" | "source_filename") => {
+                Err(self.parser.lexer.unexpected("`target` and `source_filename` only at the top"))
             }
             _ => Err(self.beyond(BEYOND, "a type, a variable or `declare`")),
         }
