@@ -4,6 +4,7 @@
 use bitparity_bitstream::Place;
 
 use super::{ModuleReader, lossy};
+use crate::Type;
 use crate::limits::NAME_SHARING;
 use crate::module::codes::{
     DLL_LINKAGE, DLL_STORAGE, LINKAGE, THREAD_LOCAL, UNNAMED_ADDR, VISIBILITY,
@@ -12,7 +13,6 @@ use crate::module::interned::{implies_dso_local, is_local};
 use crate::module::{Constant, ConstantId, Error, Function, Symbol, Value, Variable};
 use crate::structured::string_at;
 use crate::types::MAX_ADDRESS_SPACE;
-use crate::{Type, TypeId};
 
 /// Where a kind of record has the operands that both kinds have.
 struct Shape {
@@ -124,29 +124,30 @@ impl ModuleReader<'_> {
         Ok((symbol, operands))
     }
 
-    /// What a symbol's address points to, in a file from before LLVM 3.7, and its address space.
-    fn through_pointer(&mut self, id: u64) -> Result<Option<(TypeId, u32)>, Error> {
+    /// The id of what a symbol's address points to, in a file from before LLVM 3.7, and its address space.
+    fn through_pointer(&mut self, id: u64) -> Result<Option<(u64, u32)>, Error> {
         let ty = self.type_of(id)?;
         let Type::Pointer(space) = self.contents.module.types[ty.index()] else { return Ok(None) };
         let pointee =
             self.pointee(id).ok_or_else(|| broken("its type is `ptr`, which has no pointee"))?;
-        Ok(Some((self.type_of(pointee)?, space)))
+        Ok(Some((pointee, space)))
     }
 
-    fn add_value(&mut self, symbol: &Symbol, value: Value) {
-        let ty = self.literal(Type::Pointer(symbol.address_space));
+    fn add_value(&mut self, id: u64, symbol: &Symbol, value: Value) {
+        let ty = self.address_of(id, symbol.address_space);
         self.contents.module.constants.push(Constant { ty, value });
     }
 
     pub(super) fn variable(&mut self, operands: &[u64], place: &Place) -> Result<(), Error> {
         let (mut symbol, operands) = self.symbol(&VARIABLE, operands, place)?;
         let (at, flags) = (|index: usize| operands.get(index).copied().unwrap_or(0), operands[1]);
-        (symbol.ty, symbol.address_space) = if flags & 2 != 0 {
-            (self.type_of(operands[0])?, (flags >> 2) as u32 & MAX_ADDRESS_SPACE)
+        let (id, space) = if flags & 2 != 0 {
+            (operands[0], (flags >> 2) as u32 & MAX_ADDRESS_SPACE)
         } else {
             self.through_pointer(operands[0])?.ok_or_else(|| broken("its type is no pointer"))?
         };
-        self.add_value(&symbol, Value::Variable(self.contents.module.variables.len() as u32));
+        (symbol.ty, symbol.address_space) = (self.type_of(id)?, space);
+        self.add_value(id, &symbol, Value::Variable(self.contents.module.variables.len() as u32));
         let mut variable = Variable::default();
         variable.symbol = symbol;
         variable.constant = flags & 1 != 0;
@@ -160,10 +161,8 @@ impl ModuleReader<'_> {
 
     pub(super) fn function(&mut self, operands: &[u64], place: &Place) -> Result<(), Error> {
         let (mut symbol, operands) = self.symbol(&FUNCTION, operands, place)?;
-        symbol.ty = match self.through_pointer(operands[0])? {
-            Some((pointee, _)) => pointee,
-            None => self.type_of(operands[0])?,
-        };
+        let id = self.through_pointer(operands[0])?.map_or(operands[0], |(pointee, _)| pointee);
+        symbol.ty = self.type_of(id)?;
         let ty = &self.contents.module.types[symbol.ty.index()];
         if !matches!(ty, Type::Function { .. }) {
             return Err(broken(format!("its type is {}, and not a function's", ty.kind())));
@@ -172,7 +171,7 @@ impl ModuleReader<'_> {
             Some(&space) => space as u32 & MAX_ADDRESS_SPACE,
             None => self.program_space(),
         };
-        self.add_value(&symbol, Value::Function(self.contents.module.functions.len() as u32));
+        self.add_value(id, &symbol, Value::Function(self.contents.module.functions.len() as u32));
         let mut function = Function::default();
         function.symbol = symbol;
         function.calling_convention = operands[1] as u32;

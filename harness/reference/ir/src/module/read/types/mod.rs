@@ -28,6 +28,8 @@ pub(super) struct Table {
     slots: BTreeMap<u64, TypeId>,
     /// What each typed pointer points to.
     pointees: HashMap<u64, u64>,
+    /// The address spaces and ids of the values whose addresses have been given a type id.
+    addressed: HashSet<(u32, u32)>,
     literals: HashMap<Type, TypeId>,
     /// From STRUCT_NAME records, for the next type that has a name.
     name: Vec<u8>,
@@ -203,6 +205,18 @@ impl ModuleReader<'_> {
         let placeholder = self.opaque();
         self.table.slots.insert(id, placeholder);
         Ok(placeholder)
+    }
+
+    /// The type of a symbol's address. LLVM adds one to the table for each type of value, and a later
+    /// record can name it.
+    pub(super) fn address_of(&mut self, value: u64, space: u32) -> TypeId {
+        let (ty, table) = (self.literal(Type::Pointer(space)), &mut self.table);
+        if table.addressed.insert((space, value as u32)) {
+            table.slots.insert(table.count, ty);
+            table.pointees.insert(table.count, value);
+            table.count += 1;
+        }
+        ty
     }
 
     /// The id of what the typed pointer with this id points to.
