@@ -38,7 +38,7 @@ fn compile_layout(llvm: &Llvm) {
     let mut build = llvm.cxx();
     // Two specifiers of a data layout have no accessor in every release.
     build.file("shim/layout.cpp").define("NDEBUG", None).flag("-fno-access-control");
-    build.compile("bitparity_layout");
+    build.file("shim/spirv.cpp").compile("bitparity_layout");
     if env::var_os("CARGO_FEATURE_MLIR").is_some() {
         if !Path::new(&llvm.lib_dir()).join("libMLIR.so").exists() {
             eprintln!(
@@ -51,7 +51,7 @@ fn compile_layout(llvm: &Llvm) {
         // MLIR knows its types by the addresses of inline statics, which must be the library's.
         let mut build = llvm.cxx();
         build.file("shim/mlir.cpp").define("NDEBUG", None).flag("-fvisibility=default");
-        build.compile("bitparity_mlir");
+        build.file("shim/dialect.cpp").compile("bitparity_mlir");
         println!("cargo::rustc-link-lib=MLIR");
     }
 }

@@ -10,6 +10,7 @@ pub mod mlir;
 mod module;
 mod read;
 mod shim;
+mod spirv;
 mod table;
 mod write;
 
@@ -41,5 +42,5 @@ pub fn oracle(host: Host) -> Service {
     service.description.targets.insert(schema::TARGET.name.into(), Vec::new());
     service.description.extensions.push(SKIP_BLOCKS.into());
     service.description.facts.modules = module::samples();
-    service
+    spirv::with_back_end(service)
 }

@@ -30,7 +30,7 @@ unsafe extern "C" {
 /// The oracle of kind `mlir`.
 pub fn oracle() -> Service {
     let llvm = crate::table::llvm();
-    llvm.oracle(MLIR).on(MEASURE, move |case| {
+    crate::spirv::with_dialect(llvm.oracle(MLIR)).on(MEASURE, move |case| {
         let mut imported = true;
         let answer = llvm.measure(case, |built, answer| imported = measure(case, &built, answer));
         imported.then_some(answer).ok_or_else(|| "MLIR cannot import the data layout".into())

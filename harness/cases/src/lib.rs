@@ -17,6 +17,7 @@ pub mod protocol;
 pub mod roundtrip;
 pub mod schema;
 mod shrink;
+pub mod spirv;
 pub mod stream;
 pub mod suite;
 mod target;
@@ -34,4 +35,5 @@ pub static TARGETS: &[&Target] = &[
     &module::TARGET,
     &schema::TARGET,
     &intrinsic::TARGET,
+    &spirv::TARGET,
 ];

@@ -84,6 +84,8 @@ pub struct Finding {
     pub message: String,
     /// What the implementation and the oracle answered at the point of difference.
     pub sides: Option<[String; 2]>,
+    /// Whether the check itself has seen the oracle show it in a fresh process.
+    pub is_confirmed: bool,
     /// How to see it without bitparity.
     pub reproducer: Reproducer,
 }
@@ -106,6 +108,7 @@ impl Finding {
             summary,
             message: String::new(),
             sides: None,
+            is_confirmed: false,
             reproducer: Reproducer::default(),
         }
     }

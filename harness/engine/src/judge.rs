@@ -102,7 +102,7 @@ impl Judge {
     pub fn check(&mut self, case: &dyn Case) -> Result<Outcome> {
         let mut first = match self.try_once(case)? {
             Outcome { verdict: Verdict::Finding(finding), .. }
-                if !self.confirmed.contains(&finding.signature) =>
+                if !finding.is_confirmed && !self.confirmed.contains(&finding.signature) =>
             {
                 finding
             }

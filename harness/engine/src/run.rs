@@ -108,11 +108,12 @@ fn pairs<'s>(
         let (judges, others): (Vec<_>, Vec<_>) =
             setup.oracles.iter().partition(|oracle| is_supported && oracle.judges(target));
         if is_named && judges.is_empty() {
+            let lacks = others.iter().find_map(|oracle| oracle.description.lacks.get(target.name));
             return Err(Error(match is_supported {
                 true => format!(
                     "no chosen oracle judges {}; {}",
                     target.name,
-                    how_to_link(first.major())
+                    lacks.cloned().unwrap_or_else(|| how_to_link(first.major()))
                 ),
                 false => format!("the implementation lacks {}", target.name),
             }));

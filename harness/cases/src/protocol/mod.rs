@@ -64,6 +64,9 @@ pub struct Description {
     /// Optional parts of questions that it understands.
     #[serde(default)]
     pub extensions: Vec<String>,
+    /// For a target that it would answer if something were installed: what, and how.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub lacks: BTreeMap<String, String>,
     /// What generators may use.
     #[serde(default)]
     pub facts: Facts,

@@ -5,10 +5,12 @@ mod intrinsic;
 mod layout;
 mod module;
 mod schema;
+mod spirv;
 mod stream;
 
 use bitparity_cases::layout::MEASURE;
 use bitparity_cases::protocol::Service;
+use bitparity_cases::spirv::LOWER;
 use bitparity_cases::stream::{EXT_ARRAY, SKIP_BLOCKS};
 use bitparity_cases::{decode, roundtrip};
 use bitparity_ir::Release;
@@ -26,6 +28,7 @@ pub fn service(release: &str) -> Result<Service> {
         .on(roundtrip::WRITE, stream::write)
         .on(roundtrip::READ, stream::read)
         .on(decode::READ, stream::read)
+        .on(LOWER, spirv::lower)
         .on(MEASURE, move |case| layout::measure(case, modelled));
     service = schema::register(module::register(service, modelled), modelled);
     service.description.extensions = vec![EXT_ARRAY.into(), SKIP_BLOCKS.into()];

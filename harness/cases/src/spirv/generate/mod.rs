@@ -1,0 +1,261 @@
+//! Units for LLVM's back end.
+//!
+//! A module shows only its first fault, and the back end has many. So a unit is drawn from what
+//! compilers commonly emit, and about one in four then gets one [`Twist`].
+
+mod constants;
+mod handles;
+mod types;
+
+use arbitrary::Unstructured;
+use bitparity_model::types::{Type, TypeId};
+use types::Place;
+
+use super::shrink::compacted;
+use super::{Constant, Function, Global, Linkage, Parameter, Step, Triple, Unit, Value};
+use crate::draw::Draw;
+
+pub(super) const ARBITRARY_PRECISION: &str = "SPV_ALTERA_arbitrary_precision_integers";
+pub(super) const INT4: &str = "SPV_INTEL_int4";
+pub(super) const BFLOAT16: &str = "SPV_KHR_bfloat16";
+pub(super) const COOPERATIVE_MATRIX: &str = "SPV_KHR_cooperative_matrix";
+pub(super) const FUNCTION_POINTERS: &str = "SPV_INTEL_function_pointers";
+pub(super) const LINKONCE_ODR: &str = "SPV_KHR_linkonce_odr";
+pub(super) const USM: &str = "SPV_INTEL_usm_storage_classes";
+pub(super) const IMAGE_INT64: &str = "SPV_EXT_shader_image_int64";
+
+/// Something unusual, whether or not SPIR-V can express it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Twist {
+    /// Integers of any width, in any place.
+    Widths,
+    /// Undefined parts of constants, at any depth.
+    Undefined,
+    /// Addresses within aggregates.
+    Addresses,
+    /// Aggregates of no or one element.
+    Degenerate,
+    /// Any scalar in a buffer.
+    Buffers,
+    /// Any linkage.
+    Linkage,
+    /// No function is defined.
+    NoFunction,
+    /// One more parameter, of a type at or past the edge of what SPIR-V has.
+    Type,
+    /// One more parameter, of an image with any operands.
+    Image,
+    /// One more parameter, of an inline type, or of a handle from either environment.
+    Handle,
+    /// One more global, in any address space.
+    Variable,
+    /// One more function, which is variadic.
+    Variadic,
+}
+
+const TWISTS: [Twist; 18] = {
+    use Twist::*;
+    [
+        Widths, Widths, Undefined, Undefined, Addresses, Degenerate, Buffers, Linkage, NoFunction, Type,
+        Type, Type, Image, Image, Handle, Handle, Variable, Variadic,
+    ]
+};
+
+struct Generator<'u, 'b> {
+    u: &'u mut Unstructured<'b>,
+    unit: Unit,
+    types: Vec<Type>,
+    twist: Option<Twist>,
+    /// Whether symbols may be seen by other modules.
+    is_library: bool,
+}
+
+pub(super) fn unit(u: &mut Unstructured<'_>) -> Unit {
+    let triple = u.pick(&[Triple::Spirv64, Triple::Vulkan, Triple::Spirv32, Triple::Vulkan, Triple::Spirv64]);
+    let twist = u.one_in(4).then(|| u.pick(&TWISTS));
+    let offered: &[&str] = match triple {
+        Triple::Vulkan => &[BFLOAT16, COOPERATIVE_MATRIX, LINKONCE_ODR, IMAGE_INT64],
+        _ => &[ARBITRARY_PRECISION, INT4, BFLOAT16, COOPERATIVE_MATRIX, FUNCTION_POINTERS, LINKONCE_ODR, USM],
+    };
+    let chosen = if u.one_in(2) { u.bits(8) & u.bits(8) } else { 0 };
+    let extensions = offered.iter().enumerate().filter(|(at, _)| chosen >> at & 1 == 1);
+    let unit = Unit {
+        triple,
+        extensions: extensions.map(|(_, &name)| name.into()).collect(),
+        types: Default::default(),
+        globals: Vec::new(),
+        resources: Vec::new(),
+        functions: Vec::new(),
+    };
+    let is_library = triple != Triple::Vulkan || twist.is_none() && u.one_in(5);
+    let mut generator = Generator { u, unit, types: Vec::new(), twist, is_library };
+    generator.fill();
+    let types = generator.types.try_into().expect("parts come first, and types are small");
+    compacted(Unit { types, ..generator.unit })
+}
+
+impl Generator<'_, '_> {
+    fn is(&self, twist: Twist) -> bool {
+        self.twist == Some(twist)
+    }
+
+    fn is_kernel(&self) -> bool {
+        self.unit.triple != Triple::Vulkan
+    }
+
+    fn fill(&mut self) {
+        if !self.is(Twist::NoFunction) {
+            let entry = !self.is_kernel() || self.u.one_in(3);
+            self.unit.functions.push(Function { entry, ..Function::default() });
+            self.add_twist();
+        }
+        for item in 0..self.u.range(1, 6) {
+            if item > 0 && self.u.is_empty() {
+                break;
+            }
+            match self.u.range(0, 9) {
+                choice if choice < 4 || self.is(Twist::NoFunction) => self.global(),
+                4..=6 => self.function(),
+                7 => self.call(),
+                _ if self.is_kernel() => self.for_kernels(),
+                _ => self.resource(),
+            }
+        }
+    }
+
+    fn add_twist(&mut self) {
+        let ty = match self.twist {
+            Some(Twist::Type) => self.unusual(),
+            Some(Twist::Image) => self.any_image(),
+            Some(Twist::Handle) => self.any_handle(),
+            Some(Twist::Variadic) => self.scalar(Place::Memory),
+            Some(Twist::Variable) => return self.any_global(),
+            _ => return,
+        };
+        let (linkage, variadic) = (self.linkage(), self.is(Twist::Variadic));
+        let parameters = vec![Parameter { ty, pointee: None, byval: false }];
+        self.unit.functions.push(Function { linkage, parameters, variadic, ..Function::default() });
+    }
+
+    fn linkage(&mut self) -> Linkage {
+        use Linkage::*;
+        match self.is_library {
+            true => self.u.pick(&[External, External, Internal, Private, Hidden, Weak, LinkonceOdr]),
+            false => self.u.pick(&[Internal, Private, Hidden]),
+        }
+    }
+
+    fn global(&mut self) {
+        let spaces: &[u32] = if self.is_kernel() { &[1, 1, 2, 3, 5, 6] } else { &[10, 10, 10, 3] };
+        let space = self.u.pick(spaces);
+        let (ty, initializer) = match self.u.range(0, 7) {
+            7 if self.is_kernel() => self.address(),
+            6 if self.is_kernel() && self.u.one_in(3) => (self.opaque(), None),
+            choice => {
+                let ty = self.data(Place::Memory, 3);
+                let value = if space == 3 { Constant::Undef } else { self.constant(ty, true) };
+                (ty, (choice != 6).then_some(value))
+            }
+        };
+        let linkage = match initializer {
+            Some(_) if self.is(Twist::Linkage) && self.is_kernel() => Linkage::AvailableExternally,
+            Some(_) => self.linkage(),
+            None if self.is_library => Linkage::External,
+            None => Linkage::Hidden,
+        };
+        let (constant, align) = (self.u.one_in(3), self.u.one_in(3).then(|| 1 << self.u.range(0, 12)));
+        self.unit.globals.push(Global { ty, space, initializer, linkage, constant, align });
+    }
+
+    fn any_global(&mut self) {
+        let space = self.u.range(1, 13);
+        let field = self.scalar(Place::Buffer);
+        let ty = if space > 10 { self.structure(vec![field]) } else { field };
+        let initializer = self.u.one_in(2).then(|| self.constant(ty, true));
+        let linkage = Linkage::Hidden;
+        self.unit.globals.push(Global { ty, space, initializer, linkage, constant: false, align: None });
+    }
+
+    /// A pointer to an earlier global, if there is one.
+    fn address(&mut self) -> (TypeId, Option<Constant>) {
+        if self.unit.globals.is_empty() {
+            return (self.intern(Type::Pointer(1)), Some(Constant::Null));
+        }
+        let at = self.u.index(self.unit.globals.len());
+        (self.intern(Type::Pointer(self.unit.globals[at].space)), Some(Constant::Global(at)))
+    }
+
+    fn function(&mut self) {
+        let parameters = (0..self.u.range(0, 3)).map(|_| self.parameter()).collect();
+        let result = match self.u.range(0, 5) {
+            5 if self.is_kernel() => {
+                let (ty, value) = self.address();
+                value.map(|value| Value { ty, value })
+            }
+            0 | 1 => None,
+            _ => Some(self.value()),
+        };
+        let entry = result.is_none() && self.is_kernel() && self.u.one_in(3);
+        let linkage = if entry { Linkage::External } else { self.linkage() };
+        self.unit.functions.push(Function { entry, linkage, parameters, result, ..Function::default() });
+    }
+
+    fn value(&mut self) -> Value {
+        let ty = self.data(Place::Register, 2);
+        Value { ty, value: self.constant(ty, true) }
+    }
+
+    fn parameter(&mut self) -> Parameter {
+        let (ty, pointee) = match self.u.range(0, 5) {
+            0 | 1 => (self.data(Place::Memory, 3), None),
+            2 => (self.pointer(), self.u.one_in(2).then(|| self.data(Place::Memory, 2))),
+            _ => (self.handle(), None),
+        };
+        Parameter { ty, pointee, byval: pointee.is_some() && self.is_kernel() && self.u.one_in(2) }
+    }
+
+    /// A new function, and a call of it from one that comes before or after it.
+    fn call(&mut self) {
+        let values: Vec<_> = (0..self.u.range(0, 3)).map(|_| self.value()).collect();
+        let parameters = values.iter().map(|value| Parameter { ty: value.ty, pointee: None, byval: false }).collect();
+        let declared = self.is_library && self.u.one_in(3);
+        let linkage = if declared { Linkage::External } else { self.linkage() };
+        let result = self.u.one_in(2).then(|| self.value());
+        let result = result.map(|result| if declared { Value { value: Constant::Null, ..result } } else { result });
+        let call = Step::Call(self.unit.functions.len(), values.into_iter().map(|v| v.value).collect());
+        self.unit.functions.push(Function { declared, linkage, parameters, result, ..Function::default() });
+        if self.u.one_in(2) {
+            let linkage = self.linkage();
+            self.unit.functions.push(Function { linkage, steps: vec![call], ..Function::default() });
+        } else {
+            self.unit.functions[0].steps.push(call);
+        }
+    }
+
+    /// A pointer to a function if there may be one, or else a constant sampler.
+    fn for_kernels(&mut self) {
+        let functions = &self.unit.functions;
+        let holds_address = |result: &Value| result.value.nested().iter().any(|c| matches!(c, Constant::Global(_)));
+        let is_plain = |function: &Function| !function.entry && !function.result.as_ref().is_some_and(holds_address);
+        let plain: Vec<_> = (0..functions.len()).filter(|&at| is_plain(&functions[at])).collect();
+        if self.unit.allows(FUNCTION_POINTERS) && !plain.is_empty() {
+            let (ty, initializer) = (self.intern(Type::Pointer(9)), Some(Constant::Function(self.u.pick(&plain))));
+            let linkage = self.linkage();
+            self.unit.globals.push(Global { ty, space: 1, initializer, linkage, constant: false, align: None });
+        } else {
+            let bits = self.u.range(0, 1) | self.u.range(0, 4) << 1 | self.u.range(1, 2) << 4;
+            self.unit.functions[0].steps.push(Step::Sampler(bits));
+        }
+    }
+
+    fn resource(&mut self) {
+        let ty = self.buffer();
+        match self.is_library {
+            true => {
+                let parameters = vec![Parameter { ty, pointee: None, byval: false }];
+                self.unit.functions.push(Function { parameters, ..Function::default() });
+            }
+            false => self.unit.resources.push(ty),
+        }
+    }
+}

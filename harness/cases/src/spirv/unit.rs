@@ -1,0 +1,349 @@
+//! A small module of LLVM's, as plain data. Its globals are named `g0` on, its resources `r0` on,
+//! and its functions `f0` on.
+
+use bitparity_model::types::{Type, TypeId};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::Rules;
+use crate::layout::Table;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// A case for LLVM's back end.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Unit {
+    /// What it is compiled for.
+    pub triple: Triple,
+    /// The extensions that it may use, by their names.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub extensions: Vec<String>,
+    /// The types that the rest names.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub types: Table,
+    /// Its global variables.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub globals: Vec<Global>,
+    /// The types of buffers that are bound in set 0, each at its place in this list. In LLVM's
+    /// text a function `keepN` returns each, or it would be dropped; such functions are not compared.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub resources: Vec<TypeId>,
+    /// Its functions. A declaration that nothing uses is no part of the module.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub functions: Vec<Function>,
+}
+
+/// One of the back end's targets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Triple {
+    /// Kernels with 32-bit pointers.
+    Spirv32,
+    /// Kernels with 64-bit pointers.
+    Spirv64,
+    /// Compute shaders.
+    Vulkan,
+}
+
+impl Triple {
+    /// As LLVM writes it.
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Spirv32 => "spirv32-unknown-unknown",
+            Self::Spirv64 => "spirv64-unknown-unknown",
+            Self::Vulkan => "spirv1.6-unknown-vulkan1.3-compute",
+        }
+    }
+}
+
+/// LLVM's word for a linkage; `hidden` is external linkage with that visibility.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Linkage {
+    #[default]
+    External,
+    Internal,
+    Private,
+    Hidden,
+    Weak,
+    LinkonceOdr,
+    AvailableExternally,
+}
+
+impl Linkage {
+    /// Whether no other module sees it.
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Internal | Self::Private | Self::Hidden)
+    }
+}
+
+/// A constant, less its type.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Constant {
+    /// `zeroinitializer`.
+    Null,
+    /// `undef`.
+    Undef,
+    /// `poison`.
+    Poison,
+    /// An integer, or the bits of a float.
+    Bits(u64),
+    /// The elements of a vector, an array or a struct.
+    Aggregate(Vec<Constant>),
+    /// The address of the global at this place.
+    Global(usize),
+    /// The address of the function at this place.
+    Function(usize),
+}
+
+/// A global variable.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Global {
+    /// What it holds.
+    pub ty: TypeId,
+    /// Its address space.
+    pub space: u32,
+    /// None for a declaration, which is external or hidden. It names only earlier globals.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub initializer: Option<Constant>,
+    /// Its linkage.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub linkage: Linkage,
+    /// Whether it is `constant`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub constant: bool,
+    /// Its alignment in bytes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub align: Option<u32>,
+}
+
+/// A function of one block.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Function {
+    /// Whether it is a kernel, or a compute shader of one thread.
+    #[serde(skip_serializing_if = "is_default")]
+    pub entry: bool,
+    /// Whether it has no body.
+    #[serde(skip_serializing_if = "is_default")]
+    pub declared: bool,
+    /// Its linkage.
+    #[serde(skip_serializing_if = "is_default")]
+    pub linkage: Linkage,
+    /// What it takes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub parameters: Vec<Parameter>,
+    /// Whether `...` follows.
+    #[serde(skip_serializing_if = "is_default")]
+    pub variadic: bool,
+    /// What it does before it returns.
+    #[serde(skip_serializing_if = "is_default")]
+    pub steps: Vec<Step>,
+    /// What it returns; none for `void`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub result: Option<Value>,
+}
+
+/// A parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Parameter {
+    /// Its type.
+    pub ty: TypeId,
+    /// For a `ptr`, the type in its attribute `byref`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pointee: Option<TypeId>,
+    /// Whether that attribute is `byval` instead.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub byval: bool,
+}
+
+/// A constant with its type.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Value {
+    /// Its type.
+    pub ty: TypeId,
+    /// The constant.
+    pub value: Constant,
+}
+
+/// An instruction whose result is not used.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Step {
+    /// A call of the function at this place.
+    Call(usize, Vec<Constant>),
+    /// `__translate_sampler_initializer` of OpenCL's bits for a sampler.
+    Sampler(u32),
+}
+
+impl Constant {
+    /// It and all that it holds.
+    pub(super) fn nested(&self) -> Vec<&Self> {
+        let (mut all, mut next) = (vec![self], 0);
+        while let Some(&constant) = all.get(next) {
+            if let Self::Aggregate(parts) = constant {
+                all.extend(parts);
+            }
+            next += 1;
+        }
+        all
+    }
+}
+
+/// The type of an aggregate's element.
+pub(super) fn element(ty: &Type, at: usize) -> Option<TypeId> {
+    match ty {
+        Type::Struct { fields, .. } => fields.get(at).copied(),
+        Type::Vector { element, scalable: false, .. } | Type::Array { element, .. } => Some(*element),
+        _ => None,
+    }
+}
+
+/// The width of an integer, or of a float of at most 64 bits.
+pub(super) fn bits(ty: &Type) -> Option<u32> {
+    match ty {
+        Type::Integer(bits) => Some(*bits),
+        Type::Half | Type::Bfloat => Some(16),
+        Type::Float => Some(32),
+        Type::Double => Some(64),
+        _ => None,
+    }
+}
+
+impl Unit {
+    pub(super) fn ty(&self, id: TypeId) -> &Type {
+        &self.types[id.index()]
+    }
+
+    pub(super) fn allows(&self, extension: &str) -> bool {
+        self.extensions.iter().any(|name| name == extension)
+    }
+
+    /// The address space of its functions: with function pointers, that of `CodeSectionINTEL`.
+    pub(super) fn code_space(&self) -> u32 {
+        let has_pointer = self.constants().any(|(_, top)| top.nested().iter().any(|c| matches!(c, Constant::Function(_))));
+        if has_pointer { 9 } else { 0 }
+    }
+
+    /// Every initializer, result and argument, with its type.
+    pub(super) fn constants(&self) -> impl Iterator<Item = (TypeId, &Constant)> {
+        let initializers = self.globals.iter().filter_map(|g| Some((g.ty, g.initializer.as_ref()?)));
+        let results = self.functions.iter().flat_map(|f| &f.result).map(|r| (r.ty, &r.value));
+        let arguments = self.calls().flat_map(|(callee, arguments)| {
+            self.functions[callee].parameters.iter().map(|parameter| parameter.ty).zip(arguments)
+        });
+        initializers.chain(results).chain(arguments)
+    }
+
+    fn calls(&self) -> impl Iterator<Item = (usize, &[Constant])> {
+        self.functions.iter().flat_map(|function| &function.steps).filter_map(|step| match step {
+            Step::Call(callee, arguments) => Some((*callee, &arguments[..])),
+            Step::Sampler(_) => None,
+        })
+    }
+
+    /// For each function, whether it is part of the module: defined, called or pointed to.
+    pub fn used_functions(&self) -> Vec<bool> {
+        let mut used: Vec<_> = self.functions.iter().map(|function| !function.declared).collect();
+        self.calls().for_each(|(callee, _)| used[callee] = true);
+        for constant in self.constants().flat_map(|(_, top)| top.nested()) {
+            if let Constant::Function(at) = constant {
+                used[*at] = true;
+            }
+        }
+        used
+    }
+
+    /// Vulkan takes no library, so a shader that has linkage is held to the specification alone.
+    pub(super) fn rules(&self) -> Rules {
+        let is_closed = self.globals.iter().all(|global| global.linkage.is_local())
+            && self.functions.iter().all(|f| f.entry || !f.declared && f.linkage.is_local())
+            && self.functions.iter().any(|function| function.entry);
+        match self.triple == Triple::Vulkan && is_closed {
+            true if self.resources.is_empty() => Rules::VulkanScalar,
+            true => Rules::VulkanScalarRelaxed,
+            false => Rules::Universal,
+        }
+    }
+
+    /// Every place that names a type of the table.
+    pub(super) fn type_slots(&mut self) -> impl Iterator<Item = &mut TypeId> {
+        let of_functions = self.functions.iter_mut().flat_map(|function| {
+            let parameters = function.parameters.iter_mut().flat_map(|p| [&mut p.ty].into_iter().chain(&mut p.pointee));
+            parameters.chain(function.result.iter_mut().map(|result| &mut result.ty))
+        });
+        self.globals.iter_mut().map(|global| &mut global.ty).chain(&mut self.resources).chain(of_functions)
+    }
+
+    /// What is wrong with it as data, if anything. Whether SPIR-V can express it is for the sides.
+    pub(super) fn flaw(&self) -> Option<&'static str> {
+        let is_word = |name: &String| name.starts_with("SPV_") && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
+        let is_callable = |(callee, arguments): (usize, &[Constant])| {
+            self.functions.get(callee).is_some_and(|f| !f.entry && f.parameters.len() == arguments.len())
+        };
+        let is_plain = |linkage| matches!(linkage, Linkage::External | Linkage::Hidden);
+        let looks_back = |(at, global): (usize, &Global)| {
+            global.initializer.iter().flat_map(Constant::nested).all(|c| !matches!(*c, Constant::Global(other) if other >= at))
+        };
+        // A function's type depends on what it returns, so an initializer may not lead back to itself.
+        let returns_address = |function: &Function| {
+            function.result.iter().flat_map(|r| r.value.nested()).any(|c| matches!(c, Constant::Global(_) | Constant::Function(_)))
+        };
+        let is_tangled = |c: &Constant| matches!(*c, Constant::Function(at) if returns_address(&self.functions[at]));
+        let mut parameters = self.functions.iter().flat_map(|function| &function.parameters);
+        Some(if !self.extensions.iter().all(is_word) {
+            "an extension's name is SPV_ and then letters, digits and _"
+        } else if self.clone().type_slots().any(|id| id.index() >= self.types.len()) {
+            "a type is not in the table"
+        } else if !self.calls().all(is_callable) {
+            "a call has no such callee, or the wrong number of arguments"
+        } else if !self.constants().all(|(ty, constant)| self.fits(ty, constant)) {
+            "a constant does not fit its type"
+        } else if !self.globals.iter().enumerate().all(looks_back) {
+            "an initializer names a global that does not come before it"
+        } else if self.constants().any(|(_, constant)| constant.nested().into_iter().any(is_tangled)) {
+            "a function that is pointed to returns an address"
+        } else if self.globals.iter().any(|g| g.initializer.is_none() && !is_plain(g.linkage))
+            || self.functions.iter().any(|f| f.declared && (f.entry || f.linkage != Linkage::External || !f.steps.is_empty()))
+        {
+            "a declaration has the linkage or the body of a definition"
+        } else if parameters.any(|p| p.pointee.is_some() && !matches!(self.ty(p.ty), Type::Pointer(_))) {
+            "a parameter with a pointee is no pointer"
+        } else {
+            return None;
+        })
+    }
+
+    fn fits(&self, ty: TypeId, constant: &Constant) -> bool {
+        let ty = self.ty(ty);
+        match constant {
+            Constant::Null | Constant::Undef | Constant::Poison => true,
+            Constant::Bits(value) => bits(ty).is_some_and(|bits| value.checked_shr(bits).unwrap_or(0) == 0),
+            Constant::Global(at) => self.globals.get(*at).is_some_and(|g| *ty == Type::Pointer(g.space)),
+            Constant::Function(at) => *at < self.functions.len() && *ty == Type::Pointer(9),
+            Constant::Aggregate(parts) => {
+                let count = match ty {
+                    Type::Struct { fields, .. } => fields.len() as u64,
+                    Type::Vector { count, .. } => (*count).into(),
+                    Type::Array { count, .. } => *count,
+                    _ => return false,
+                };
+                let fits = |(at, part)| element(ty, at).is_some_and(|ty| self.fits(ty, part));
+                count == parts.len() as u64 && parts.iter().enumerate().all(fits)
+            }
+        }
+    }
+
+    pub(super) fn deserialize_checked<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let unit = Self::deserialize(from)?;
+        unit.flaw().map_or(Ok(unit), |flaw| Err(D::Error::custom(flaw)))
+    }
+}
