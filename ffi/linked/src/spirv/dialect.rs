@@ -94,7 +94,7 @@ impl Context {
         }
         match case.ask {
             Ask::Print => return,
-            Ask::Serialize => {}
+            Ask::Serialize | Ask::SerializeKernel => {}
             // SAFETY: the type is of this context.
             Ask::LayOut if unsafe { bp_dialect_lay_out(self.0, types[0]) }.is_null() => {
                 let why = Rejection::new(Some("struct-name"), "an identified struct is not decorated");

@@ -1,22 +1,303 @@
 //! What is wrong in LLVM's back end, by cause.
 
-use bitparity_model::types::Type;
+use bitparity_model::types::{Type, TypeId};
 
-use super::Unit;
-use super::verdict::Upstream;
+use super::generate::{ARBITRARY_PRECISION, INT4};
+use super::unit::element;
+use super::verdict::{Fault, Unchecked, Upstream};
+use super::{Constant, Function, Linkage, Triple, Unit};
 
-pub(super) static LLVM: Upstream<Unit> = Upstream { name: "LLVM", faults: &[], unchecked: &[], deduces_needs: true };
+pub(super) static LLVM: Upstream<Unit> =
+    Upstream { name: "LLVM", faults: FAULTS, unchecked: UNCHECKED, deduces_needs: true };
+
+const FAULTS: &[Fault<Unit>] = &[
+    Fault {
+        name: "drops the capabilities of standard integers beside one of arbitrary precision",
+        applies: |unit| unit.allows(ARBITRARY_PRECISION) && unit.types.iter().any(is_odd),
+        words: &["requires the Int8 capability", "requires the Int16 capability"],
+        differences: &[
+            "only the implementation has the capability Int8",
+            "only the implementation has the capability Int16",
+        ],
+    },
+    Fault {
+        name: "omits the capability PipeStorage",
+        applies: |unit| unit.triple != Triple::Vulkan && handles(unit, "PipeStorage").next().is_some(),
+        words: &["requires one of these capabilities: PipeStorage"],
+        differences: &[
+            "only the implementation has the capability PipeStorage",
+            "only the implementation has the capability Pipes",
+        ],
+    },
+    Fault {
+        name: "omits the capability of an extended image format",
+        applies: |unit| images(unit).any(|[.., format]| matches!(format, 6..=20 | 25..=29 | 34..=41)),
+        words: &["requires one of these capabilities: StorageImageExtendedFormats"],
+        differences: &["only the implementation has the capability StorageImageExtendedFormats"],
+    },
+    Fault {
+        name: "omits the capabilities of a multisampled storage image",
+        applies: |unit| images(unit).any(|image| matches!(image, [_, _, _, 1, 2, _])),
+        words: &["Capability StorageImageMultisample is required"],
+        differences: &[
+            "only the implementation has the capability StorageImageMultisample",
+            "only the implementation has the capability ImageMSArray",
+            "only the oracle has the capability ImageMSArray",
+        ],
+    },
+    Fault {
+        name: "refuses an array of cubes for Vulkan",
+        applies: |unit| images(unit).any(|image| matches!(image, [3, _, 1, ..])),
+        words: &["Unable to meet SPIR-V requirements"],
+        differences: &[],
+    },
+    Fault {
+        name: "keeps the memory model GLSL450 for a cooperative matrix",
+        applies: |unit| handles(unit, "CooperativeMatrixKHR").next().is_some(),
+        words: &["the VulkanMemoryModel capability must also be declared"],
+        differences: &["only the implementation has the capability VulkanMemoryModel", "OpMemoryModel differs"],
+    },
+    Fault {
+        name: "declares an inline type again beside its own",
+        applies: |unit| handles(unit, "Type").next().is_some(),
+        words: &["Duplicate non-aggregate type declarations"],
+        differences: &[],
+    },
+    Fault {
+        name: "keeps a vector of one element",
+        applies: |unit| unit.types.iter().any(|ty| matches!(ty, Type::Vector { count: 1, .. })),
+        words: &["Illegal number of components (1)", "is not a composite type"],
+        differences: &[],
+    },
+    Fault {
+        name: "gives an imported variable its initializer",
+        applies: |unit| unit.globals.iter().any(|global| global.linkage == Linkage::AvailableExternally),
+        words: &["cannot be marked with the Import Linkage Type"],
+        differences: &[],
+    },
+    Fault {
+        name: "mistranslates an undefined aggregate within a constant",
+        applies: has_nested_undefined,
+        words: &["unable to translate instruction: call llvm.spv.const.composite", "OpConstantComposite Constituent"],
+        differences: &[],
+    },
+    Fault {
+        name: "cannot legalize an undefined integer of odd width",
+        applies: |unit| (unit.allows(INT4) || unit.allows(ARBITRARY_PRECISION)) && has_part(unit, |ty, part| is_odd(ty) && is_undefined(part)),
+        words: &["G_IMPLICIT_DEF"],
+        differences: &[],
+    },
+    Fault {
+        name: "crashes on returning or passing a vector of integers of odd width",
+        applies: |unit| {
+            let is_odd_vector = |ty: &Type| matches!(ty, Type::Vector { element, .. } if is_odd(unit.ty(*element)));
+            unit.functions.iter().flat_map(signature).any(|ty| is_odd_vector(unit.ty(ty)))
+        },
+        words: &["IRTranslator"],
+        differences: &[],
+    },
+    Fault {
+        name: "puts a specialization constant into OpConstantComposite",
+        applies: |unit| unit.constants().any(|(_, c)| matches!(c, Constant::Aggregate(_)) && c.holds_address()),
+        words: &["must not have spec constant operands", "OpConstantComposite Constituent"],
+        differences: &[],
+    },
+    Fault {
+        name: "deduces another type for a packed struct that holds a pointer",
+        applies: |unit| {
+            let is_packed = |ty: &Type| matches!(ty, Type::Struct { packed: true, .. }) && ty.parts().any(|part| unit.holds(part, &is_pointer));
+            has_part(unit, |ty, part| is_packed(ty) && matches!(part, Constant::Aggregate(_)))
+        },
+        words: &["OpConstantComposite Constituent"],
+        differences: &[],
+    },
+    Fault {
+        name: "deduces two types for the returned address of a global that holds a pointer",
+        applies: |unit| {
+            let mut results = unit.functions.iter().flat_map(|function| &function.result);
+            results.any(|result| matches!(result.value, Constant::Global(at) if unit.holds(unit.globals[at].ty, &is_pointer)))
+        },
+        words: &["does not match OpFunction's return type"],
+        differences: &[],
+    },
+    Fault {
+        name: "crashes on the address of a function that takes or returns an aggregate",
+        applies: |unit| pointed_to(unit).flat_map(signature).any(|ty| is_aggregate(unit.ty(ty))),
+        words: &["SPIRV prepare functions"],
+        differences: &[],
+    },
+    Fault {
+        name: "gives the address of a function that takes a pointer another type",
+        applies: |unit| pointed_to(unit).flat_map(signature).any(|ty| is_pointer(unit.ty(ty))),
+        words: &["does not match the pointer's function type"],
+        differences: &[],
+    },
+    Fault {
+        name: "does not declare an imported function whose address is taken",
+        applies: |unit| pointed_to(unit).any(|function| function.declared),
+        words: &["has not been defined", "have not been defined"],
+        differences: &[],
+    },
+    Fault {
+        name: "lays out a buffer by the default data layout, not the target's",
+        applies: |unit| in_buffer(unit, &|ty| matches!(ty, Type::Integer(33..=64))),
+        words: LAYOUT_COMPLAINTS,
+        differences: LAYOUT_DIFFERENCES,
+    },
+    Fault {
+        name: "takes an array's stride from the width that its integers had before widening",
+        applies: |unit| in_buffer(unit, &is_odd),
+        words: LAYOUT_COMPLAINTS,
+        differences: LAYOUT_DIFFERENCES,
+    },
+];
+
+const LAYOUT_COMPLAINTS: &[&str] = &["using scalar layout rules"];
+const LAYOUT_DIFFERENCES: &[&str] = &[
+    "Offset on OpTypeStruct differs",
+    "ArrayStride on OpTypeArray differs",
+    "ArrayStride on OpTypeRuntimeArray differs",
+];
+
+const OF_IMAGES: &[&str] = &[
+    "Operand 8 of TypeImage requires",
+    "Operand 9 of TypeImage requires",
+    "Capability StorageImageMultisample is required",
+    "VUID-StandaloneSpirv-Image-04965",
+    "VUID-StandaloneSpirv-OpTypeImage-",
+    "Expected Sampled Type to be",
+    "Invalid Sampled ",
+    "Invalid MS ",
+    "Invalid dimensionality operand",
+    "Invalid image format operand",
+    "Dim SubpassData requires",
+    "Sampled image type requires",
+    "sampled image dimension must not be Buffer",
+];
+
+const OF_VARIABLES: &[&str] = &[
+    "If OpTypeBool is stored",
+    "is missing Block",
+    "storage class cannot be Generic",
+    "VUID-StandaloneSpirv-UniformConstant-04655",
+    "disallowed initializer & storage class",
+    "initializers are limited to OpConstantNull",
+];
+
+const UNCHECKED: &[Unchecked] = &[
+    ("float-format", &["used for OpTypeFloat"]),
+    ("vector-length", &["components"]),
+    ("element", &["is not a scalar type", "must not contain an invalid opaque type"]),
+    ("no-such-type", &["IRTranslator"]),
+    ("parameters", &["IRTranslator", "Invalid access qualifier operand"]),
+    ("image", OF_IMAGES),
+    ("sampled-image", OF_IMAGES),
+    ("environment", OF_IMAGES),
+    ("environment", &["Invalid storage class for target environment", "of TypePointer requires", "Opcode Type", "ScopeWorkgroup used without"]),
+    ("variable", OF_VARIABLES),
+    ("initializer", OF_VARIABLES),
+];
 
 /// The unit that LLVM compiles in this one's place, if that is another.
 type Misreading = fn(&Unit) -> Option<Unit>;
 
-pub(super) const MISREADINGS: [(&str, Misreading); 1] = [("cuts an array's length to 32 bits", cut_lengths)];
+pub(super) const MISREADINGS: [(&str, Misreading); 3] = [
+    ("cuts an array's length to 32 bits", |unit| {
+        with_types(unit, |ty| {
+            if let Type::Array { count, .. } = ty {
+                *count &= u64::from(u32::MAX);
+            }
+        })
+    }),
+    ("drops the globals of a module that defines no function", |unit| {
+        let is_dropped = !unit.globals.is_empty() && unit.functions.is_empty() && unit.resources.is_empty();
+        is_dropped.then(|| Unit { globals: Vec::new(), ..unit.clone() })
+    }),
+    ("has no diagnostic for a scalable vector", |unit| {
+        with_types(unit, |ty| {
+            if let Type::Vector { scalable, .. } = ty {
+                *scalable = false;
+            }
+        })
+    }),
+];
 
-fn cut_lengths(unit: &Unit) -> Option<Unit> {
-    let cut = unit.types.iter().map(|ty| match *ty {
-        Type::Array { count, element } => Type::Array { count: count & u64::from(u32::MAX), element },
-        _ => ty.clone(),
-    });
-    let types = cut.collect::<Vec<_>>().try_into().ok().filter(|types| *types != unit.types)?;
+fn with_types(unit: &Unit, edit: fn(&mut Type)) -> Option<Unit> {
+    let mut types = unit.types.to_vec();
+    types.iter_mut().for_each(edit);
+    let types = types.try_into().ok().filter(|types| *types != unit.types)?;
     Some(Unit { types, ..unit.clone() })
+}
+
+fn is_odd(ty: &Type) -> bool {
+    matches!(ty, Type::Integer(bits) if ![1, 8, 16, 32, 64].contains(bits))
+}
+
+fn is_pointer(ty: &Type) -> bool {
+    matches!(ty, Type::Pointer(_))
+}
+
+fn is_aggregate(ty: &Type) -> bool {
+    matches!(ty, Type::Struct { .. } | Type::Array { .. })
+}
+
+/// Whether LLVM may hold it as `undef` or `poison`.
+fn is_undefined(constant: &Constant) -> bool {
+    match constant {
+        Constant::Aggregate(parts) => !parts.is_empty() && parts.iter().all(is_undefined),
+        _ => matches!(constant, Constant::Undef | Constant::Poison),
+    }
+}
+
+/// Whether `test` holds for a constant, or for a part of one, with its type.
+fn has_part(unit: &Unit, test: impl Fn(&Type, &Constant) -> bool) -> bool {
+    let mut next: Vec<_> = unit.constants().collect();
+    while let Some((ty, constant)) = next.pop() {
+        let ty = unit.ty(ty);
+        if test(ty, constant) {
+            return true;
+        }
+        if let Constant::Aggregate(parts) = constant {
+            next.extend(parts.iter().enumerate().filter_map(|(at, part)| Some((element(ty, at)?, part))));
+        }
+    }
+    false
+}
+
+fn has_nested_undefined(unit: &Unit) -> bool {
+    has_part(unit, |ty, constant| {
+        let is_it = |(at, part)| is_undefined(part) && element(ty, at).is_some_and(|ty| is_aggregate(unit.ty(ty)));
+        matches!(constant, Constant::Aggregate(parts) if parts.iter().enumerate().any(is_it))
+    })
+}
+
+/// The parameters of each `spirv.` type whose name ends so.
+fn handles<'u>(unit: &'u Unit, ending: &'u str) -> impl Iterator<Item = (&'u [TypeId], &'u [u32])> {
+    unit.types.iter().filter_map(move |ty| match ty {
+        Type::Target { name, types, integers } if name.ends_with(ending) && !name.contains('$') => Some((&types[..], &integers[..])),
+        _ => None,
+    })
+}
+
+/// Of each image in a shader: its dimension, depth, arrayed, multisampled, sampled and format.
+fn images(unit: &Unit) -> impl Iterator<Item = [u32; 6]> {
+    let all = handles(unit, "Image").filter(|_| unit.triple == Triple::Vulkan);
+    all.filter_map(|(_, integers)| integers.try_into().ok())
+}
+
+fn in_buffer(unit: &Unit, test: &dyn Fn(&Type) -> bool) -> bool {
+    let handles = handles(unit, "VulkanBuffer").chain(handles(unit, "PushConstant"));
+    let globals = unit.globals.iter().filter(|global| global.space > 10).map(|global| global.ty);
+    handles.flat_map(|(types, _)| types.iter().copied()).chain(globals).any(|ty| unit.holds(ty, test))
+}
+
+fn signature(function: &Function) -> impl Iterator<Item = TypeId> {
+    function.parameters.iter().map(|parameter| parameter.ty).chain(function.result.iter().map(|result| result.ty))
+}
+
+fn pointed_to(unit: &Unit) -> impl Iterator<Item = &Function> {
+    unit.constants().flat_map(|(_, constant)| constant.nested()).filter_map(|part| match part {
+        Constant::Function(at) => Some(&unit.functions[*at]),
+        _ => None,
+    })
 }

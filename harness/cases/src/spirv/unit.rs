@@ -185,6 +185,10 @@ pub enum Step {
 }
 
 impl Constant {
+    pub(super) fn holds_address(&self) -> bool {
+        self.nested().iter().any(|part| matches!(part, Self::Global(_) | Self::Function(_)))
+    }
+
     /// It and all that it holds.
     pub(super) fn nested(&self) -> Vec<&Self> {
         let (mut all, mut next) = (vec![self], 0);
@@ -207,6 +211,11 @@ pub(super) fn element(ty: &Type, at: usize) -> Option<TypeId> {
     }
 }
 
+pub(super) fn holds(types: &[Type], id: TypeId, test: &dyn Fn(&Type) -> bool) -> bool {
+    let ty = &types[id.index()];
+    test(ty) || ty.parts().any(|part| holds(types, part, test))
+}
+
 /// The width of an integer, or of a float of at most 64 bits.
 pub(super) fn bits(ty: &Type) -> Option<u32> {
     match ty {
@@ -221,6 +230,11 @@ pub(super) fn bits(ty: &Type) -> Option<u32> {
 impl Unit {
     pub(super) fn ty(&self, id: TypeId) -> &Type {
         &self.types[id.index()]
+    }
+
+    /// Whether `test` holds for a type or for any part of it.
+    pub(super) fn holds(&self, id: TypeId, test: &dyn Fn(&Type) -> bool) -> bool {
+        holds(&self.types, id, test)
     }
 
     pub(super) fn allows(&self, extension: &str) -> bool {
@@ -295,7 +309,7 @@ impl Unit {
         };
         // A function's type depends on what it returns, so an initializer may not lead back to itself.
         let returns_address = |function: &Function| {
-            function.result.iter().flat_map(|r| r.value.nested()).any(|c| matches!(c, Constant::Global(_) | Constant::Function(_)))
+            function.result.iter().any(|result| result.value.holds_address())
         };
         let is_tangled = |c: &Constant| matches!(*c, Constant::Function(at) if returns_address(&self.functions[at]));
         let mut parameters = self.functions.iter().flat_map(|function| &function.parameters);
@@ -311,6 +325,8 @@ impl Unit {
             "an initializer names a global that does not come before it"
         } else if self.constants().any(|(_, constant)| constant.nested().into_iter().any(is_tangled)) {
             "a function that is pointed to returns an address"
+        } else if self.calls().flat_map(|(_, arguments)| arguments).any(Constant::holds_address) {
+            "an argument holds an address"
         } else if self.globals.iter().any(|g| g.initializer.is_none() && !is_plain(g.linkage))
             || self.functions.iter().any(|f| f.declared && (f.entry || f.linkage != Linkage::External || !f.steps.is_empty()))
         {

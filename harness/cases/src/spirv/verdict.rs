@@ -20,7 +20,8 @@ pub(super) struct Fault<C> {
     pub(super) applies: fn(&C) -> bool,
     /// Parts of what the validator says, of the stage in which the oracle dies, or of its refusal.
     pub(super) words: &'static [&'static str],
-    /// The differences that it makes.
+    /// The differences that it makes. If there are none here and the module is invalid, it is too
+    /// mangled to be compared.
     pub(super) differences: &'static [&'static str],
 }
 
@@ -133,6 +134,10 @@ impl<C> Upstream<C> {
         self.faults.iter().find(|fault| symptom.has_any(fault.words) && (fault.applies)(case))
     }
 
+    fn maker(&self, case: &C, difference: &str) -> Option<&Fault<C>> {
+        self.faults.iter().find(|fault| fault.differences.contains(&difference) && (fault.applies)(case))
+    }
+
     /// The verdict when the implementation refuses.
     pub(super) fn refused(&self, case: &C, ours: &Rejection, symptom: Option<Symptom<'_>>) -> Result<(), Stop> {
         let rule = ours.kind();
@@ -143,7 +148,9 @@ impl<C> Upstream<C> {
             None => {
                 let summary = format!("only the implementation rejects it: {}", ours.message);
                 let signature = format!("only the implementation rejects: {rule}");
-                return Err(Finding::divergence(signature, summary).sides(&ours.message, "valid").into());
+                let finding = Finding::divergence(&signature, summary).sides(&ours.message, "valid");
+                let fault = self.maker(case, &signature);
+                return Err(fault.map_or_else(|| finding.clone().into(), |fault| self.named(fault.name, finding.clone())));
             }
         };
         let finding = symptom.unexplained().sides(&ours.message, symptom.words());
@@ -167,15 +174,15 @@ impl<C> Upstream<C> {
     }
 
     /// Agreement if there is no difference and no symptom.
-    pub(super) fn explain(&self, case: &C, differences: &[Difference], symptom: Option<Symptom<'_>>) -> Result<(), Stop> {
+    fn explain(&self, case: &C, differences: &[Difference], symptom: Option<Symptom<'_>>) -> Result<(), Stop> {
         let of_symptom = symptom.as_ref().map(|symptom| self.cause(case, symptom).ok_or_else(|| symptom.unexplained()));
         let of_symptom = of_symptom.transpose()?;
+        let is_mangled = of_symptom.is_some_and(|fault| fault.differences.is_empty());
         let mut first = None;
-        for Difference { what, sides: [ours, theirs] } in differences {
+        for Difference { what, sides: [ours, theirs] } in differences.iter().filter(|_| !is_mangled) {
             let validity = if symptom.is_some() { "the oracle's is invalid" } else { "both are valid" };
             let finding = Finding::divergence(what, format!("the modules differ, and {validity}: {what}")).sides(ours, theirs);
-            let makes_it = |fault: &&Fault<C>| fault.differences.contains(&&**what) && (fault.applies)(case);
-            let fault = self.faults.iter().find(makes_it).ok_or_else(|| finding.clone())?;
+            let fault = self.maker(case, what).ok_or_else(|| finding.clone())?;
             first = first.or(Some((fault, finding)));
         }
         let of_symptom = of_symptom.zip(symptom.map(|symptom| symptom.unexplained()));

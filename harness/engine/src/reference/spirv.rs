@@ -48,6 +48,7 @@ fn read(case: &Dialect) -> Answer {
     let module = match case.ask {
         Ask::Print => return answer,
         Ask::Serialize => types.serialize(&ids, target(Environment::Shader)),
+        Ask::SerializeKernel => types.serialize(&ids, target(Environment::Spirv64)),
         Ask::LayOut => types.lay_out(ids[0], Rules::Base).and_then(|block| {
             answer.laid_out = Some(types.display(block).to_string());
             let buffer = types.intern(types::Type::Pointer(block, StorageClass::StorageBuffer))?;
@@ -91,7 +92,8 @@ impl Compiler<'_> {
     fn constant(&mut self, constant: &case::Constant) -> Result<Constant, Error> {
         Ok(match constant {
             case::Constant::Null => Constant::Null,
-            case::Constant::Undef | case::Constant::Poison => Constant::Undef,
+            case::Constant::Undef => Constant::Undef,
+            case::Constant::Poison => Constant::Poison,
             case::Constant::Bits(bits) => Constant::Bits((*bits).into()),
             case::Constant::Aggregate(parts) => {
                 Constant::Aggregate(parts.iter().map(|part| self.constant(part)).collect::<Result<_, _>>()?)

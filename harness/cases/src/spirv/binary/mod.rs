@@ -1,8 +1,8 @@
 //! A module in canonical form, so that two can be compared word for word.
 //!
 //! Ids are given in the order in which a walk from the variables and functions, taken by name,
-//! meets them. What that walk does not reach has no effect and is left out, as are debug names
-//! other than those it starts from, and the generator's number.
+//! meets them. What that walk does not reach has no effect and is left out, as are the
+//! generator's number and debug instructions, but for the names that it starts from.
 
 mod difference;
 mod read;
@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub(super) use difference::Difference;
 use read::{Instruction, Word};
-use spirv::{Capability, Op, SourceLanguage, StorageClass};
+use spirv::{Capability, Op, StorageClass};
 
 use super::spell::SCAFFOLD;
 
@@ -43,7 +43,7 @@ pub(super) struct Canonical {
 #[derive(Debug, Default, PartialEq, Eq)]
 struct Content {
     version: u32,
-    /// The memory model, the source, entry points and their modes, sorted.
+    /// The memory model, entry points and their modes, sorted.
     preamble: Vec<Instruction>,
     /// The variables and functions, by name.
     roots: BTreeMap<String, u32>,
@@ -77,9 +77,8 @@ impl Canonical {
                 }
                 Op::Extension => drop(module.extensions.insert(instruction.text(0))),
                 Op::Name => drop(names.insert(target, instruction.text(1))),
-                Op::MemberName => {}
-                Op::Source if instruction.literal(0) == Some(SourceLanguage::Unknown as u32) => {}
-                Op::MemoryModel | Op::Source | Op::EntryPoint | Op::ExecutionMode => module.content.preamble.push(instruction),
+                Op::MemberName | Op::Source => {}
+                Op::MemoryModel | Op::EntryPoint | Op::ExecutionMode => module.content.preamble.push(instruction),
                 Op::Decorate | Op::MemberDecorate | Op::TypeForwardPointer => {
                     instruction.words.drain(..instruction.words.len().min(1));
                     nodes.entry(target).or_default().notes.push(instruction);

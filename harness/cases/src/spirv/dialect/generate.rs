@@ -50,16 +50,19 @@ struct Generator<'u, 'b> {
 pub(in crate::spirv) fn generate(u: &mut Unstructured<'_>) -> Dialect {
     use Twist::*;
     let ask = u.pick(&[Ask::Serialize, Ask::Print, Ask::LayOut]);
+    let ask = if ask == Ask::Serialize && u.one_in(6) { Ask::SerializeKernel } else { ask };
     let twists: &[_] = match ask {
         Ask::Print => &[Token, Token, Token, Leaf, Lengths, Struct],
         Ask::Serialize => &[Signs, Pointers, Leaf, Struct],
+        Ask::SerializeKernel => &[Signs],
         Ask::LayOut => &[Triples, Matrices, Pointers, Lengths, Leaf, Struct],
     };
     let (twist, unsigned) = (u.one_in(4).then(|| u.pick(twists)), u.pick(&["i", "ui"]));
     let mut this = Generator { u, ask, twist, unsigned, names: 0 };
     let types = match ask {
         Ask::Print => this.texts(),
-        Ask::Serialize => (0..this.u.range(1, 3)).map(|_| this.variable()).collect(),
+        Ask::Serialize => this.variables(),
+        Ask::SerializeKernel => vec![this.linked_list()],
         Ask::LayOut => vec![this.block(false)],
     };
     Dialect { types, ask }
@@ -85,7 +88,7 @@ impl Generator<'_, '_> {
         let bits = if self.is(Twist::Signs) { 32 } else { self.u.pick(&[32, 8, 16, 64]) };
         match self.u.range(0, 4) {
             0 | 1 => format!("{unsigned}{bits}"),
-            2 => format!("si{bits}"),
+            2 if self.ask != Ask::SerializeKernel => format!("si{bits}"),
             _ => self.float().into(),
         }
     }
@@ -99,7 +102,7 @@ impl Generator<'_, '_> {
         let text = match self.u.range(0, 7) {
             _ if self.is(Twist::Pointers) && self.u.one_in(3) => "!spirv.ptr<f32, PhysicalStorageBuffer>".into(),
             _ if in_array && self.is(Twist::Triples) => format!("vector<3x{}>", self.scalar()),
-            choice if choice == 7 && !is_laid_out || choice > 3 && self.is(Twist::Matrices) => {
+            choice if choice == 7 && matches!(self.ask, Ask::Print | Ask::Serialize) || choice > 3 && self.is(Twist::Matrices) => {
                 let (columns, rows) = (self.u.range(2, 4), self.u.range(2, 4));
                 return (format!("!spirv.matrix<{columns} x vector<{rows}x{}>>", self.float()), 128);
             }
@@ -114,7 +117,7 @@ impl Generator<'_, '_> {
 
     fn length(&mut self) -> u64 {
         match self.spends(Twist::Lengths) {
-            true => self.u.pick(&[0, 1 << 30, (1 << 32) - 1, 1 << 32, (1 << 32) + 2]),
+            true => self.u.pick(&[0, 1 << 30, (1 << 32) - 1, (1 << 32) + 1, (5 << 32) + 2]),
             false => self.u.boundary(8, 4).max(1),
         }
     }
@@ -152,7 +155,8 @@ impl Generator<'_, '_> {
         let (mut offset, mut texts) = (0, Vec::new());
         for (text, bytes) in members {
             let mut notes = Vec::from_iter(placed.then(|| offset.to_string()));
-            notes.extend(self.u.one_in(5).then(|| self.u.pick(&MEMBER_DECORATIONS).into()));
+            let is_decorated = self.ask != Ask::SerializeKernel && self.u.one_in(5);
+            notes.extend(is_decorated.then(|| self.u.pick(&MEMBER_DECORATIONS).into()));
             let innermost = text.trim_start_matches(|c: char| c != '(');
             if placed && innermost.is_empty() && text.contains("!spirv.matrix") {
                 notes.extend(["MatrixStride=32", self.u.pick(&["ColMajor", "RowMajor"])].map(String::from));
@@ -184,7 +188,7 @@ impl Generator<'_, '_> {
         members.extend((0..self.u.range(0, 2)).map(|_| self.leaf(false)));
         let at = self.u.index(members.len() + 1);
         members.insert(at, (format!("!spirv.ptr<!spirv.struct<{name}>, {class}>"), 32));
-        self.structure(members, true, &name).0
+        self.structure(members, self.ask != Ask::SerializeKernel, &name).0
     }
 
     fn image(&mut self, sampled: bool) -> String {
@@ -210,6 +214,21 @@ impl Generator<'_, '_> {
         let role = self.u.pick(&["MatrixA", "MatrixB", "MatrixAcc"]);
         let element = self.scalar().replace("bf16", "f16");
         format!("!spirv.coopmatrix<{rows}x{columns}x{element}, {scope}, {role}>")
+    }
+
+    fn linked_list(&mut self) -> String {
+        let class = self.u.pick(&["CrossWorkgroup", "Workgroup", "Generic", "Function"]);
+        let pointee = if self.u.one_in(4) { self.data(3, false, false).0 } else { self.recursive(class) };
+        format!("!spirv.ptr<{pointee}, CrossWorkgroup>")
+    }
+
+    fn variables(&mut self) -> Vec<String> {
+        let mut all: Vec<_> = (0..self.u.range(1, 3)).map(|_| self.variable()).collect();
+        // These need Vulkan's memory model, which bans some decorations of members.
+        if let Some(matrix) = all.iter().position(|ty| ty.contains("coopmatrix")) {
+            all = vec![all.swap_remove(matrix)];
+        }
+        all
     }
 
     fn variable(&mut self) -> String {

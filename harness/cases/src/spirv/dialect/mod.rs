@@ -35,12 +35,14 @@ pub enum Ask {
     Print,
     /// A library of shaders with a variable `gN` of each type, which is a pointer.
     Serialize,
+    /// The same as a library of kernels, in which a struct may point to itself.
+    SerializeKernel,
     /// The one type, a struct, laid out by Vulkan's base rules; and a Vulkan module in which that is
     /// the storage buffer `g0`.
     LayOut,
 }
 
-const NUMBERS: &str = "Shader, Int8, Int16, Int64, Float16, Float64, BFloat16TypeKHR";
+const NUMBERS: &str = "Int8, Int16, Int64, Float16, Float64, BFloat16TypeKHR";
 const IMAGES: &str = "Image1D, ImageBuffer, ImageCubeArray, ImageRect, InputAttachment, ImageMSArray, \
                       StorageImageMultisample, StorageImageExtendedFormats, Int64ImageEXT";
 
@@ -60,19 +62,25 @@ impl Dialect {
             extensions.push("SPV_KHR_cooperative_matrix");
             memory = "Vulkan";
         }
+        let mut version = "v1.6";
         let (binding, entry) = if self.ask == Ask::LayOut {
             let entry = "  spirv.func @main() \"None\" { spirv.Return }\n  \
                          spirv.EntryPoint \"GLCompute\" @main, @g0\n  \
                          spirv.ExecutionMode @main \"LocalSize\", 1, 1, 1\n";
+            capabilities.push("Shader");
             (" bind(0, 0)", entry)
+        } else if self.ask == Ask::SerializeKernel {
+            (version, addressing, memory) = ("v1.4", "Physical64", "OpenCL");
+            capabilities.push("Kernel, Addresses, Linkage, GenericPointer");
+            ("", "")
         } else {
-            capabilities.extend(["Linkage", IMAGES]);
+            capabilities.extend(["Shader, Linkage", IMAGES]);
             extensions.push("SPV_EXT_shader_image_int64");
             ("", "")
         };
         let variable = |(at, ty)| format!("  spirv.GlobalVariable @g{at}{binding} : {ty}\n");
         format!(
-            "spirv.module {addressing} {memory} requires #spirv.vce<v1.6, [{}], [{}]> {{\n{}{entry}}}\n",
+            "spirv.module {addressing} {memory} requires #spirv.vce<{version}, [{}], [{}]> {{\n{}{entry}}}\n",
             capabilities.join(", "),
             extensions.join(", "),
             pointers.iter().enumerate().map(variable).collect::<String>(),
@@ -91,13 +99,13 @@ impl Dialect {
     fn is_well_formed(&self) -> bool {
         match self.ask {
             Ask::Print => !self.types.is_empty(),
-            Ask::Serialize => !self.types.is_empty() && self.types.iter().all(|ty| ty.starts_with("!spirv.ptr<")),
+            Ask::Serialize | Ask::SerializeKernel => !self.types.is_empty() && self.types.iter().all(|ty| ty.starts_with("!spirv.ptr<")),
             Ask::LayOut => matches!(&self.types[..], [ty] if ty.starts_with("!spirv.struct<")),
         }
     }
 
     pub(super) fn deserialize_checked<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let why = "`print` takes types, `serialize` pointers, and `lay_out` one struct";
+        let why = "`print` takes types, `serialize` and `serialize_kernel` pointers, and `lay_out` one struct";
         Some(Self::deserialize(from)?).filter(Self::is_well_formed).ok_or_else(|| D::Error::custom(why))
     }
 
@@ -185,7 +193,7 @@ impl Dialect {
         let serialize = "mlir-translate --no-implicit-module --serialize-spirv input.mlir -o output.spv || exit";
         let (input, mut commands) = match self.ask {
             Ask::Print => (format!("func.func private @f({})\n", self.types.join(", ")), vec!["mlir-opt input.mlir"]),
-            Ask::Serialize => (self.module(&self.types), vec![serialize]),
+            Ask::Serialize | Ask::SerializeKernel => (self.module(&self.types), vec![serialize]),
             Ask::LayOut => (
                 self.module(&[Self::buffer(&self.types[0])]),
                 vec![

@@ -4,7 +4,7 @@ use bitparity_model::types::{Type, TypeId};
 use spirv::{Op, StorageClass};
 
 use super::types::Place;
-use super::{COOPERATIVE_MATRIX, Generator};
+use super::{COOPERATIVE_MATRIX, Generator, Twist};
 use crate::draw::Draw;
 
 const KERNEL_HANDLES: [&str; 5] = ["Sampler", "Event", "DeviceEvent", "Queue", "ReserveId"];
@@ -61,7 +61,7 @@ impl Generator<'_, '_> {
     fn cooperative_matrix(&mut self) -> TypeId {
         let element = [Type::Float, Type::Half, Type::Integer(8), Type::Integer(32)][self.u.index(4)].clone();
         let element = self.intern(element);
-        let integers = [self.u.range(2, 3), self.u.range(1, 64), self.u.range(1, 64), self.u.range(0, 2)];
+        let integers = [if self.is(Twist::Handle) { self.u.range(2, 3) } else { 3 }, self.u.range(1, 64), self.u.range(1, 64), self.u.range(0, 2)];
         self.target("CooperativeMatrixKHR", &[element], &integers)
     }
 
@@ -82,7 +82,8 @@ impl Generator<'_, '_> {
         let dims: &[u32] = if sampled_too { &[1, 0, 2, 3] } else { &[1, 0, 2, 3, 5] };
         let sampled = if sampled_too { 1 } else { self.u.range(1, 2) };
         let multisampled = u32::from(sampled == 1 && self.u.one_in(3));
-        let integers = [self.u.pick(dims), depth, arrayed, multisampled, sampled, self.u.pick(formats)];
+        let dim = self.u.pick(dims);
+        let integers = [dim, depth, if dim == 3 { 0 } else { arrayed }, multisampled, sampled, self.u.pick(formats)];
         let ty = self.intern(ty);
         self.target(if sampled_too { "SampledImage" } else { name }, &[ty], &integers)
     }
@@ -95,7 +96,7 @@ impl Generator<'_, '_> {
             0 => types[0] = self.data(Place::Buffer, 0),
             1 => types[0] = self.intern(Type::Integer(64)),
             2 => integers[0] = self.u.range(0, 7),
-            3 => integers[3] = self.u.range(0, 2),
+            3 => (integers[2], integers[3]) = (1, self.u.range(0, 2)),
             4 => integers[4] = self.u.range(0, 3),
             5 | 6 => integers[5] = self.u.range(0, 42),
             _ if integers.len() == 7 => integers.truncate(6),
@@ -120,7 +121,7 @@ impl Generator<'_, '_> {
                 (Op::TypeArray, vec![element, self.target("IntegralConstant", &[word], &[length])])
             }
             3 => (Op::TypeFloat, vec![literal(self, 32)]),
-            4 => (Op::TypeInt, vec![literal(self, 16), literal(self, 0)]),
+            4 => (Op::TypeInt, vec![literal(self, 32), literal(self, 0)]),
             _ => (Op::TypeVector, vec![word, literal(self, 2)]),
         };
         self.target("Type", &operands, &[op as u32, 0, 0])

@@ -12,6 +12,7 @@ use bitparity_model::types::{Type, TypeId};
 use types::Place;
 
 use super::shrink::compacted;
+use super::unit::{bits, holds};
 use super::{Constant, Function, Global, Linkage, Parameter, Step, Triple, Unit, Value};
 use crate::draw::Draw;
 
@@ -33,6 +34,8 @@ enum Twist {
     Undefined,
     /// Addresses within aggregates.
     Addresses,
+    /// Pointers to any function.
+    Functions,
     /// Aggregates of no or one element.
     Degenerate,
     /// Any scalar in a buffer.
@@ -53,10 +56,10 @@ enum Twist {
     Variadic,
 }
 
-const TWISTS: [Twist; 18] = {
+const TWISTS: [Twist; 20] = {
     use Twist::*;
     [
-        Widths, Widths, Undefined, Undefined, Addresses, Degenerate, Buffers, Linkage, NoFunction, Type,
+        Widths, Widths, Undefined, Undefined, Addresses, Functions, Degenerate, Buffers, Buffers, Linkage, NoFunction, Type,
         Type, Type, Image, Image, Handle, Handle, Variable, Variadic,
     ]
 };
@@ -77,7 +80,10 @@ pub(super) fn unit(u: &mut Unstructured<'_>) -> Unit {
         Triple::Vulkan => &[BFLOAT16, COOPERATIVE_MATRIX, LINKONCE_ODR, IMAGE_INT64],
         _ => &[ARBITRARY_PRECISION, INT4, BFLOAT16, COOPERATIVE_MATRIX, FUNCTION_POINTERS, LINKONCE_ODR, USM],
     };
-    let chosen = if u.one_in(2) { u.bits(8) & u.bits(8) } else { 0 };
+    let mut chosen = if u.one_in(2) { u.bits(8) & u.bits(8) } else { 0 };
+    if twist == Some(Twist::Functions) {
+        chosen |= 1 << 4;
+    }
     let extensions = offered.iter().enumerate().filter(|(at, _)| chosen >> at & 1 == 1);
     let unit = Unit {
         triple,
@@ -109,7 +115,8 @@ impl Generator<'_, '_> {
             self.unit.functions.push(Function { entry, ..Function::default() });
             self.add_twist();
         }
-        for item in 0..self.u.range(1, 6) {
+        let least = if self.is(Twist::Functions) { 3 } else { 1 };
+        for item in 0..self.u.range(least, 6) {
             if item > 0 && self.u.is_empty() {
                 break;
             }
@@ -121,6 +128,9 @@ impl Generator<'_, '_> {
                 _ => self.resource(),
             }
         }
+        if self.is(Twist::Functions) && self.is_kernel() {
+            self.for_kernels();
+        }
     }
 
     fn add_twist(&mut self) {
@@ -130,6 +140,9 @@ impl Generator<'_, '_> {
             Some(Twist::Handle) => self.any_handle(),
             Some(Twist::Variadic) => self.scalar(Place::Memory),
             Some(Twist::Variable) => return self.any_global(),
+            Some(Twist::Buffers) if !self.is_kernel() => return self.resource(),
+            Some(Twist::Addresses) if self.is_kernel() => return self.addresses(),
+            Some(Twist::Widths | Twist::Undefined | Twist::Degenerate) => return self.function(),
             _ => return,
         };
         let (linkage, variadic) = (self.linkage(), self.is(Twist::Variadic));
@@ -147,7 +160,7 @@ impl Generator<'_, '_> {
 
     fn global(&mut self) {
         let spaces: &[u32] = if self.is_kernel() { &[1, 1, 2, 3, 5, 6] } else { &[10, 10, 10, 3] };
-        let space = self.u.pick(spaces);
+        let mut space = self.u.pick(spaces);
         let (ty, initializer) = match self.u.range(0, 7) {
             7 if self.is_kernel() => self.address(),
             6 if self.is_kernel() && self.u.one_in(3) => (self.opaque(), None),
@@ -157,6 +170,9 @@ impl Generator<'_, '_> {
                 (ty, (choice != 6).then_some(value))
             }
         };
+        if space > 4 && self.is_kernel() && holds(&self.types, ty, &|ty| *ty == Type::Integer(1)) {
+            space = 1;
+        }
         let linkage = match initializer {
             Some(_) if self.is(Twist::Linkage) && self.is_kernel() => Linkage::AvailableExternally,
             Some(_) => self.linkage(),
@@ -176,6 +192,24 @@ impl Generator<'_, '_> {
         self.unit.globals.push(Global { ty, space, initializer, linkage, constant: false, align: None });
     }
 
+    /// A global, and an aggregate that holds its address.
+    fn addresses(&mut self) {
+        let (pointer, other) = (self.intern(Type::Pointer(1)), self.scalar(Place::Memory));
+        let aggregate = match self.u.range(0, 2) {
+            0 => Type::Array { count: 2, element: pointer },
+            choice => Type::Struct { name: None, fields: vec![other, pointer], packed: choice == 2 },
+        };
+        for ty in [other, self.intern(aggregate)] {
+            let (initializer, linkage) = (Some(self.constant(ty, true)), self.linkage());
+            self.unit.globals.push(Global { ty, space: 1, initializer, linkage, constant: false, align: None });
+        }
+    }
+
+    /// Whether a type holds a pointer, so that the back end deduces another for its values.
+    fn is_deduced(&self, ty: TypeId) -> bool {
+        holds(&self.types, ty, &|ty| matches!(ty, Type::Pointer(_)))
+    }
+
     /// A pointer to an earlier global, if there is one.
     fn address(&mut self) -> (TypeId, Option<Constant>) {
         if self.unit.globals.is_empty() {
@@ -190,7 +224,9 @@ impl Generator<'_, '_> {
         let result = match self.u.range(0, 5) {
             5 if self.is_kernel() => {
                 let (ty, value) = self.address();
-                value.map(|value| Value { ty, value })
+                let is_deduced = matches!(value, Some(Constant::Global(at)) if self.is_deduced(self.unit.globals[at].ty));
+                let is_plain = !is_deduced || self.is(Twist::Addresses);
+                value.filter(|_| is_plain).map(|value| Value { ty, value })
             }
             0 | 1 => None,
             _ => Some(self.value()),
@@ -216,7 +252,8 @@ impl Generator<'_, '_> {
 
     /// A new function, and a call of it from one that comes before or after it.
     fn call(&mut self) {
-        let values: Vec<_> = (0..self.u.range(0, 3)).map(|_| self.value()).collect();
+        let mut values: Vec<_> = (0..self.u.range(0, 3)).map(|_| self.value()).collect();
+        values.retain(|value| !value.value.holds_address());
         let parameters = values.iter().map(|value| Parameter { ty: value.ty, pointee: None, byval: false }).collect();
         let declared = self.is_library && self.u.one_in(3);
         let linkage = if declared { Linkage::External } else { self.linkage() };
@@ -235,8 +272,12 @@ impl Generator<'_, '_> {
     /// A pointer to a function if there may be one, or else a constant sampler.
     fn for_kernels(&mut self) {
         let functions = &self.unit.functions;
-        let holds_address = |result: &Value| result.value.nested().iter().any(|c| matches!(c, Constant::Global(_)));
-        let is_plain = |function: &Function| !function.entry && !function.result.as_ref().is_some_and(holds_address);
+        let is_simple = |ty: TypeId| bits(&self.types[ty.index()]).is_some();
+        let is_plain = |f: &Function| {
+            let mut parts = f.parameters.iter().map(|p| p.ty).chain(f.result.iter().map(|r| r.ty));
+            let is_common = !f.declared && parts.all(is_simple);
+            !f.entry && !f.result.iter().any(|r| r.value.holds_address()) && (is_common || self.is(Twist::Functions))
+        };
         let plain: Vec<_> = (0..functions.len()).filter(|&at| is_plain(&functions[at])).collect();
         if self.unit.allows(FUNCTION_POINTERS) && !plain.is_empty() {
             let (ty, initializer) = (self.intern(Type::Pointer(9)), Some(Constant::Function(self.u.pick(&plain))));

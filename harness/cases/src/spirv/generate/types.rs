@@ -2,7 +2,7 @@
 
 use bitparity_model::types::{Type, TypeId};
 
-use super::{ARBITRARY_PRECISION, BFLOAT16, Generator, INT4, Twist};
+use super::{BFLOAT16, Generator, INT4, Twist};
 use crate::draw::Draw;
 
 /// Where a value of the type will be.
@@ -53,8 +53,7 @@ impl Generator<'_, '_> {
             9 => Type::Integer(64),
             10 if place != Place::Buffer => Type::Integer(1),
             _ if self.unit.allows(INT4) => Type::Integer(4),
-            _ if place == Place::Buffer || !self.unit.allows(ARBITRARY_PRECISION) => Type::Integer(self.u.pick(&[24, 2, 7, 9, 17, 33, 48, 63])),
-            _ => Type::Integer(64),
+            _ => Type::Integer(self.u.pick(&[24, 2, 7, 9, 17, 33, 48, 63])),
         };
         self.intern(ty)
     }
@@ -89,7 +88,7 @@ impl Generator<'_, '_> {
             5 if self.is_kernel() && place == Place::Memory => self.pointer(),
             5 => self.scalar(place),
             6..=8 => {
-                let count = if self.u.one_in(8) { self.u.pick(&[17, 255, 256, 65_536]) } else { self.u.range(1, 4) };
+                let count = if self.u.one_in(8) { self.u.pick(&[17, 255, 256, 1000]) } else { self.u.range(1, 4) };
                 let element = self.data(place, depth - 1);
                 // Instruction selection takes an aggregate in a register apart, element by element.
                 let count = if place == Place::Memory && depth == 3 { count } else { count.min(4) };
@@ -97,9 +96,10 @@ impl Generator<'_, '_> {
             }
             _ => {
                 let least = u32::from(!self.is(Twist::Degenerate) || place == Place::Buffer);
-                let fields = (0..self.u.range(least, 3 * least + 1)).map(|_| self.data(place, depth - 1)).collect();
+                let fields: Vec<_> = (0..self.u.range(least, 3 * least + 1)).map(|_| self.data(place, depth - 1)).collect();
                 let name = self.u.one_in(3).then(|| format!("s{}", self.types.len())).map(|name| name.as_str().into());
-                let packed = place != Place::Buffer && self.u.one_in(5);
+                let is_plain = self.is(Twist::Addresses) || !fields.iter().any(|&ty| self.is_deduced(ty));
+                let packed = place != Place::Buffer && is_plain && self.u.one_in(5);
                 self.intern(Type::Struct { name, fields, packed })
             }
         }

@@ -10,6 +10,9 @@ use crate::{Extension, Rule};
 /// The operand `Sampled` of an image that is read and written without a sampler.
 const STORAGE: u32 = 2;
 
+/// The formats of floats, normalized or not, all come before it.
+const FIRST_INTEGER_FORMAT: u32 = ImageFormat::Rgba32i as u32;
+
 impl Asking<'_> {
     pub(super) fn image(&mut self, sampled_type: Id, image: &Instruction) -> Result<()> {
         let module = self.module;
@@ -36,6 +39,13 @@ impl Asking<'_> {
         if module.is_vulkan() {
             let is_wide = bits == Some(32) || (op, bits) == (Op::TypeInt, Some(64));
             ensure!(is_wide, Image, "Vulkan samples only 32-bit numbers and 64-bit integers");
+            let holds = match format as u32 {
+                0 => (op, bits),
+                ..FIRST_INTEGER_FORMAT => (Op::TypeFloat, Some(32)),
+                _ if matches!(format, ImageFormat::R64i | ImageFormat::R64ui) => (Op::TypeInt, Some(64)),
+                _ => (Op::TypeInt, Some(32)),
+            };
+            ensure!(holds == (op, bits), Image, "the format {format:?} has another sampled type");
             ensure!(sampled != 0, Image, "Vulkan must know whether an image is sampled");
             ensure!(dim != Dim::DimRect, Image, "Vulkan has no image of dimension Rect");
             let is_plain = dim != Dim::DimSubpassData || arrayed == 0;

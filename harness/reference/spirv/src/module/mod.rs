@@ -227,7 +227,7 @@ impl Module {
 
     /// Adds a function, and gives its place among the functions.
     pub(crate) fn add_function(&mut self, body: Body) -> Result<usize> {
-        let needs = self.check_linkage(&self.entry(body.function).notes)?;
+        let needs = self.check_symbol(&self.entry(body.function).notes, body.is_entry_point)?;
         self.needs.extend(needs);
         self.functions.push(body);
         Ok(self.functions.len() - 1)

@@ -13,12 +13,34 @@ use crate::{Extension, Rule};
 pub(super) struct Needs {
     pub(super) capabilities: BTreeSet<Capability>,
     pub(super) extensions: BTreeSet<String>,
+    pub(super) traits: BTreeSet<Trait>,
 }
+
+/// Something that a module cannot have together with another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Trait {
+    KernelEntryPoint,
+    WorkgroupMatrix,
+    VulkanMemoryModel,
+    CoherentMember,
+}
+
+const CONFLICTS: [([Trait; 2], &str); 2] = [
+    (
+        [Trait::KernelEntryPoint, Trait::WorkgroupMatrix],
+        "a workgroup's cooperative matrix needs a size of workgroups, which kernels here lack",
+    ),
+    (
+        [Trait::VulkanMemoryModel, Trait::CoherentMember],
+        "cooperative matrices need Vulkan's memory model, which bans `Coherent` and `Volatile`",
+    ),
+];
 
 impl Needs {
     pub(super) fn extend(&mut self, more: Self) {
         self.capabilities.extend(more.capabilities);
         self.extensions.extend(more.extensions);
+        self.traits.extend(more.traits);
     }
 }
 
@@ -35,6 +57,13 @@ impl<'m> Asking<'m> {
 
     pub(super) fn capability(&mut self, capability: Capability) {
         self.needs.capabilities.insert(capability);
+    }
+
+    pub(super) fn has(&mut self, new: Trait) -> Result<()> {
+        self.needs.traits.insert(new);
+        let is_there = |one: &Trait| *one == new || self.module.needs.traits.contains(one);
+        let conflict = CONFLICTS.iter().find(|(pair, _)| pair.iter().all(is_there));
+        conflict.map_or(Ok(()), |(_, why)| Err(Rule::Environment.error(*why)))
     }
 
     pub(super) fn extension(&mut self, what: &str, extension: Extension) -> Result<()> {

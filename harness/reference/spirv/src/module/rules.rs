@@ -3,7 +3,7 @@
 use spirv::{Capability, CooperativeMatrixUse, Decoration, LinkageType, Op, Scope, StorageClass};
 
 use super::Operand::{Id as Of, Literal, Text};
-use super::needs::{Asking, Needs};
+use super::needs::{Asking, Needs, Trait};
 use super::{Id, Instruction, Module, Note, has_note};
 use crate::error::{Result, ensure};
 use crate::{Extension, Rule, limits};
@@ -26,8 +26,11 @@ impl Module {
         Ok(asking.needs)
     }
 
-    pub(super) fn check_linkage(&self, notes: &[Note]) -> Result<Needs> {
+    pub(super) fn check_symbol(&self, notes: &[Note], is_entry_point: bool) -> Result<Needs> {
         let mut asking = Asking::new(self);
+        if is_entry_point && self.is_kernel() {
+            asking.has(Trait::KernelEntryPoint)?;
+        }
         for note in notes.iter().filter(|note| note.decoration == Decoration::LinkageAttributes) {
             asking.capability(Capability::Linkage);
             if note.operands.last() == Some(&Literal(LinkageType::LinkOnceODR as u32)) {
@@ -82,6 +85,11 @@ impl Asking<'_> {
                 let class = StorageClass::from_u32(class).ok_or_else(unknown)?;
                 ensure!(module[pointee].op.is_type(), Element, "a pointer must point to a type");
                 self.storage_class(class)?;
+                let half = Instruction::new(Op::TypeFloat, [Literal(16)]);
+                let component = &module[module.component(pointee)];
+                if module.is_kernel() && (component.op, &component.operands) == (half.op, &half.operands) {
+                    self.capability(Capability::Float16Buffer);
+                }
             }
             (Op::TypeFunction, [_, ..]) if all_ids => {
                 let (count, limit) = (instruction.operands.len() - 1, limits::PARAMETERS);
@@ -173,6 +181,7 @@ impl Asking<'_> {
                 Decoration::Offset | Decoration::Block => {
                     self.shader("an explicit layout", Capability::Shader)?;
                 }
+                Decoration::Coherent | Decoration::Volatile => self.has(Trait::CoherentMember)?,
                 _ => {}
             }
         }
@@ -192,11 +201,15 @@ impl Asking<'_> {
         if module[element].op == Op::TypeFloat && module[element].operands.len() > 1 {
             self.capability(Capability::BFloat16CooperativeMatrixKHR);
         }
-        if module[element].op == Op::TypeInt && module.needs.capabilities.contains(&Capability::Int4TypeINTEL) && module.bit_width(element) == Some(4) {
+        if module.bit_width(element) == Some(4) && module.target.allows(Extension::Int4) {
             self.capability(Capability::Int4CooperativeMatrixINTEL);
         }
         if !module.is_kernel() {
             self.capability(Capability::VulkanMemoryModel);
+            self.has(Trait::VulkanMemoryModel)?;
+        }
+        if scope == Some(Scope::Workgroup as u32) {
+            self.has(Trait::WorkgroupMatrix)?;
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ impl Module {
         ensure!(self.variables.len() < limit, Limit, "a module has at most {limit} variables");
         self.check_variable(class, ty, &notes)?;
         initializer.iter().try_for_each(|&value| self.check_initializer(class, value))?;
-        let needs = self.check_linkage(&notes)?;
+        let needs = self.check_symbol(&notes, false)?;
         if self.entry(ty).contents.physical_pointer && self[self.innermost(ty)].op == Op::TypePointer {
             notes.push(Note::new(Decoration::AliasedPointer, None));
         }
@@ -69,7 +69,6 @@ impl Module {
         ensure!(is_bound || !needs_binding, Variable, "in Vulkan {class:?} needs a binding");
         let fits = contents.opaque == (class == UniformConstant);
         ensure!(fits, Variable, "in Vulkan images and samplers, and only they, are UniformConstant");
-        ensure!(class != Output, Variable, "a compute shader has no Output");
         let fits = !contents.runtime_array || matches!(class, StorageBuffer | UniformConstant);
         ensure!(fits, RuntimeArray, "in Vulkan {class:?} holds no runtime array");
         Ok(())

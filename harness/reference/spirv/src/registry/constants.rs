@@ -16,8 +16,10 @@ pub enum Constant {
     Bits(u128),
     /// `zeroinitializer`, or `null`.
     Null,
-    /// `undef`, or `poison`.
+    /// `undef`.
     Undef,
+    /// `poison`, which is lowered as `undef` is.
+    Poison,
     /// The elements of a vector, an array or a struct.
     Aggregate(Vec<Constant>),
     /// A vector or an array with this in every place.
@@ -42,13 +44,13 @@ impl Constant {
         true
     }
 
-    /// LLVM holds an aggregate of zeros as one zero, and one of undefined parts as undefined.
+    /// LLVM holds an aggregate of zeros as one zero, and likewise one of `undef` or of `poison`.
     fn is_null(&self) -> bool {
         self.is_all(|leaf| matches!(leaf, Self::Null | Self::Bits(0) | Self::Aggregate(_)))
     }
 
     pub(super) fn is_undef(&self) -> bool {
-        self.is_all(|leaf| *leaf == Self::Undef)
+        self.is_all(|leaf| *leaf == Self::Undef) || self.is_all(|leaf| *leaf == Self::Poison)
     }
 }
 
@@ -112,7 +114,7 @@ impl Registry {
         let op = self.module[lowered].op;
         let is_scalar = matches!(op, Op::TypeBool | Op::TypeInt | Op::TypeFloat);
         match constant {
-            Constant::Undef => self.module.constant(Op::Undef, lowered, []),
+            Constant::Undef | Constant::Poison => self.module.constant(Op::Undef, lowered, []),
             Constant::Null if is_scalar => self.scalar(lowered, 0),
             Constant::Null => self.module.constant(Op::ConstantNull, lowered, []),
             Constant::Bits(bits) => {

@@ -16,7 +16,8 @@ pub enum Linkage {
     /// It is exported if it is defined, and else imported. LLVM's `weak` and `common` are the same.
     #[default]
     External,
-    /// Its definitions in several modules are one. Without the extension it is exported.
+    /// Its definitions in several modules are one. Without the extension, and in a shader, it is
+    /// exported.
     LinkOnceOdr,
     /// It is imported, and its definition is dropped.
     AvailableExternally,
@@ -108,7 +109,7 @@ impl Registry {
             let is_valid = global.alignment.is_none_or(u32::is_power_of_two);
             ensure!(is_valid, Variable, "an alignment must be a power of two");
             notes.extend(global.is_constant.then(|| Note::new(Decoration::Constant, None)));
-            notes.extend(global.alignment.map(|bytes| Note::new(Decoration::Alignment, Some(bytes))));
+            notes.extend(global.alignment.filter(|&bytes| bytes > 1).map(|bytes| Note::new(Decoration::Alignment, Some(bytes))));
         }
         Ok((self.module.variable(pointer, value, notes)?, ty))
     }
@@ -117,7 +118,7 @@ impl Registry {
         let kind = match linkage {
             Linkage::Internal => return None,
             _ if !is_defined => LinkageType::Import,
-            Linkage::LinkOnceOdr if self.module.target().allows(Extension::LinkOnceOdr) => LinkageType::LinkOnceODR,
+            Linkage::LinkOnceOdr if self.module.is_kernel() && self.module.target().allows(Extension::LinkOnceOdr) => LinkageType::LinkOnceODR,
             _ => LinkageType::Export,
         };
         let operands = vec![Operand::Text(name.into()), Operand::Literal(kind as u32)];

@@ -22,7 +22,7 @@ pub enum Rules {
 struct Placed {
     ty: TypeId,
     /// None if it ends in a runtime array.
-    bytes: Option<u32>,
+    bytes: Option<u64>,
     align: u32,
 }
 
@@ -40,12 +40,11 @@ struct Placing<'t> {
     known: HashMap<(TypeId, bool), Placed>,
 }
 
-fn fit(bytes: Option<u32>) -> Result<u32> {
-    bytes.ok_or_else(|| Rule::Limit.error("its size does not fit 32 bits"))
-}
-
-fn sized(placed: Placed) -> Result<u32> {
-    placed.bytes.ok_or_else(|| Rule::RuntimeArray.error("nothing can follow a runtime array"))
+/// The offset or stride at which something of this alignment can follow `before`.
+fn after(before: Placed, align: u32) -> Result<u32> {
+    let bytes = before.bytes.ok_or_else(|| Rule::RuntimeArray.error("nothing can follow a runtime array"))?;
+    let next = bytes.checked_next_multiple_of(align.into()).and_then(|next| next.try_into().ok());
+    next.ok_or_else(|| Rule::Limit.error("an offset or a stride does not fit 32 bits"))
 }
 
 impl Placing<'_> {
@@ -59,7 +58,7 @@ impl Placing<'_> {
     }
 
     fn work_out(&mut self, id: TypeId, row_major: bool) -> Result<Placed> {
-        let plain = |bytes, align| Ok(Placed { ty: id, bytes: Some(bytes), align });
+        let plain = |bytes: u32, align| Ok(Placed { ty: id, bytes: Some(bytes.into()), align });
         match self.types[id].clone() {
             Type::Integer(bits @ (8 | 16 | 32 | 64), _) | Type::Float(bits @ (16 | 32 | 64)) => plain(bits / 8, bits / 8),
             Type::Bfloat => plain(2, 2),
@@ -74,9 +73,9 @@ impl Placing<'_> {
             }
             Type::Array { count, element, .. } => {
                 let element = self.place(element, row_major)?;
-                let stride = fit(sized(element)?.checked_next_multiple_of(element.align))?;
+                let stride = after(element, element.align)?;
                 ensure!(stride > 0, Layout, "an array's elements must take room");
-                let bytes = count.map(|count| fit(stride.checked_mul(count))).transpose()?;
+                let bytes = count.map(|count| u64::from(stride) * u64::from(count));
                 let ty = self.types.intern(Type::Array { count, element: element.ty, stride: Some(stride) })?;
                 Ok(Placed { ty, bytes, align: element.align })
             }
@@ -113,12 +112,12 @@ impl Placing<'_> {
                 member.decorations.push((Decoration::MatrixStride, Some(stride)));
                 member.decorations.extend((!row_major).then_some((Decoration::ColMajor, None)));
             }
-            let offset = fit(sized(whole)?.checked_next_multiple_of(placed.align))?;
+            let offset = after(whole, placed.align)?;
             (member.ty, member.offset) = (placed.ty, Some(offset));
-            whole.bytes = placed.bytes.map(|bytes| fit(offset.checked_add(bytes))).transpose()?;
+            whole.bytes = placed.bytes.map(|bytes| bytes.saturating_add(offset.into()));
             whole.align = whole.align.max(placed.align);
         }
-        let bytes = whole.bytes.map(|bytes| fit(bytes.checked_next_multiple_of(whole.align))).transpose()?;
+        let bytes = whole.bytes.map(|bytes| bytes.checked_next_multiple_of(whole.align.into()).unwrap_or(bytes));
         let ty = self.types.intern(Type::Struct { name: None, members, decorations })?;
         Ok(Placed { ty, bytes, ..whole })
     }

@@ -158,7 +158,8 @@ impl Types {
 
     /// The id of `ty`, which is added if it is new and MLIR has it.
     pub fn intern(&mut self, mut ty: Type) -> Result<TypeId> {
-        if let Type::Struct { members, decorations, .. } = &mut ty {
+        // MLIR keeps the decorations of a named struct in the order in which they were written.
+        if let Type::Struct { name: None, members, decorations } = &mut ty {
             let lists = members.iter_mut().map(|member| &mut member.decorations);
             lists.chain([decorations]).for_each(|list| list.sort_by_key(|(decoration, _)| *decoration));
         }

@@ -166,7 +166,7 @@ impl<'a> Parser<'a> {
         let members = self.list(")", Self::member)?;
         self.enclosing.truncate(self.enclosing.len() - name.iter().len());
         let mut decorations = Vec::new();
-        while self.text.take(",") {
+        while !members.is_empty() && self.text.take(",") {
             decorations.push(self.decoration()?);
         }
         self.types.intern(Type::Struct { name: name.map(Into::into), members, decorations })

@@ -176,7 +176,6 @@ impl Writer<'_> {
     }
 }
 
-/// The list is sorted, so what repeats or conflicts stands together.
 fn check_decorations(decorations: &[Decorated]) -> Result<()> {
     use Decoration::*;
     for &(decoration, value) in decorations {
@@ -186,7 +185,8 @@ fn check_decorations(decorations: &[Decorated]) -> Result<()> {
             _ => return Err(Rule::Layout.error(format!("a member cannot have {decoration:?} in this form"))),
         }
     }
-    let clash = |pair: &[Decorated]| pair[0].0 == pair[1].0 || (pair[0].0, pair[1].0) == (RowMajor, ColMajor);
-    ensure!(!decorations.windows(2).any(clash), Layout, "a member's decorations repeat or conflict");
+    let mut kinds: Vec<_> = decorations.iter().map(|&(kind, _)| if kind == RowMajor { ColMajor } else { kind }).collect();
+    kinds.sort_unstable();
+    ensure!(kinds.windows(2).all(|pair| pair[0] != pair[1]), Layout, "a member's decorations repeat or conflict");
     Ok(())
 }
