@@ -19,6 +19,7 @@ jobs:
           # Every release that needs no headers, and MLIR. This job also requires every witness.
           - { target: layout, llvm: all }
           - { target: module, llvm: all }
+          - { target: spirv, llvm: 22 }
     runs-on: ubuntu-latest
     container:
       # Debian 12, as root: the scripts install what else they need.

@@ -8,6 +8,7 @@ mod commands;
 mod options;
 mod output;
 mod progress;
+mod types;
 
 use std::process::ExitCode;
 

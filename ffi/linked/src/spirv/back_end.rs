@@ -32,7 +32,11 @@ const REASONS: &[(&str, &str)] = &[
 unsafe extern "C" {
     safe fn bp_spirv_register() -> bool;
     fn bp_spirv_allow(list: *const u8, size: usize) -> bool;
-    fn bp_spirv_emit(machine: LLVMTargetMachineRef, module: LLVMModuleRef, size: *mut usize) -> *const u8;
+    fn bp_spirv_emit(
+        machine: LLVMTargetMachineRef,
+        module: LLVMModuleRef,
+        size: *mut usize,
+    ) -> *const u8;
 }
 
 pub(super) fn is_there() -> bool {
@@ -54,11 +58,15 @@ pub(super) fn answer(case: &Spirv, remains: Remains) -> Result<Answer, String> {
     let Spirv::Unit(_) = case else { return Err("a dialect is for MLIR".into()) };
     let Some(words) = remains.words else {
         return match &remains.answer.module {
-            Some(Outcome::Rejected(why)) if why.kind.as_deref() == Some(NOT_IR) => Err("the unit is not valid IR, or names no extension".into()),
+            Some(Outcome::Rejected(why)) if why.kind.as_deref() == Some(NOT_IR) => {
+                Err("the unit is not valid IR, or names no extension".into())
+            }
             _ => Ok(remains.answer),
         };
     };
-    let refusal = words.lines().find_map(|line| line.strip_prefix("LLVM ERROR: ").or(line.strip_prefix("error: ")));
+    let refusal = words
+        .lines()
+        .find_map(|line| line.strip_prefix("LLVM ERROR: ").or(line.strip_prefix("error: ")));
     let pass = words.split_once("Running pass '").and_then(|(_, rest)| rest.split_once('\''));
     Ok(match refusal {
         Some(message) => Answer::of_module(Err(classified(REASONS, message))),
@@ -81,9 +89,15 @@ unsafe fn emit(context: LLVMContextRef, unit: &Unit) -> Result<Vec<u8>, Rejectio
     let (none, mut size) = (c"".as_ptr(), 0);
     // SAFETY: each call gets live objects, and the object file is copied before the next is made.
     unsafe {
-        let source = LLVMCreateMemoryBufferWithMemoryRangeCopy(text.as_ptr().cast(), text.len(), none);
-        if llvm_sys::ir_reader::LLVMParseIRInContext(context, source, &mut module, &mut message) != 0
-            || LLVMVerifyModule(module, LLVMVerifierFailureAction::LLVMReturnStatusAction, ptr::null_mut()) != 0
+        let source =
+            LLVMCreateMemoryBufferWithMemoryRangeCopy(text.as_ptr().cast(), text.len(), none);
+        if llvm_sys::ir_reader::LLVMParseIRInContext(context, source, &mut module, &mut message)
+            != 0
+            || LLVMVerifyModule(
+                module,
+                LLVMVerifierFailureAction::LLVMReturnStatusAction,
+                ptr::null_mut(),
+            ) != 0
             || LLVMGetTargetFromTriple(triple.as_ptr(), &mut target, ptr::null_mut()) != 0
             || !bp_spirv_allow(extensions.as_ptr(), extensions.len())
         {

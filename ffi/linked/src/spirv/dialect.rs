@@ -97,7 +97,8 @@ impl Context {
             Ask::Serialize | Ask::SerializeKernel => {}
             // SAFETY: the type is of this context.
             Ask::LayOut if unsafe { bp_dialect_lay_out(self.0, types[0]) }.is_null() => {
-                let why = Rejection::new(Some("struct-name"), "an identified struct is not decorated");
+                let why =
+                    Rejection::new(Some("struct-name"), "an identified struct is not decorated");
                 return save(&Answer { module: Some(Outcome::Rejected(why)), ..answer });
             }
             Ask::LayOut => {
@@ -108,10 +109,11 @@ impl Context {
         }
         let module = case.module(&printed);
         // SAFETY: as for a type.
-        answer.module = Some(match unsafe { bp_dialect_serialize(self.0, module.as_ptr(), module.len()) } {
-            true => Outcome::Accepted(Bytes(self.output())),
-            false => Outcome::Rejected(classified(REASONS, &self.text())),
-        });
+        answer.module =
+            Some(match unsafe { bp_dialect_serialize(self.0, module.as_ptr(), module.len()) } {
+                true => Outcome::Accepted(Bytes(self.output())),
+                false => Outcome::Rejected(classified(REASONS, &self.text())),
+            });
         save(&answer);
     }
 }

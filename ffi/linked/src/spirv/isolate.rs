@@ -71,7 +71,8 @@ impl Child {
         // SAFETY: the new descriptor has no other owner. A worker has one thread, and the copy never
         // returns from this block.
         unsafe {
-            let log = File::from_raw_fd(checked(libc::memfd_create(c"log".as_ptr(), libc::MFD_CLOEXEC))?);
+            let log =
+                File::from_raw_fd(checked(libc::memfd_create(c"log".as_ptr(), libc::MFD_CLOEXEC))?);
             let pid = checked(libc::fork())?;
             if pid == 0 {
                 drop(ours);
@@ -92,7 +93,12 @@ impl Child {
         let _ = self.line.get_mut().write_all((serde_json::to_string(case)? + "\n").as_bytes());
         let mut saved = String::new();
         let mut lines = (&mut self.line).lines().map_while(Result::ok);
-        let is_alive = lines.any(|line| line.is_empty() || { saved = line; false });
+        let is_alive = lines.any(|line| {
+            line.is_empty() || {
+                saved = line;
+                false
+            }
+        });
         let answer = serde_json::from_str(&saved).unwrap_or_default();
         if is_alive {
             return Ok(Remains { answer, words: None });
@@ -113,7 +119,9 @@ impl Child {
         let mut status = 0;
         if let Some(pid) = self.pid.take() {
             // SAFETY: `status` is valid for writes, and the child is ours.
-            while checked(unsafe { libc::waitpid(pid, &mut status, 0) }).is_err_and(|error| error.kind() == io::ErrorKind::Interrupted) {}
+            while checked(unsafe { libc::waitpid(pid, &mut status, 0) })
+                .is_err_and(|error| error.kind() == io::ErrorKind::Interrupted)
+            {}
         }
         status
     }

@@ -27,17 +27,29 @@ pub(crate) fn with_dialect(service: Service) -> Service {
 }
 
 /// `work` runs in a copy of the process, and `answer` makes sense of what that leaves.
-fn answering(service: Service, work: Work, answer: fn(&Spirv, Remains) -> Result<Answer, String>) -> Service {
+fn answering(
+    service: Service,
+    work: Work,
+    answer: fn(&Spirv, Remains) -> Result<Answer, String>,
+) -> Service {
     let validator = match Validator::find() {
         Ok(validator) => validator,
-        Err(why) => return lacking(service, format!("{why}. To install one: `scripts/install-llvm spirv-tools`")),
+        Err(why) => {
+            return lacking(
+                service,
+                format!("{why}. To install one: `scripts/install-llvm spirv-tools`"),
+            );
+        }
     };
     let isolated = Rc::new(RefCell::new(Isolated::new(work)));
     let lower = |afresh| {
         let isolated = Rc::clone(&isolated);
         move |case: &Spirv| answer(case, isolated.borrow_mut().ask(case, afresh)?)
     };
-    service.on(LOWER, lower(false)).on(LOWER_AFRESH, lower(true)).on(VALIDATE, move |input| Ok(validator.complaint(input)))
+    service
+        .on(LOWER, lower(false))
+        .on(LOWER_AFRESH, lower(true))
+        .on(VALIDATE, move |input| Ok(validator.complaint(input)))
 }
 
 fn lacking(mut service: Service, why: String) -> Service {
@@ -47,5 +59,8 @@ fn lacking(mut service: Service, why: String) -> Service {
 
 /// A rejection whose kind is that of the first row whose words are in the message.
 fn classified(reasons: &[(&str, &str)], message: &str) -> Rejection {
-    Rejection::new(reasons.iter().find(|(words, _)| message.contains(words)).map(|row| row.1), message)
+    Rejection::new(
+        reasons.iter().find(|(words, _)| message.contains(words)).map(|row| row.1),
+        message,
+    )
 }

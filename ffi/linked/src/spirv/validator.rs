@@ -70,11 +70,18 @@ impl Validator {
         // SAFETY: the caller's promise; the library is never unloaded.
         unsafe {
             let library = std::mem::ManuallyDrop::new(Library::new(path)?);
-            let version = library.get::<extern "C" fn() -> *const c_char>(b"spvSoftwareVersionString")?;
+            let version =
+                library.get::<extern "C" fn() -> *const c_char>(b"spvSoftwareVersionString")?;
             let version = CStr::from_ptr(version()).to_string_lossy();
-            let year = version.trim_start_matches('v').split('.').next().and_then(|year| year.parse().ok());
+            let year = version
+                .trim_start_matches('v')
+                .split('.')
+                .next()
+                .and_then(|year| year.parse().ok());
             if year.is_none_or(|year: u32| year < OLDEST_YEAR) {
-                return Err(format!("{} is {version}, from before {OLDEST_YEAR}", path.display()).into());
+                return Err(
+                    format!("{} is {version}, from before {OLDEST_YEAR}", path.display()).into()
+                );
             }
             type Set = unsafe extern "C" fn(Ref, bool);
             let context = library.get::<extern "C" fn(c_int) -> Ref>(b"spvContextCreate")?;
@@ -82,15 +89,20 @@ impl Validator {
             let set_scalar = library.get::<Set>(b"spvValidatorOptionsSetScalarBlockLayout")?;
             let set_relaxed = library.get::<Set>(b"spvValidatorOptionsSetRelaxLogicalPointer")?;
             let set_names = library.get::<Set>(b"spvValidatorOptionsSetFriendlyNames")?;
-            let all = [Rules::Universal, Rules::Vulkan, Rules::VulkanScalar, Rules::VulkanScalarRelaxed];
+            let all =
+                [Rules::Universal, Rules::Vulkan, Rules::VulkanScalar, Rules::VulkanScalarRelaxed];
             let settings = all.map(|rules| {
                 let options = options();
-                set_scalar(options, matches!(rules, Rules::VulkanScalar | Rules::VulkanScalarRelaxed));
+                set_scalar(
+                    options,
+                    matches!(rules, Rules::VulkanScalar | Rules::VulkanScalarRelaxed),
+                );
                 set_relaxed(options, rules == Rules::VulkanScalarRelaxed);
                 set_names(options, false);
                 (context(ENVIRONMENTS[usize::from(rules != Rules::Universal)]), options)
             });
-            let (validate, destroy) = (library.get(b"spvValidateWithOptions")?, library.get(b"spvDiagnosticDestroy")?);
+            let (validate, destroy) =
+                (library.get(b"spvValidateWithOptions")?, library.get(b"spvDiagnosticDestroy")?);
             Ok(Self { validate: *validate, destroy: *destroy, settings })
         }
     }
@@ -106,9 +118,13 @@ impl Validator {
         unsafe {
             let binary = Binary { words: words.as_ptr(), count: words.len() };
             let result = (self.validate)(context, options, &binary, &mut diagnostic);
-            let words = diagnostic.as_ref().map(|said| CStr::from_ptr(said.error).to_string_lossy().trim().to_owned());
+            let words = diagnostic
+                .as_ref()
+                .map(|said| CStr::from_ptr(said.error).to_string_lossy().trim().to_owned());
             (self.destroy)(diagnostic);
-            (result != 0).then(|| words.unwrap_or_else(|| format!("The validator fails with code {result}.")))
+            (result != 0).then(|| {
+                words.unwrap_or_else(|| format!("The validator fails with code {result}."))
+            })
         }
     }
 }

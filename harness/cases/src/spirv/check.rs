@@ -4,7 +4,12 @@ use super::faults::{LLVM, MISREADINGS};
 use super::{Answer, LOWER, Spirv, Unit, reached, verdict};
 use crate::{Features, Finding, Kind, Role, Sides, Stop};
 
-pub(super) fn unit(unit: &Unit, [ours, theirs]: [&Answer; 2], sides: &mut Sides<'_>, features: &mut Features) -> Result<(), Stop> {
+pub(super) fn unit(
+    unit: &Unit,
+    [ours, theirs]: [&Answer; 2],
+    sides: &mut Sides<'_>,
+    features: &mut Features,
+) -> Result<(), Stop> {
     let ours = verdict::vetted(sides, ours, unit.rules())?;
     let (module, symptom) = verdict::observed(sides, theirs, unit.rules())?;
     let result = match &ours {

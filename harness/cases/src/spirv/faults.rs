@@ -5,7 +5,7 @@ use bitparity_model::types::{Type, TypeId};
 use super::generate::{ARBITRARY_PRECISION, INT4};
 use super::unit::element;
 use super::verdict::{Fault, Unchecked, Upstream};
-use super::{Constant, Function, Linkage, Triple, Unit};
+use super::{Constant, Function, Global, Linkage, Triple, Unit};
 
 pub(super) static LLVM: Upstream<Unit> =
     Upstream { name: "LLVM", faults: FAULTS, unchecked: UNCHECKED, deduces_needs: true };
@@ -22,7 +22,9 @@ const FAULTS: &[Fault<Unit>] = &[
     },
     Fault {
         name: "omits the capability PipeStorage",
-        applies: |unit| unit.triple != Triple::Vulkan && handles(unit, "PipeStorage").next().is_some(),
+        applies: |unit| {
+            unit.triple != Triple::Vulkan && handles(unit, "PipeStorage").next().is_some()
+        },
         words: &["requires one of these capabilities: PipeStorage"],
         differences: &[
             "only the implementation has the capability PipeStorage",
@@ -31,9 +33,18 @@ const FAULTS: &[Fault<Unit>] = &[
     },
     Fault {
         name: "omits the capability of an extended image format",
-        applies: |unit| images(unit).any(|[.., format]| matches!(format, 6..=20 | 25..=29 | 34..=41)),
-        words: &["requires one of these capabilities: StorageImageExtendedFormats"],
-        differences: &["only the implementation has the capability StorageImageExtendedFormats"],
+        applies: |unit| {
+            images(unit).any(|[.., format]| matches!(format, 6..=20 | 25..=29 | 34..=41))
+        },
+        words: &[
+            "requires one of these capabilities: StorageImageExtendedFormats",
+            "capabilities: Int64ImageEXT",
+        ],
+        differences: &[
+            "only the implementation has the capability StorageImageExtendedFormats",
+            "only the implementation has the capability Int64ImageEXT",
+            "only the implementation has the extension \"SPV_EXT_shader_image_int64\"",
+        ],
     },
     Fault {
         name: "omits the capabilities of a multisampled storage image",
@@ -55,7 +66,10 @@ const FAULTS: &[Fault<Unit>] = &[
         name: "keeps the memory model GLSL450 for a cooperative matrix",
         applies: |unit| handles(unit, "CooperativeMatrixKHR").next().is_some(),
         words: &["the VulkanMemoryModel capability must also be declared"],
-        differences: &["only the implementation has the capability VulkanMemoryModel", "OpMemoryModel differs"],
+        differences: &[
+            "only the implementation has the capability VulkanMemoryModel",
+            "OpMemoryModel differs",
+        ],
     },
     Fault {
         name: "declares an inline type again beside its own",
@@ -71,26 +85,35 @@ const FAULTS: &[Fault<Unit>] = &[
     },
     Fault {
         name: "gives an imported variable its initializer",
-        applies: |unit| unit.globals.iter().any(|global| global.linkage == Linkage::AvailableExternally),
+        applies: |unit| {
+            unit.globals.iter().any(|global| global.linkage == Linkage::AvailableExternally)
+        },
         words: &["cannot be marked with the Import Linkage Type"],
         differences: &[],
     },
     Fault {
         name: "mistranslates an undefined aggregate within a constant",
         applies: has_nested_undefined,
-        words: &["unable to translate instruction: call llvm.spv.const.composite", "OpConstantComposite Constituent"],
+        words: &[
+            "unable to translate instruction: call llvm.spv.const.composite",
+            "OpConstantComposite Constituent",
+        ],
         differences: &[],
     },
     Fault {
         name: "cannot legalize an undefined integer of odd width",
-        applies: |unit| (unit.allows(INT4) || unit.allows(ARBITRARY_PRECISION)) && has_part(unit, |ty, part| is_odd(ty) && is_undefined(part)),
+        applies: |unit| {
+            (unit.allows(INT4) || unit.allows(ARBITRARY_PRECISION))
+                && has_part(unit, |ty, part| is_odd(ty) && is_undefined(part))
+        },
         words: &["G_IMPLICIT_DEF"],
         differences: &[],
     },
     Fault {
         name: "crashes on returning or passing a vector of integers of odd width",
         applies: |unit| {
-            let is_odd_vector = |ty: &Type| matches!(ty, Type::Vector { element, .. } if is_odd(unit.ty(*element)));
+            let is_odd_vector =
+                |ty: &Type| matches!(ty, Type::Vector { element, .. } if is_odd(unit.ty(*element)));
             unit.functions.iter().flat_map(signature).any(|ty| is_odd_vector(unit.ty(ty)))
         },
         words: &["IRTranslator"],
@@ -98,24 +121,33 @@ const FAULTS: &[Fault<Unit>] = &[
     },
     Fault {
         name: "puts a specialization constant into OpConstantComposite",
-        applies: |unit| unit.constants().any(|(_, c)| matches!(c, Constant::Aggregate(_)) && c.holds_address()),
+        applies: |unit| {
+            unit.constants().any(|(_, c)| matches!(c, Constant::Aggregate(_)) && c.holds_address())
+        },
         words: &["must not have spec constant operands", "OpConstantComposite Constituent"],
         differences: &[],
     },
     Fault {
         name: "deduces another type for a packed struct that holds a pointer",
         applies: |unit| {
-            let is_packed = |ty: &Type| matches!(ty, Type::Struct { packed: true, .. }) && ty.parts().any(|part| unit.holds(part, &is_pointer));
+            let is_packed = |ty: &Type| {
+                matches!(ty, Type::Struct { packed: true, .. })
+                    && ty.parts().any(|part| unit.holds(part, &is_pointer))
+            };
             has_part(unit, |ty, part| is_packed(ty) && matches!(part, Constant::Aggregate(_)))
         },
         words: &["OpConstantComposite Constituent"],
         differences: &[],
     },
     Fault {
-        name: "deduces two types for the returned address of a global that holds a pointer",
+        name: "deduces two types for the returned address of a global",
         applies: |unit| {
+            let is_doubtful = |global: &Global| {
+                global.initializer.as_ref().is_none_or(is_undefined)
+                    || unit.holds(global.ty, &is_pointer)
+            };
             let mut results = unit.functions.iter().flat_map(|function| &function.result);
-            results.any(|result| matches!(result.value, Constant::Global(at) if unit.holds(unit.globals[at].ty, &is_pointer)))
+            results.any(|result| matches!(result.value, Constant::Global(at) if is_doubtful(&unit.globals[at])))
         },
         words: &["does not match OpFunction's return type"],
         differences: &[],
@@ -137,6 +169,22 @@ const FAULTS: &[Fault<Unit>] = &[
         applies: |unit| pointed_to(unit).any(|function| function.declared),
         words: &["has not been defined", "have not been defined"],
         differences: &[],
+    },
+    Fault {
+        name: "links a push constant by another name",
+        applies: |unit| {
+            unit.globals.iter().any(|global| global.space == 13 && !global.linkage.is_local())
+        },
+        words: &[],
+        differences: &["LinkageAttributes on OpVariable differs"],
+    },
+    Fault {
+        name: "has no diagnostic for the initializer of a push constant",
+        applies: |unit| {
+            unit.globals.iter().any(|global| global.space == 13 && global.initializer.is_some())
+        },
+        words: &[],
+        differences: &["only the implementation rejects: initializer"],
     },
     Fault {
         name: "lays out a buffer by the default data layout, not the target's",
@@ -177,6 +225,9 @@ const OF_IMAGES: &[&str] = &[
 
 const OF_VARIABLES: &[&str] = &[
     "If OpTypeBool is stored",
+    "Cooperative matrix types (or types containing them)",
+    "Initializer type must match",
+    "initializer are not allowed",
     "is missing Block",
     "storage class cannot be Generic",
     "VUID-StandaloneSpirv-UniformConstant-04655",
@@ -193,7 +244,17 @@ const UNCHECKED: &[Unchecked] = &[
     ("image", OF_IMAGES),
     ("sampled-image", OF_IMAGES),
     ("environment", OF_IMAGES),
-    ("environment", &["Invalid storage class for target environment", "of TypePointer requires", "Opcode Type", "ScopeWorkgroup used without"]),
+    (
+        "environment",
+        &[
+            "Invalid storage class for target environment",
+            "of TypePointer requires",
+            "Opcode Type",
+            "ScopeWorkgroup used without",
+            "SPIRV push constant Access",
+        ],
+    ),
+    ("extension", &["capabilities: Int64ImageEXT"]),
     ("variable", OF_VARIABLES),
     ("initializer", OF_VARIABLES),
 ];
@@ -210,7 +271,8 @@ pub(super) const MISREADINGS: [(&str, Misreading); 3] = [
         })
     }),
     ("drops the globals of a module that defines no function", |unit| {
-        let is_dropped = !unit.globals.is_empty() && unit.functions.is_empty() && unit.resources.is_empty();
+        let is_dropped =
+            !unit.globals.is_empty() && unit.functions.is_empty() && unit.resources.is_empty();
         is_dropped.then(|| Unit { globals: Vec::new(), ..unit.clone() })
     }),
     ("has no diagnostic for a scalable vector", |unit| {
@@ -258,7 +320,9 @@ fn has_part(unit: &Unit, test: impl Fn(&Type, &Constant) -> bool) -> bool {
             return true;
         }
         if let Constant::Aggregate(parts) = constant {
-            next.extend(parts.iter().enumerate().filter_map(|(at, part)| Some((element(ty, at)?, part))));
+            next.extend(
+                parts.iter().enumerate().filter_map(|(at, part)| Some((element(ty, at)?, part))),
+            );
         }
     }
     false
@@ -266,7 +330,9 @@ fn has_part(unit: &Unit, test: impl Fn(&Type, &Constant) -> bool) -> bool {
 
 fn has_nested_undefined(unit: &Unit) -> bool {
     has_part(unit, |ty, constant| {
-        let is_it = |(at, part)| is_undefined(part) && element(ty, at).is_some_and(|ty| is_aggregate(unit.ty(ty)));
+        let is_it = |(at, part)| {
+            is_undefined(part) && element(ty, at).is_some_and(|ty| is_aggregate(unit.ty(ty)))
+        };
         matches!(constant, Constant::Aggregate(parts) if parts.iter().enumerate().any(is_it))
     })
 }
@@ -274,7 +340,9 @@ fn has_nested_undefined(unit: &Unit) -> bool {
 /// The parameters of each `spirv.` type whose name ends so.
 fn handles<'u>(unit: &'u Unit, ending: &'u str) -> impl Iterator<Item = (&'u [TypeId], &'u [u32])> {
     unit.types.iter().filter_map(move |ty| match ty {
-        Type::Target { name, types, integers } if name.ends_with(ending) && !name.contains('$') => Some((&types[..], &integers[..])),
+        Type::Target { name, types, integers } if name.ends_with(ending) && !name.contains('$') => {
+            Some((&types[..], &integers[..]))
+        }
         _ => None,
     })
 }
@@ -288,11 +356,18 @@ fn images(unit: &Unit) -> impl Iterator<Item = [u32; 6]> {
 fn in_buffer(unit: &Unit, test: &dyn Fn(&Type) -> bool) -> bool {
     let handles = handles(unit, "VulkanBuffer").chain(handles(unit, "PushConstant"));
     let globals = unit.globals.iter().filter(|global| global.space > 10).map(|global| global.ty);
-    handles.flat_map(|(types, _)| types.iter().copied()).chain(globals).any(|ty| unit.holds(ty, test))
+    handles
+        .flat_map(|(types, _)| types.iter().copied())
+        .chain(globals)
+        .any(|ty| unit.holds(ty, test))
 }
 
 fn signature(function: &Function) -> impl Iterator<Item = TypeId> {
-    function.parameters.iter().map(|parameter| parameter.ty).chain(function.result.iter().map(|result| result.ty))
+    function
+        .parameters
+        .iter()
+        .map(|parameter| parameter.ty)
+        .chain(function.result.iter().map(|result| result.ty))
 }
 
 fn pointed_to(unit: &Unit) -> impl Iterator<Item = &Function> {

@@ -26,7 +26,7 @@ features! {
     "llvm.TypeMatrix", "llvm.TypeImage", "llvm.TypeSampler", "llvm.TypeSampledImage",
     "llvm.TypeArray", "llvm.TypeRuntimeArray", "llvm.TypeStruct", "llvm.TypeOpaque",
     "llvm.TypePointer", "llvm.TypeFunction", "llvm.TypeEvent", "llvm.TypeDeviceEvent",
-    "llvm.TypeReserveId", "llvm.TypeQueue", "llvm.TypePipe", "llvm.TypePipeStorage",
+    "llvm.TypeReserveId", "llvm.TypeQueue", "llvm.TypePipe",
     "llvm.TypeCooperativeMatrixKHR",
     "llvm.Undef", "llvm.ConstantTrue", "llvm.ConstantFalse", "llvm.ConstantNull",
     "llvm.ConstantSampler", "llvm.ConstantFunctionPointerINTEL",
@@ -78,7 +78,11 @@ pub(super) fn count_module(group: &str, module: &Canonical, features: &mut Featu
     }
 }
 
-pub(super) fn count_unit(unit: &Unit, agreed: &Result<Canonical, &Rejection>, features: &mut Features) {
+pub(super) fn count_unit(
+    unit: &Unit,
+    agreed: &Result<Canonical, &Rejection>,
+    features: &mut Features,
+) {
     let module = match agreed {
         Ok(module) => module,
         Err(rejection) => return count_rejection("llvm", rejection, features),
@@ -92,12 +96,16 @@ pub(super) fn count_unit(unit: &Unit, agreed: &Result<Canonical, &Rejection>, fe
     features.hit_if(Feature::NoExtension, unit.extensions.is_empty());
     features.hit_if(Feature::UnusedExtension, unit.extensions.len() > module.extensions.len());
     features.hit_if(Feature::Resource, !unit.resources.is_empty());
-    features.hit_if(Feature::Address, unit.constants().any(|(_, c)| matches!(c, Constant::Global(_))));
+    features
+        .hit_if(Feature::Address, unit.constants().any(|(_, c)| matches!(c, Constant::Global(_))));
     module.extensions.iter().for_each(|name| features.hit_named(FEATURES, "extension", name));
     for ty in unit.types.iter() {
         match ty {
-            Type::Integer(bits) => features.hit_if(Feature::Widened, !bits.is_power_of_two() && module.extensions.is_empty()),
-            Type::Target { name, .. } => features.hit_named(FEATURES, "spirv", name.trim_start_matches("spirv.")),
+            Type::Integer(bits) => features
+                .hit_if(Feature::Widened, !bits.is_power_of_two() && module.extensions.is_empty()),
+            Type::Target { name, .. } => {
+                features.hit_named(FEATURES, "spirv", name.trim_start_matches("spirv."))
+            }
             _ => {}
         }
     }

@@ -14,7 +14,9 @@ pub(super) fn smaller_units(unit: &Unit) -> impl Iterator<Item = Unit> {
     all.extend(shorter(&unit.resources).map(|resources| Unit { resources, ..unit.clone() }));
     all.extend(shorter(&unit.extensions).map(|extensions| Unit { extensions, ..unit.clone() }));
     for (at, function) in unit.functions.iter().enumerate() {
-        all.extend(simpler_functions(function).into_iter().map(|f| with(&|u| u.functions[at] = f.clone())));
+        all.extend(
+            simpler_functions(function).into_iter().map(|f| with(&|u| u.functions[at] = f.clone())),
+        );
         all.extend(cuts(function.parameters.len()).map(|cut| {
             with(&|u| {
                 u.functions[at].parameters.drain(cut.clone());
@@ -35,7 +37,12 @@ pub(super) fn smaller_units(unit: &Unit) -> impl Iterator<Item = Unit> {
             Global { constant: false, align: None, ..global.clone() },
             plain,
         ];
-        all.extend(simpler.into_iter().filter(|g| g != global).map(|g| with(&|u| u.globals[at] = g.clone())));
+        all.extend(
+            simpler
+                .into_iter()
+                .filter(|g| g != global)
+                .map(|g| with(&|u| u.globals[at] = g.clone())),
+        );
     }
     all.extend(with_smaller_values(unit));
     all.into_iter().filter(|unit| unit.flaw().is_none()).map(compacted)
@@ -46,7 +53,9 @@ fn simpler_functions(function: &Function) -> Vec<Function> {
         Function { result: None, ..function.clone() },
         Function { entry: false, ..function.clone() },
         Function { linkage: Linkage::External, ..function.clone() },
-        edited(function, |f| f.parameters.iter_mut().for_each(|p| (p.pointee, p.byval) = (None, false))),
+        edited(function, |f| {
+            f.parameters.iter_mut().for_each(|p| (p.pointee, p.byval) = (None, false))
+        }),
     ];
     all.extend(shorter(&function.steps).map(|steps| Function { steps, ..function.clone() }));
     all.retain(|other| other != function);
@@ -55,10 +64,13 @@ fn simpler_functions(function: &Function) -> Vec<Function> {
 
 /// Removes globals and functions. Their addresses become null, and their calls go.
 fn remove(unit: &mut Unit, globals: std::ops::Range<usize>, functions: std::ops::Range<usize>) {
-    let moved = |at: usize, cut: &std::ops::Range<usize>| (!cut.contains(&at)).then(|| if at < cut.start { at } else { at - cut.len() });
+    let moved = |at: usize, cut: &std::ops::Range<usize>| {
+        (!cut.contains(&at)).then(|| if at < cut.start { at } else { at - cut.len() })
+    };
     unit.globals.drain(globals.clone());
     unit.functions.drain(functions.clone());
-    let mut constants: Vec<&mut Constant> = unit.globals.iter_mut().flat_map(|g| &mut g.initializer).collect();
+    let mut constants: Vec<&mut Constant> =
+        unit.globals.iter_mut().flat_map(|g| &mut g.initializer).collect();
     for function in &mut unit.functions {
         function.steps.retain_mut(|step| match step {
             Step::Call(callee, _) => moved(*callee, &functions).map(|at| *callee = at).is_some(),
@@ -73,8 +85,12 @@ fn remove(unit: &mut Unit, globals: std::ops::Range<usize>, functions: std::ops:
     }
     while let Some(constant) = constants.pop() {
         match constant {
-            Constant::Global(at) => *constant = moved(*at, &globals).map_or(Constant::Null, Constant::Global),
-            Constant::Function(at) => *constant = moved(*at, &functions).map_or(Constant::Null, Constant::Function),
+            Constant::Global(at) => {
+                *constant = moved(*at, &globals).map_or(Constant::Null, Constant::Global)
+            }
+            Constant::Function(at) => {
+                *constant = moved(*at, &functions).map_or(Constant::Null, Constant::Function)
+            }
             Constant::Aggregate(parts) => constants.extend(parts),
             _ => {}
         }
@@ -92,7 +108,9 @@ fn with_smaller_values(unit: &Unit) -> Vec<Unit> {
         edits.extend(slots.into_iter().map(|slot| edited(unit, |u| put(u, slot))));
     };
     for (at, global) in unit.globals.iter().enumerate() {
-        each(global.ty, global.initializer.as_ref(), &|u, slot| (u.globals[at].ty, u.globals[at].initializer) = slot);
+        each(global.ty, global.initializer.as_ref(), &|u, slot| {
+            (u.globals[at].ty, u.globals[at].initializer) = slot
+        });
     }
     for (at, &ty) in unit.resources.iter().enumerate() {
         each(ty, None, &|u, (ty, _)| u.resources[at] = ty);
@@ -106,29 +124,41 @@ fn with_smaller_values(unit: &Unit) -> Vec<Unit> {
         for (place, parameter) in function.parameters.iter().enumerate() {
             each(parameter.ty, None, &|u, (ty, _)| u.functions[at].parameters[place].ty = ty);
             if let Some(pointee) = parameter.pointee {
-                each(pointee, None, &|u, (ty, _)| u.functions[at].parameters[place].pointee = Some(ty));
+                each(pointee, None, &|u, (ty, _)| {
+                    u.functions[at].parameters[place].pointee = Some(ty)
+                });
             }
         }
         for (step, call) in function.steps.iter().enumerate() {
             let Step::Call(callee, arguments) = call else { continue };
             for (place, argument) in arguments.iter().enumerate() {
-                each(unit.functions[*callee].parameters[place].ty, Some(argument), &|u, (ty, value)| {
-                    u.functions[*callee].parameters[place].ty = ty;
-                    if let (Step::Call(_, arguments), Some(value)) = (&mut u.functions[at].steps[step], value) {
-                        arguments[place] = value;
-                    }
-                });
+                each(
+                    unit.functions[*callee].parameters[place].ty,
+                    Some(argument),
+                    &|u, (ty, value)| {
+                        u.functions[*callee].parameters[place].ty = ty;
+                        if let (Step::Call(_, arguments), Some(value)) =
+                            (&mut u.functions[at].steps[step], value)
+                        {
+                            arguments[place] = value;
+                        }
+                    },
+                );
             }
         }
     }
     let table = types.try_into().ok();
-    edits.into_iter().filter_map(|unit| Some(Unit { types: Clone::clone(table.as_ref()?), ..unit })).collect()
+    edits
+        .into_iter()
+        .filter_map(|unit| Some(Unit { types: Clone::clone(table.as_ref()?), ..unit }))
+        .collect()
 }
 
 /// Smaller types and constants for one place. The new types are added to `types`.
 fn smaller_slots(types: &mut Vec<Type>, id: TypeId, constant: Option<&Constant>) -> Vec<Slot> {
     let mut ty = types[id.index()].clone();
-    let parts: &[Constant] = if let Some(Constant::Aggregate(parts)) = constant { parts } else { &[] };
+    let parts: &[Constant] =
+        if let Some(Constant::Aggregate(parts)) = constant { parts } else { &[] };
     let of_part = |at: usize| parts.get(at).or(constant).cloned();
     let rebuilt = |parts: Vec<Constant>| match constant {
         Some(Constant::Aggregate(_)) => Some(Constant::Aggregate(parts)),
@@ -140,9 +170,17 @@ fn smaller_slots(types: &mut Vec<Type>, id: TypeId, constant: Option<&Constant>)
     };
     let inner = ty.parts().enumerate().map(|(at, part)| (part, of_part(at)));
     let mut slots: Vec<Slot> = inner.collect();
-    slots.extend(parts.iter().enumerate().skip(1).filter_map(|(at, part)| Some((element(&ty, at)?, Some(part.clone())))));
+    slots.extend(
+        parts
+            .iter()
+            .enumerate()
+            .skip(1)
+            .filter_map(|(at, part)| Some((element(&ty, at)?, Some(part.clone())))),
+    );
     match constant {
-        Some(Constant::Bits(bits)) => slots.extend(smaller(*bits).map(|bits| (id, Some(Constant::Bits(bits))))),
+        Some(Constant::Bits(bits)) => {
+            slots.extend(smaller(*bits).map(|bits| (id, Some(Constant::Bits(bits)))))
+        }
         Some(Constant::Null) | None => {}
         Some(_) => slots.push((id, Some(Constant::Null))),
     }
@@ -150,19 +188,30 @@ fn smaller_slots(types: &mut Vec<Type>, id: TypeId, constant: Option<&Constant>)
         *name = None;
         slots.push((add(types, ty.clone()), constant.cloned()));
     }
-    let is_number = matches!(ty, Type::Integer(_) | Type::Half | Type::Bfloat | Type::Float | Type::Double);
+    let is_number =
+        matches!(ty, Type::Integer(_) | Type::Half | Type::Bfloat | Type::Float | Type::Double);
     let mut reshaped: Vec<(Type, Option<Constant>)> = Vec::new();
     let shortened = |count: u64| rebuilt(parts.iter().take(count as usize).cloned().collect());
     match &ty {
-        _ if is_number && ty != Type::Integer(32) => reshaped.push((Type::Integer(32), constant.cloned())),
-        &Type::Array { count, element } => {
-            reshaped.extend(smaller(count).filter(|&n| n > 0).map(|count| (Type::Array { count, element }, shortened(count))));
+        _ if is_number && ty != Type::Integer(32) => {
+            reshaped.push((Type::Integer(32), constant.cloned()))
         }
-        &Type::Vector { count: 3.., element, scalable } => reshaped.push((Type::Vector { count: 2, element, scalable }, shortened(2))),
+        &Type::Array { count, element } => {
+            reshaped.extend(
+                smaller(count)
+                    .filter(|&n| n > 0)
+                    .map(|count| (Type::Array { count, element }, shortened(count))),
+            );
+        }
+        &Type::Vector { count: 3.., element, scalable } => {
+            reshaped.push((Type::Vector { count: 2, element, scalable }, shortened(2)))
+        }
         Type::Struct { fields, packed, .. } => {
             let structure = |fields, packed| Type::Struct { name: None, fields, packed };
             let mut rests = shorter(parts);
-            reshaped.extend(shorter(fields).map(|fields| (structure(fields, *packed), rebuilt(rests.next().unwrap_or_default()))));
+            reshaped.extend(shorter(fields).map(|fields| {
+                (structure(fields, *packed), rebuilt(rests.next().unwrap_or_default()))
+            }));
             reshaped.extend(packed.then(|| (structure(fields.clone(), false), constant.cloned())));
         }
         _ => {}
@@ -172,7 +221,9 @@ fn smaller_slots(types: &mut Vec<Type>, id: TypeId, constant: Option<&Constant>)
         for (smaller, value) in smaller_slots(types, part, of_part(at).as_ref()) {
             let mut whole = ty.clone();
             whole.parts_mut().nth(at).into_iter().for_each(|part| *part = smaller);
-            let replaced = parts.iter().enumerate().map(|(place, old)| value.as_ref().filter(|_| is_uniform || place == at).unwrap_or(old));
+            let replaced = parts.iter().enumerate().map(|(place, old)| {
+                value.as_ref().filter(|_| is_uniform || place == at).unwrap_or(old)
+            });
             let value = rebuilt(replaced.cloned().collect());
             // A step that changes nothing, or only copies one element over the others, leads nowhere.
             if smaller != part || !is_uniform && value.as_ref() != constant {

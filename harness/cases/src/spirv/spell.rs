@@ -26,7 +26,9 @@ impl Unit {
             };
             let align = global.align.map_or(String::new(), |bytes| format!(", align {bytes}"));
             let (linkage, space) = (keyword(global.linkage), global.space);
-            lines.push(format!("@g{at} = {external}{linkage}addrspace({space}) {kind} {value}{align}"));
+            lines.push(format!(
+                "@g{at} = {external}{linkage}addrspace({space}) {kind} {value}{align}"
+            ));
         }
         for (at, &ty) in self.resources.iter().enumerate() {
             let (ty, name) = (self.spelled(ty), format!("r{at}"));
@@ -43,7 +45,8 @@ impl Unit {
             space => format!(" addrspace({space})"),
         };
         lines.extend(self.functions.iter().enumerate().map(|(at, f)| self.function(at, f, &space)));
-        if self.functions.iter().flat_map(|f| &f.steps).any(|step| matches!(step, Step::Sampler(_))) {
+        if self.functions.iter().flat_map(|f| &f.steps).any(|step| matches!(step, Step::Sampler(_)))
+        {
             lines.push(format!("declare {SAMPLER}(i32)"));
         }
         lines.join("\n") + "\n"
@@ -68,7 +71,8 @@ impl Unit {
             let pointee = parameter.pointee.map(|ty| format!(" {attribute}({})", self.spelled(ty)));
             self.spelled(parameter.ty) + &pointee.unwrap_or_default()
         });
-        let parameters: Vec<_> = parameters.chain(function.variadic.then(|| "...".into())).collect();
+        let parameters: Vec<_> =
+            parameters.chain(function.variadic.then(|| "...".into())).collect();
         let head = format!("{} @f{at}({}){space}", self.result(function), parameters.join(", "));
         if function.declared {
             return format!("declare {head}");
@@ -78,12 +82,14 @@ impl Unit {
             (true, Triple::Vulkan) => ("", r#" "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1""#),
             (true, _) => ("spir_kernel ", ""),
         };
-        let mut lines = vec![format!("define {}{convention}{head}{attributes} {{", keyword(function.linkage))];
+        let mut lines =
+            vec![format!("define {}{convention}{head}{attributes} {{", keyword(function.linkage))];
         lines.extend(function.steps.iter().map(|step| match step {
             Step::Sampler(bits) => format!("  call {SAMPLER}(i32 {bits})"),
             Step::Call(callee, arguments) => {
                 let called = &self.functions[*callee];
-                let typed = called.parameters.iter().zip(arguments).map(|(p, a)| self.typed(p.ty, a));
+                let typed =
+                    called.parameters.iter().zip(arguments).map(|(p, a)| self.typed(p.ty, a));
                 let arguments = typed.collect::<Vec<_>>().join(", ");
                 format!("  call{space} {} @f{callee}({arguments})", self.result(called))
             }
@@ -109,7 +115,10 @@ impl Unit {
                 _ => bits.to_string(),
             },
             Constant::Aggregate(parts) => {
-                let parts = parts.iter().enumerate().filter_map(|(at, part)| Some(self.typed(element(ty, at)?, part)));
+                let parts = parts
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(at, part)| Some(self.typed(element(ty, at)?, part)));
                 let parts = parts.collect::<Vec<_>>().join(", ");
                 match ty {
                     Type::Vector { .. } => format!("<{parts}>"),

@@ -206,7 +206,9 @@ impl Constant {
 pub(super) fn element(ty: &Type, at: usize) -> Option<TypeId> {
     match ty {
         Type::Struct { fields, .. } => fields.get(at).copied(),
-        Type::Vector { element, scalable: false, .. } | Type::Array { element, .. } => Some(*element),
+        Type::Vector { element, scalable: false, .. } | Type::Array { element, .. } => {
+            Some(*element)
+        }
         _ => None,
     }
 }
@@ -243,13 +245,16 @@ impl Unit {
 
     /// The address space of its functions: with function pointers, that of `CodeSectionINTEL`.
     pub(super) fn code_space(&self) -> u32 {
-        let has_pointer = self.constants().any(|(_, top)| top.nested().iter().any(|c| matches!(c, Constant::Function(_))));
+        let has_pointer = self
+            .constants()
+            .any(|(_, top)| top.nested().iter().any(|c| matches!(c, Constant::Function(_))));
         if has_pointer { 9 } else { 0 }
     }
 
     /// Every initializer, result and argument, with its type.
     pub(super) fn constants(&self) -> impl Iterator<Item = (TypeId, &Constant)> {
-        let initializers = self.globals.iter().filter_map(|g| Some((g.ty, g.initializer.as_ref()?)));
+        let initializers =
+            self.globals.iter().filter_map(|g| Some((g.ty, g.initializer.as_ref()?)));
         let results = self.functions.iter().flat_map(|f| &f.result).map(|r| (r.ty, &r.value));
         let arguments = self.calls().flat_map(|(callee, arguments)| {
             self.functions[callee].parameters.iter().map(|parameter| parameter.ty).zip(arguments)
@@ -291,26 +296,40 @@ impl Unit {
     /// Every place that names a type of the table.
     pub(super) fn type_slots(&mut self) -> impl Iterator<Item = &mut TypeId> {
         let of_functions = self.functions.iter_mut().flat_map(|function| {
-            let parameters = function.parameters.iter_mut().flat_map(|p| [&mut p.ty].into_iter().chain(&mut p.pointee));
+            let parameters = function
+                .parameters
+                .iter_mut()
+                .flat_map(|p| [&mut p.ty].into_iter().chain(&mut p.pointee));
             parameters.chain(function.result.iter_mut().map(|result| &mut result.ty))
         });
-        self.globals.iter_mut().map(|global| &mut global.ty).chain(&mut self.resources).chain(of_functions)
+        self.globals
+            .iter_mut()
+            .map(|global| &mut global.ty)
+            .chain(&mut self.resources)
+            .chain(of_functions)
     }
 
     /// What is wrong with it as data, if anything. Whether SPIR-V can express it is for the sides.
     pub(super) fn flaw(&self) -> Option<&'static str> {
-        let is_word = |name: &String| name.starts_with("SPV_") && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
+        let is_word = |name: &String| {
+            name.starts_with("SPV_") && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+        };
         let is_callable = |(callee, arguments): (usize, &[Constant])| {
-            self.functions.get(callee).is_some_and(|f| !f.entry && f.parameters.len() == arguments.len())
+            self.functions
+                .get(callee)
+                .is_some_and(|f| !f.entry && f.parameters.len() == arguments.len())
         };
         let is_plain = |linkage| matches!(linkage, Linkage::External | Linkage::Hidden);
         let looks_back = |(at, global): (usize, &Global)| {
-            global.initializer.iter().flat_map(Constant::nested).all(|c| !matches!(*c, Constant::Global(other) if other >= at))
+            global
+                .initializer
+                .iter()
+                .flat_map(Constant::nested)
+                .all(|c| !matches!(*c, Constant::Global(other) if other >= at))
         };
         // A function's type depends on what it returns, so an initializer may not lead back to itself.
-        let returns_address = |function: &Function| {
-            function.result.iter().any(|result| result.value.holds_address())
-        };
+        let returns_address =
+            |function: &Function| function.result.iter().any(|result| result.value.holds_address());
         let is_tangled = |c: &Constant| matches!(*c, Constant::Function(at) if returns_address(&self.functions[at]));
         let mut parameters = self.functions.iter().flat_map(|function| &function.parameters);
         Some(if !self.extensions.iter().all(is_word) {
@@ -323,15 +342,22 @@ impl Unit {
             "a constant does not fit its type"
         } else if !self.globals.iter().enumerate().all(looks_back) {
             "an initializer names a global that does not come before it"
-        } else if self.constants().any(|(_, constant)| constant.nested().into_iter().any(is_tangled)) {
+        } else if self
+            .constants()
+            .any(|(_, constant)| constant.nested().into_iter().any(is_tangled))
+        {
             "a function that is pointed to returns an address"
         } else if self.calls().flat_map(|(_, arguments)| arguments).any(Constant::holds_address) {
             "an argument holds an address"
         } else if self.globals.iter().any(|g| g.initializer.is_none() && !is_plain(g.linkage))
-            || self.functions.iter().any(|f| f.declared && (f.entry || f.linkage != Linkage::External || !f.steps.is_empty()))
+            || self.functions.iter().any(|f| {
+                f.declared && (f.entry || f.linkage != Linkage::External || !f.steps.is_empty())
+            })
         {
             "a declaration has the linkage or the body of a definition"
-        } else if parameters.any(|p| p.pointee.is_some() && !matches!(self.ty(p.ty), Type::Pointer(_))) {
+        } else if parameters
+            .any(|p| p.pointee.is_some() && !matches!(self.ty(p.ty), Type::Pointer(_)))
+        {
             "a parameter with a pointee is no pointer"
         } else {
             return None;
@@ -342,8 +368,12 @@ impl Unit {
         let ty = self.ty(ty);
         match constant {
             Constant::Null | Constant::Undef | Constant::Poison => true,
-            Constant::Bits(value) => bits(ty).is_some_and(|bits| value.checked_shr(bits).unwrap_or(0) == 0),
-            Constant::Global(at) => self.globals.get(*at).is_some_and(|g| *ty == Type::Pointer(g.space)),
+            Constant::Bits(value) => {
+                bits(ty).is_some_and(|bits| value.checked_shr(bits).unwrap_or(0) == 0)
+            }
+            Constant::Global(at) => {
+                self.globals.get(*at).is_some_and(|g| *ty == Type::Pointer(g.space))
+            }
             Constant::Function(at) => *at < self.functions.len() && *ty == Type::Pointer(9),
             Constant::Aggregate(parts) => {
                 let count = match ty {
@@ -358,7 +388,9 @@ impl Unit {
         }
     }
 
-    pub(super) fn deserialize_checked<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+    pub(super) fn deserialize_checked<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Self, D::Error> {
         let unit = Self::deserialize(from)?;
         unit.flaw().map_or(Ok(unit), |flaw| Err(D::Error::custom(flaw)))
     }

@@ -61,9 +61,20 @@ impl Symptom<'_> {
     fn finding(&self, signature: String) -> Finding {
         let first = self.words().lines().next().unwrap_or_default();
         match self {
-            Self::Died(death) => Finding::new(Kind::Crash, signature, format!("the oracle dies in {first}")).message(&death.words),
-            Self::Refused(_) => Finding::divergence(signature, format!("only the oracle rejects it: {first}")).message(self.words()),
-            Self::Invalid(words) => Finding::new(Kind::Invalid, signature, format!("the oracle's module is invalid: {first}")).message(words),
+            Self::Died(death) => {
+                Finding::new(Kind::Crash, signature, format!("the oracle dies in {first}"))
+                    .message(&death.words)
+            }
+            Self::Refused(_) => {
+                Finding::divergence(signature, format!("only the oracle rejects it: {first}"))
+                    .message(self.words())
+            }
+            Self::Invalid(words) => Finding::new(
+                Kind::Invalid,
+                signature,
+                format!("the oracle's module is invalid: {first}"),
+            )
+            .message(words),
         }
     }
 
@@ -79,7 +90,8 @@ impl Symptom<'_> {
 
 /// The start of a message, without its numbers, ids and quotations.
 pub(super) fn gist(words: &str) -> String {
-    let is_plain = |word: &&str| !word.contains(|c: char| c.is_ascii_digit() || "%'@\"".contains(c));
+    let is_plain =
+        |word: &&str| !word.contains(|c: char| c.is_ascii_digit() || "%'@\"".contains(c));
     let line = words.lines().next().unwrap_or_default();
     line.split_whitespace().filter(is_plain).take(14).collect::<Vec<_>>().join(" ")
 }
@@ -95,30 +107,51 @@ fn validate(sides: &mut Sides<'_>, module: &Bytes, rules: Rules) -> Result<Optio
 
 pub(super) fn canonical(module: &Bytes, role: Role) -> Result<Canonical, Stop> {
     Canonical::of(module).map_err(|why| {
-        Finding::divergence(format!("{role}'s module has {why}"), format!("the {role}'s module has {why}")).into()
+        Finding::divergence(
+            format!("{role}'s module has {why}"),
+            format!("the {role}'s module has {why}"),
+        )
+        .into()
     })
 }
 
 /// The implementation's module, once the validator has accepted it.
-pub(super) fn vetted<'a>(sides: &mut Sides<'_>, ours: &'a Answer, rules: Rules) -> Result<Result<Canonical, &'a Rejection>, Stop> {
+pub(super) fn vetted<'a>(
+    sides: &mut Sides<'_>,
+    ours: &'a Answer,
+    rules: Rules,
+) -> Result<Result<Canonical, &'a Rejection>, Stop> {
     let module = match ours.module.as_ref().ok_or_else(|| incomplete(Role::Implementation))? {
         Outcome::Accepted(module) => module,
         Outcome::Rejected(rejection) => return Ok(Err(rejection)),
     };
     if let Some(complaint) = validate(sides, module, rules)? {
-        let summary = format!("the implementation's module is invalid: {}", complaint.lines().next().unwrap_or_default());
-        let finding = Finding::new(Kind::Invalid, format!("implementation invalid: {}", gist(&complaint)), summary);
+        let summary = format!(
+            "the implementation's module is invalid: {}",
+            complaint.lines().next().unwrap_or_default()
+        );
+        let finding = Finding::new(
+            Kind::Invalid,
+            format!("implementation invalid: {}", gist(&complaint)),
+            summary,
+        );
         return Err(finding.blame(Role::Implementation).message(complaint).into());
     }
     canonical(module, Role::Implementation).map(Ok)
 }
 
 /// The oracle's module if it has one, and what is wrong on its side.
-pub(super) fn observed<'a>(sides: &mut Sides<'_>, theirs: &'a Answer, rules: Rules) -> Result<(Option<&'a Bytes>, Option<Symptom<'a>>), Stop> {
+pub(super) fn observed<'a>(
+    sides: &mut Sides<'_>,
+    theirs: &'a Answer,
+    rules: Rules,
+) -> Result<(Option<&'a Bytes>, Option<Symptom<'a>>), Stop> {
     Ok(match (&theirs.module, &theirs.died) {
         (_, Some(death)) => (None, Some(Symptom::Died(death))),
         (Some(Outcome::Rejected(rejection)), _) => (None, Some(Symptom::Refused(rejection))),
-        (Some(Outcome::Accepted(module)), _) => (Some(module), validate(sides, module, rules)?.map(Symptom::Invalid)),
+        (Some(Outcome::Accepted(module)), _) => {
+            (Some(module), validate(sides, module, rules)?.map(Symptom::Invalid))
+        }
         (None, None) => return Err(incomplete(Role::Oracle)),
     })
 }
@@ -135,11 +168,18 @@ impl<C> Upstream<C> {
     }
 
     fn maker(&self, case: &C, difference: &str) -> Option<&Fault<C>> {
-        self.faults.iter().find(|fault| fault.differences.contains(&difference) && (fault.applies)(case))
+        self.faults
+            .iter()
+            .find(|fault| fault.differences.contains(&difference) && (fault.applies)(case))
     }
 
     /// The verdict when the implementation refuses.
-    pub(super) fn refused(&self, case: &C, ours: &Rejection, symptom: Option<Symptom<'_>>) -> Result<(), Stop> {
+    pub(super) fn refused(
+        &self,
+        case: &C,
+        ours: &Rejection,
+        symptom: Option<Symptom<'_>>,
+    ) -> Result<(), Stop> {
         let rule = ours.kind();
         let symptom = match symptom {
             Some(Symptom::Refused(theirs)) if ours.same_kind(theirs) => return Ok(()),
@@ -148,23 +188,41 @@ impl<C> Upstream<C> {
             None => {
                 let summary = format!("only the implementation rejects it: {}", ours.message);
                 let signature = format!("only the implementation rejects: {rule}");
-                let finding = Finding::divergence(&signature, summary).sides(&ours.message, "valid");
+                let finding =
+                    Finding::divergence(&signature, summary).sides(&ours.message, "valid");
                 let fault = self.maker(case, &signature);
-                return Err(fault.map_or_else(|| finding.clone().into(), |fault| self.named(fault.name, finding.clone())));
+                return Err(fault.map_or_else(
+                    || finding.clone().into(),
+                    |fault| self.named(fault.name, finding.clone()),
+                ));
             }
         };
         let finding = symptom.unexplained().sides(&ours.message, symptom.words());
-        if self.unchecked.iter().any(|(unchecked, words)| *unchecked == rule && symptom.has_any(words)) {
+        if self
+            .unchecked
+            .iter()
+            .any(|(unchecked, words)| *unchecked == rule && symptom.has_any(words))
+        {
             return Err(self.named(&format!("has no diagnostic for the rule {rule}"), finding));
         }
         Err(match self.cause(case, &symptom) {
             Some(fault) => self.named(fault.name, finding),
-            None => Finding { signature: format!("rejected as {rule}; {}", finding.signature), ..finding }.into(),
+            None => Finding {
+                signature: format!("rejected as {rule}; {}", finding.signature),
+                ..finding
+            }
+            .into(),
         })
     }
 
     /// The verdict when the implementation has a valid module.
-    pub(super) fn produced(&self, case: &C, ours: &Canonical, theirs: Option<&Bytes>, symptom: Option<Symptom<'_>>) -> Result<(), Stop> {
+    pub(super) fn produced(
+        &self,
+        case: &C,
+        ours: &Canonical,
+        theirs: Option<&Bytes>,
+        symptom: Option<Symptom<'_>>,
+    ) -> Result<(), Stop> {
         let differences = match theirs.map(|module| canonical(module, Role::Oracle)) {
             Some(Ok(theirs)) => ours.differences(&theirs, self.deduces_needs),
             Some(Err(stop)) if symptom.is_none() => return Err(stop),
@@ -174,14 +232,25 @@ impl<C> Upstream<C> {
     }
 
     /// Agreement if there is no difference and no symptom.
-    fn explain(&self, case: &C, differences: &[Difference], symptom: Option<Symptom<'_>>) -> Result<(), Stop> {
-        let of_symptom = symptom.as_ref().map(|symptom| self.cause(case, symptom).ok_or_else(|| symptom.unexplained()));
+    fn explain(
+        &self,
+        case: &C,
+        differences: &[Difference],
+        symptom: Option<Symptom<'_>>,
+    ) -> Result<(), Stop> {
+        let of_symptom = symptom
+            .as_ref()
+            .map(|symptom| self.cause(case, symptom).ok_or_else(|| symptom.unexplained()));
         let of_symptom = of_symptom.transpose()?;
         let is_mangled = of_symptom.is_some_and(|fault| fault.differences.is_empty());
         let mut first = None;
-        for Difference { what, sides: [ours, theirs] } in differences.iter().filter(|_| !is_mangled) {
-            let validity = if symptom.is_some() { "the oracle's is invalid" } else { "both are valid" };
-            let finding = Finding::divergence(what, format!("the modules differ, and {validity}: {what}")).sides(ours, theirs);
+        for Difference { what, sides: [ours, theirs] } in differences.iter().filter(|_| !is_mangled)
+        {
+            let validity =
+                if symptom.is_some() { "the oracle's is invalid" } else { "both are valid" };
+            let finding =
+                Finding::divergence(what, format!("the modules differ, and {validity}: {what}"))
+                    .sides(ours, theirs);
             let fault = self.maker(case, what).ok_or_else(|| finding.clone())?;
             first = first.or(Some((fault, finding)));
         }

@@ -15,6 +15,7 @@ mod reduce;
 mod replay;
 mod report;
 mod run;
+mod spirv;
 mod targets;
 mod triage;
 mod worker;
@@ -41,6 +42,7 @@ pub(crate) enum Command {
     Layout(layout::Layout),
     Completions(completions::Completions),
     Intrinsic(intrinsic::Intrinsic),
+    Spirv(spirv::Spirv),
     #[command(hide = true)]
     Worker(worker::Worker),
 }
@@ -65,6 +67,7 @@ impl Command {
             Self::Layout(command) => command.run(),
             Self::Completions(command) => command.run(),
             Self::Intrinsic(command) => command.run(),
+            Self::Spirv(command) => command.run(),
             Self::Worker(command) => command.run(),
         }
     }

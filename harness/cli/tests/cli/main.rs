@@ -25,4 +25,6 @@ mod reports;
 mod run;
 mod sandbox;
 mod terminal;
+mod spirv_command;
+mod spirv_target;
 mod workers;

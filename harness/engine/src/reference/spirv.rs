@@ -7,8 +7,8 @@ use bitparity_ir::{Type, TypeId};
 use bitparity_model::Bytes;
 use bitparity_spirv::types::{self, Rules, Types};
 use bitparity_spirv::{
-    Constant, Environment, Error, Extension, Function, Global, Id, Linkage, Passing, Registry, Role,
-    SamplerAddressingMode, SamplerFilterMode, StorageClass, Target,
+    Constant, Environment, Error, Extension, Function, Global, Id, Linkage, Passing, Registry,
+    Role, SamplerAddressingMode, SamplerFilterMode, StorageClass, Target,
 };
 
 pub(super) fn lower(case: &Spirv) -> Result<Answer, String> {
@@ -16,9 +16,17 @@ pub(super) fn lower(case: &Spirv) -> Result<Answer, String> {
         Spirv::Dialect(dialect) => Ok(read(dialect)),
         Spirv::Unit(unit) => {
             let environment = Environment::of_triple(unit.triple.text()).expect("it has all three");
-            let extensions: Option<Vec<_>> = unit.extensions.iter().map(|name| Extension::named(name)).collect();
-            let target = Target::new(environment).with(extensions.ok_or("an extension is not modelled")?);
-            let mut compiler = Compiler { unit, registry: Registry::new(target), types: Vec::new(), globals: Vec::new(), functions: Vec::new() };
+            let extensions: Option<Vec<_>> =
+                unit.extensions.iter().map(|name| Extension::named(name)).collect();
+            let target =
+                Target::new(environment).with(extensions.ok_or("an extension is not modelled")?);
+            let mut compiler = Compiler {
+                unit,
+                registry: Registry::new(target),
+                types: Vec::new(),
+                globals: Vec::new(),
+                functions: Vec::new(),
+            };
             let compiled = compiler.compile().map_err(rejection);
             Ok(Answer::of_module(compiled.map(|()| compiler.registry.module().bytes())))
         }
@@ -35,7 +43,10 @@ fn read(case: &Dialect) -> Answer {
         match types.parse(text) {
             Ok(id) => {
                 let same_as = ids.iter().position(|&other| other == id).unwrap_or(ids.len());
-                answer.types.push(Outcome::Accepted(Printed { text: types.display(id).to_string(), same_as }));
+                answer.types.push(Outcome::Accepted(Printed {
+                    text: types.display(id).to_string(),
+                    same_as,
+                }));
                 ids.push(id);
             }
             Err(error) => {
@@ -44,7 +55,13 @@ fn read(case: &Dialect) -> Answer {
             }
         }
     }
-    let target = |environment| Target::new(environment).with([Extension::Bfloat16, Extension::CooperativeMatrix, Extension::ImageInt64]);
+    let target = |environment| {
+        Target::new(environment).with([
+            Extension::Bfloat16,
+            Extension::CooperativeMatrix,
+            Extension::ImageInt64,
+        ])
+    };
     let module = match case.ask {
         Ask::Print => return answer,
         Ask::Serialize => types.serialize(&ids, target(Environment::Shader)),
@@ -77,9 +94,12 @@ impl Compiler<'_> {
         }
         self.functions = vec![None; unit.functions.len()];
         for (at, global) in unit.globals.iter().enumerate() {
-            let mut lowered = Global::new(&format!("g{at}"), self.types[global.ty.index()], global.space);
-            lowered.initializer = global.initializer.as_ref().map(|value| self.constant(value)).transpose()?;
-            (lowered.linkage, lowered.is_constant, lowered.alignment) = (linkage(global.linkage), global.constant, global.align);
+            let mut lowered =
+                Global::new(&format!("g{at}"), self.types[global.ty.index()], global.space);
+            lowered.initializer =
+                global.initializer.as_ref().map(|value| self.constant(value)).transpose()?;
+            (lowered.linkage, lowered.is_constant, lowered.alignment) =
+                (linkage(global.linkage), global.constant, global.align);
             self.globals.push(self.registry.global(&lowered)?);
         }
         for (at, ty) in unit.resources.iter().enumerate() {
@@ -95,9 +115,9 @@ impl Compiler<'_> {
             case::Constant::Undef => Constant::Undef,
             case::Constant::Poison => Constant::Poison,
             case::Constant::Bits(bits) => Constant::Bits((*bits).into()),
-            case::Constant::Aggregate(parts) => {
-                Constant::Aggregate(parts.iter().map(|part| self.constant(part)).collect::<Result<_, _>>()?)
-            }
+            case::Constant::Aggregate(parts) => Constant::Aggregate(
+                parts.iter().map(|part| self.constant(part)).collect::<Result<_, _>>()?,
+            ),
             case::Constant::Global(at) => Constant::Address(self.globals[*at]),
             case::Constant::Function(at) => Constant::Address(self.declare(*at)?),
         })
@@ -120,8 +140,13 @@ impl Compiler<'_> {
                 self.registry.deduce(self.types[result.ty.index()], &value)?
             }
         };
-        let parameters = function.parameters.iter().map(|parameter| self.types[parameter.ty.index()]).collect();
-        let signature = self.registry.intern(Type::Function { result, parameters, variadic: function.variadic })?;
+        let parameters =
+            function.parameters.iter().map(|parameter| self.types[parameter.ty.index()]).collect();
+        let signature = self.registry.intern(Type::Function {
+            result,
+            parameters,
+            variadic: function.variadic,
+        })?;
         let mut head = Function::new(&format!("f{at}"), signature);
         head.linkage = linkage(function.linkage);
         head.role = match (function.entry, function.declared) {
@@ -129,10 +154,12 @@ impl Compiler<'_> {
             (_, true) => Role::Import,
             _ => Role::Definition,
         };
-        head.passing.extend(function.parameters.iter().enumerate().filter_map(|(at, parameter)| {
-            let passing = if parameter.byval { Passing::ByValue } else { Passing::ByReference };
-            Some((at, passing(self.types[parameter.pointee?.index()])))
-        }));
+        head.passing.extend(function.parameters.iter().enumerate().filter_map(
+            |(at, parameter)| {
+                let passing = if parameter.byval { Passing::ByValue } else { Passing::ByReference };
+                Some((at, passing(self.types[parameter.pointee?.index()])))
+            },
+        ));
         Ok(*self.functions[at].insert(self.registry.function(&head)?))
     }
 
@@ -146,19 +173,29 @@ impl Compiler<'_> {
             match step {
                 // OpenCL C's `CLK_NORMALIZED_COORDS_*`, `CLK_ADDRESS_*` and `CLK_FILTER_*`.
                 Step::Sampler(bits) => {
-                    let addressing = SamplerAddressingMode::from_u32(bits >> 1 & 7).unwrap_or(SamplerAddressingMode::None);
-                    let filter = if bits & 0x20 == 0 { SamplerFilterMode::Nearest } else { SamplerFilterMode::Linear };
+                    let addressing = SamplerAddressingMode::from_u32(bits >> 1 & 7)
+                        .unwrap_or(SamplerAddressingMode::None);
+                    let filter = if bits & 0x20 == 0 {
+                        SamplerFilterMode::Nearest
+                    } else {
+                        SamplerFilterMode::Linear
+                    };
                     self.registry.sampler(addressing, bits & 1 == 1, filter)?
                 }
                 Step::Call(callee, arguments) => {
                     let typed = unit.functions[*callee].parameters.iter().zip(arguments);
                     let arguments = typed.map(|(parameter, value)| self.value(parameter.ty, value));
-                    let (arguments, callee) = (arguments.collect::<Result<Vec<_>, _>>()?, self.declare(*callee)?);
+                    let (arguments, callee) =
+                        (arguments.collect::<Result<Vec<_>, _>>()?, self.declare(*callee)?);
                     self.registry.call(id, callee, &arguments)?
                 }
             };
         }
-        let value = function.result.as_ref().map(|result| self.value(result.ty, &result.value)).transpose()?;
+        let value = function
+            .result
+            .as_ref()
+            .map(|result| self.value(result.ty, &result.value))
+            .transpose()?;
         self.registry.finish(id, value)
     }
 }

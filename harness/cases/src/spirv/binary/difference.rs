@@ -54,14 +54,18 @@ impl Canonical {
 
 fn walk(ours: &Content, theirs: &Content, found: &mut Found) {
     if ours.version != theirs.version {
-        found.0.insert("the version differs".into(), [ours, theirs].map(|side| format!("{:#x}", side.version)));
+        found.0.insert(
+            "the version differs".into(),
+            [ours, theirs].map(|side| format!("{:#x}", side.version)),
+        );
     }
     let kinds = |side: &Content, other: &Content| -> BTreeSet<Op> {
         let alone = side.roots.iter().filter(|(name, _)| !other.roots.contains_key(*name));
         alone.filter_map(|(_, &id)| Some(side.nodes[id as usize].definition.as_ref()?.op)).collect()
     };
     found.only("a", [&kinds(ours, theirs), &kinds(theirs, ours)]);
-    let mut next: Vec<_> = ours.roots.iter().filter_map(|(name, &id)| Some((id, *theirs.roots.get(name)?))).collect();
+    let mut next: Vec<_> =
+        ours.roots.iter().filter_map(|(name, &id)| Some((id, *theirs.roots.get(name)?))).collect();
     for at in 0..ours.preamble.len().max(theirs.preamble.len()) {
         let sides = [ours, theirs].map(|side| side.preamble.get(at));
         if let Some(one) = sides[0].or(sides[1]).filter(|_| sides[0] != sides[1]) {
@@ -102,7 +106,11 @@ fn name_of(instruction: Option<&Instruction>) -> String {
 }
 
 /// Compares two instructions and queues the ids that they use. Returns whether they are of one kind.
-fn compare(sides: [Option<&Instruction>; 2], next: &mut Vec<(u32, u32)>, found: &mut Found) -> bool {
+fn compare(
+    sides: [Option<&Instruction>; 2],
+    next: &mut Vec<(u32, u32)>,
+    found: &mut Found,
+) -> bool {
     let [Some(ours), Some(theirs)] = sides else {
         found.add(format!("{} against {}", name_of(sides[0]), name_of(sides[1])), sides);
         return false;
@@ -114,7 +122,8 @@ fn compare(sides: [Option<&Instruction>; 2], next: &mut Vec<(u32, u32)>, found: 
     }
     let is_alike = ours.op == theirs.op;
     // The parts of a composite are compared whether or not it is a specialization constant.
-    let is_composite = |one: &Instruction| matches!(one.op, Op::ConstantComposite | Op::SpecConstantComposite);
+    let is_composite =
+        |one: &Instruction| matches!(one.op, Op::ConstantComposite | Op::SpecConstantComposite);
     if is_alike || is_composite(ours) && is_composite(theirs) {
         for pair in ours.words.iter().zip(&theirs.words) {
             match pair {

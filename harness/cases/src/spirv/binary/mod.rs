@@ -78,7 +78,9 @@ impl Canonical {
                 Op::Extension => drop(module.extensions.insert(instruction.text(0))),
                 Op::Name => drop(names.insert(target, instruction.text(1))),
                 Op::MemberName | Op::Source => {}
-                Op::MemoryModel | Op::EntryPoint | Op::ExecutionMode => module.content.preamble.push(instruction),
+                Op::MemoryModel | Op::EntryPoint | Op::ExecutionMode => {
+                    module.content.preamble.push(instruction)
+                }
                 Op::Decorate | Op::MemberDecorate | Op::TypeForwardPointer => {
                     instruction.words.drain(..instruction.words.len().min(1));
                     nodes.entry(target).or_default().notes.push(instruction);
@@ -87,11 +89,16 @@ impl Canonical {
                 op => {
                     let is_scaffold = op == Op::Variable
                         && instruction.literal(1) == Some(StorageClass::Function as u32)
-                        && instruction.result.and_then(|id| names.get(&id)).is_some_and(|name| name.starts_with(SCAFFOLD));
+                        && instruction
+                            .result
+                            .and_then(|id| names.get(&id))
+                            .is_some_and(|name| name.starts_with(SCAFFOLD));
                     match function {
                         Some(_) if is_scaffold => {}
                         Some(id) => nodes.entry(id).or_default().body.push(place_of(&instruction)),
-                        None if matches!(op, Op::Variable | Op::Function) => symbols.extend(instruction.result),
+                        None if matches!(op, Op::Variable | Op::Function) => {
+                            symbols.extend(instruction.result)
+                        }
                         None => {}
                     }
                     function = function.or(instruction.result.filter(|_| op == Op::Function));
@@ -104,7 +111,9 @@ impl Canonical {
             }
         }
         for (at, id) in symbols.into_iter().enumerate() {
-            let name = names.remove(&id).filter(|name| !module.content.roots.contains_key(name));
+            // A pass that replaces a global numbers the new one's name.
+            let name = names.remove(&id).map(|name| name.trim_end_matches(".1").to_owned());
+            let name = name.filter(|name| !module.content.roots.contains_key(name));
             let name = name.unwrap_or_else(|| format!("unnamed {at}"));
             if !name.starts_with(SCAFFOLD) {
                 module.content.roots.insert(name, id);
@@ -112,7 +121,8 @@ impl Canonical {
         }
         module.content.version = version;
         module.content.renumber(&mut nodes);
-        module.spare = nodes.values().filter_map(|node| needed_by(node.definition.as_ref()?)).collect();
+        module.spare =
+            nodes.values().filter_map(|node| needed_by(node.definition.as_ref()?)).collect();
         let implied = IMPLIED.iter().filter(|(by, _)| module.capabilities.contains(by));
         module.capabilities.extend(implied.map(|&(_, implied)| implied).collect::<Vec<_>>());
         Ok(module)
@@ -146,9 +156,13 @@ impl Content {
     /// constant samplers are roots too.
     fn renumber(&mut self, nodes: &mut HashMap<u32, Node>) {
         for (&id, node) in &*nodes {
-            if let Some(sampler) = node.definition.as_ref().filter(|one| one.op == Op::ConstantSampler) {
+            if let Some(sampler) =
+                node.definition.as_ref().filter(|one| one.op == Op::ConstantSampler)
+            {
                 let name = format!("sampler {:?}", &sampler.words[sampler.words.len().min(1)..]);
-                let free = (0..).map(|copy| format!("{name} {copy}")).find(|name| !self.roots.contains_key(name));
+                let free = (0..)
+                    .map(|copy| format!("{name} {copy}"))
+                    .find(|name| !self.roots.contains_key(name));
                 self.roots.extend(free.map(|name| (name, id)));
             }
         }
@@ -157,7 +171,8 @@ impl Content {
         for instruction in &mut self.preamble {
             numbers.give_all(instruction);
             if instruction.op == Op::EntryPoint {
-                let interface = instruction.words.iter().rposition(|word| matches!(word, Word::Literal(_)));
+                let interface =
+                    instruction.words.iter().rposition(|word| matches!(word, Word::Literal(_)));
                 instruction.words[interface.map_or(0, |at| at + 1)..].sort();
             }
         }

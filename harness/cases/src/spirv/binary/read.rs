@@ -23,7 +23,9 @@ impl Instruction {
     }
 
     pub(in crate::spirv) fn literal(&self, at: usize) -> Option<u32> {
-        self.words.get(at).and_then(|word| if let Word::Literal(n) = word { Some(*n) } else { None })
+        self.words
+            .get(at)
+            .and_then(|word| if let Word::Literal(n) = word { Some(*n) } else { None })
     }
 
     /// The string that starts at this word.
@@ -41,15 +43,28 @@ fn shape(op: Op) -> Option<&'static str> {
         Capability | Extension | MemoryModel | Source | Return | Unreachable | FunctionEnd => "l",
         EntryPoint => "lisi",
         ExecutionMode | Name | MemberName | Decorate | MemberDecorate | TypeForwardPointer => "il",
-        ExtInstImport | Label | TypeVoid | TypeBool | TypeInt | TypeFloat | TypeOpaque | TypeSampler
-        | TypeEvent | TypeDeviceEvent | TypeReserveId | TypeQueue | TypePipe | TypePipeStorage => "rl",
+        ExtInstImport | Label | TypeVoid | TypeBool | TypeInt | TypeFloat | TypeOpaque
+        | TypeSampler | TypeEvent | TypeDeviceEvent | TypeReserveId | TypeQueue | TypePipe
+        | TypePipeStorage => "rl",
         TypeVector | TypeMatrix | TypeImage => "ril",
-        TypeSampledImage | TypeArray | TypeRuntimeArray | TypeStruct | TypeFunction
+        TypeSampledImage
+        | TypeArray
+        | TypeRuntimeArray
+        | TypeStruct
+        | TypeFunction
         | TypeCooperativeMatrixKHR => "ri",
         TypePointer => "rli",
         Undef | ConstantTrue | ConstantFalse | Constant | ConstantNull | ConstantSampler => "irl",
-        ConstantComposite | SpecConstantComposite | ConstantFunctionPointerINTEL | FunctionParameter
-        | FunctionCall | CopyObject | Bitcast | CompositeConstruct | UConvert | BitwiseAnd => "iri",
+        ConstantComposite
+        | SpecConstantComposite
+        | ConstantFunctionPointerINTEL
+        | FunctionParameter
+        | FunctionCall
+        | CopyObject
+        | Bitcast
+        | CompositeConstruct
+        | UConvert
+        | BitwiseAnd => "iri",
         SpecConstantOp | Variable | Function => "irli",
         CompositeExtract => "iril",
         CompositeInsert => "iriil",
@@ -67,7 +82,10 @@ pub(super) fn read(bytes: &[u8]) -> Result<(u32, Vec<Instruction>), String> {
     };
     let (mut rest, mut instructions) = (rest, Vec::new());
     while let Some(&first) = rest.first() {
-        let (whole, after) = rest.split_at_checked(first as usize >> 16).filter(|(whole, _)| !whole.is_empty()).ok_or("a wrong word count")?;
+        let (whole, after) = rest
+            .split_at_checked(first as usize >> 16)
+            .filter(|(whole, _)| !whole.is_empty())
+            .ok_or("a wrong word count")?;
         let op = Op::from_u32(first & 0xffff).ok_or("an unknown opcode")?;
         let mut letters = shape(op).ok_or_else(|| format!("an unexpected Op{op:?}"))?.as_bytes();
         let mut instruction = Instruction { op, result: None, words: Vec::new() };

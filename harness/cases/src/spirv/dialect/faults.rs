@@ -16,15 +16,24 @@ const FAULTS: &[Fault<Dialect>] = &[
     },
     Fault {
         name: "decorates id 0 for a block that points to itself",
-        applies: |case| has(case, "PhysicalStorageBuffer") && case.types.iter().any(|ty| refers_to_itself(ty)),
+        applies: |case| {
+            has(case, "PhysicalStorageBuffer") && case.types.iter().any(|ty| refers_to_itself(ty))
+        },
         words: &["Id is 0"],
         differences: &[],
     },
     Fault {
         name: "leaves the padding of three components out of an array's stride",
-        applies: |case| lays_out(case, "!spirv.array<", "vector<3x") || lays_out(case, "!spirv.rtarray<", "vector<3x"),
+        applies: |case| {
+            lays_out(case, "!spirv.array<", "vector<3x")
+                || lays_out(case, "!spirv.rtarray<", "vector<3x")
+        },
         words: &["must satisfy alignment"],
-        differences: &["ArrayStride on OpTypeArray differs", "ArrayStride on OpTypeRuntimeArray differs", "Offset on OpTypeStruct differs"],
+        differences: &[
+            "ArrayStride on OpTypeArray differs",
+            "ArrayStride on OpTypeRuntimeArray differs",
+            "Offset on OpTypeStruct differs",
+        ],
     },
     Fault {
         name: "lays out a matrix as scalars, with no stride",
@@ -40,7 +49,10 @@ const FAULTS: &[Fault<Dialect>] = &[
     },
     Fault {
         name: "has no diagnostic for an offset or a stride past 32 bits",
-        applies: |case| case.ask == Ask::LayOut && case.types[0].split(|c: char| !c.is_ascii_digit()).any(|number| number.len() > 6),
+        applies: |case| {
+            case.ask == Ask::LayOut
+                && case.types[0].split(|c: char| !c.is_ascii_digit()).any(|number| number.len() > 6)
+        },
         words: &[],
         differences: &["only the implementation rejects: limit"],
     },
@@ -54,7 +66,16 @@ const UNCHECKED: &[Unchecked] = &[
     ("runtime-array", &["VUID-StandaloneSpirv-OpTypeRuntimeArray-04680", "VulkanLayoutUtils"]),
     ("struct-name", &["VulkanLayoutUtils"]),
     ("limit", &["using standard layout rules"]),
-    ("layout", &["VulkanLayoutUtils", "If OpTypeBool is stored", "components", "used for OpTypeFloat", "must be explicitly laid out"]),
+    (
+        "layout",
+        &[
+            "VulkanLayoutUtils",
+            "If OpTypeBool is stored",
+            "components",
+            "used for OpTypeFloat",
+            "must be explicitly laid out",
+        ],
+    ),
 ];
 
 fn has(case: &Dialect, text: &str) -> bool {

@@ -27,13 +27,33 @@ enum Twist {
 }
 
 const CLASSES: [&str; 24] = [
-    "Private", "Workgroup", "UniformConstant", "Input", "Uniform", "Output", "CrossWorkgroup", "Function",
-    "Generic", "PushConstant", "AtomicCounter", "Image", "StorageBuffer", "CallableDataKHR",
-    "IncomingCallableDataKHR", "RayPayloadKHR", "HitAttributeKHR", "IncomingRayPayloadKHR",
-    "ShaderRecordBufferKHR", "PhysicalStorageBuffer", "TaskPayloadWorkgroupEXT", "CodeSectionINTEL",
-    "DeviceOnlyINTEL", "HostOnlyINTEL",
+    "Private",
+    "Workgroup",
+    "UniformConstant",
+    "Input",
+    "Uniform",
+    "Output",
+    "CrossWorkgroup",
+    "Function",
+    "Generic",
+    "PushConstant",
+    "AtomicCounter",
+    "Image",
+    "StorageBuffer",
+    "CallableDataKHR",
+    "IncomingCallableDataKHR",
+    "RayPayloadKHR",
+    "HitAttributeKHR",
+    "IncomingRayPayloadKHR",
+    "ShaderRecordBufferKHR",
+    "PhysicalStorageBuffer",
+    "TaskPayloadWorkgroupEXT",
+    "CodeSectionINTEL",
+    "DeviceOnlyINTEL",
+    "HostOnlyINTEL",
 ];
-const MEMBER_DECORATIONS: [&str; 5] = ["NonWritable", "NonReadable", "RelaxedPrecision", "Coherent", "Volatile"];
+const MEMBER_DECORATIONS: [&str; 5] =
+    ["NonWritable", "NonReadable", "RelaxedPrecision", "Coherent", "Volatile"];
 
 /// A type's text, and a multiple of 32 bytes that it fits in.
 type Sized = (String, u64);
@@ -84,7 +104,11 @@ impl Generator<'_, '_> {
     }
 
     fn scalar(&mut self) -> String {
-        let unsigned = if self.is(Twist::Signs) || self.ask == Ask::Print { self.u.pick(&["i", "ui"]) } else { self.unsigned };
+        let unsigned = if self.is(Twist::Signs) || self.ask == Ask::Print {
+            self.u.pick(&["i", "ui"])
+        } else {
+            self.unsigned
+        };
         let bits = if self.is(Twist::Signs) { 32 } else { self.u.pick(&[32, 8, 16, 64]) };
         match self.u.range(0, 4) {
             0 | 1 => format!("{unsigned}{bits}"),
@@ -95,21 +119,35 @@ impl Generator<'_, '_> {
 
     fn leaf(&mut self, in_array: bool) -> Sized {
         if self.spends(Twist::Leaf) {
-            let odd = ["i24", "f80", "f128", "i1", "vector<1xf32>", "vector<5xf32>", "vector<8xf32>"];
+            let odd =
+                ["i24", "f80", "f128", "i1", "vector<1xf32>", "vector<5xf32>", "vector<8xf32>"];
             return (self.u.pick(&odd).into(), 32);
         }
         let is_laid_out = self.ask == Ask::LayOut;
         let text = match self.u.range(0, 7) {
-            _ if self.is(Twist::Pointers) && self.u.one_in(3) => "!spirv.ptr<f32, PhysicalStorageBuffer>".into(),
+            _ if self.is(Twist::Pointers) && self.u.one_in(3) => {
+                "!spirv.ptr<f32, PhysicalStorageBuffer>".into()
+            }
             _ if in_array && self.is(Twist::Triples) => format!("vector<3x{}>", self.scalar()),
-            choice if choice == 7 && matches!(self.ask, Ask::Print | Ask::Serialize) || choice > 3 && self.is(Twist::Matrices) => {
+            choice
+                if choice == 7 && matches!(self.ask, Ask::Print | Ask::Serialize)
+                    || choice > 3 && self.is(Twist::Matrices) =>
+            {
                 let (columns, rows) = (self.u.range(2, 4), self.u.range(2, 4));
-                return (format!("!spirv.matrix<{columns} x vector<{rows}x{}>>", self.float()), 128);
+                return (
+                    format!("!spirv.matrix<{columns} x vector<{rows}x{}>>", self.float()),
+                    128,
+                );
             }
             0..=3 if !self.is(Twist::Signs) => self.scalar(),
             _ => {
-                let count = if in_array && is_laid_out { self.u.pick(&[2, 4]) } else { self.u.range(2, 4) };
-                format!("vector<{}x{}>", if self.is(Twist::Signs) { 2 } else { count }, self.scalar())
+                let count =
+                    if in_array && is_laid_out { self.u.pick(&[2, 4]) } else { self.u.range(2, 4) };
+                format!(
+                    "vector<{}x{}>",
+                    if self.is(Twist::Signs) { 2 } else { count },
+                    self.scalar()
+                )
             }
         };
         (text, 32)
@@ -127,12 +165,17 @@ impl Generator<'_, '_> {
         match self.u.range(0, if depth == 0 { 0 } else { 3 }) {
             0 | 1 => self.leaf(in_array),
             2 => {
-                let (length, (element, bytes)) = (self.length(), self.data(depth - 1, placed, true));
+                let (length, (element, bytes)) =
+                    (self.length(), self.data(depth - 1, placed, true));
                 let stride = if placed { format!(", stride={bytes}") } else { String::new() };
-                (format!("!spirv.array<{length} x {element}{stride}>"), bytes * length.clamp(1, 256))
+                (
+                    format!("!spirv.array<{length} x {element}{stride}>"),
+                    bytes * length.clamp(1, 256),
+                )
             }
             _ => {
-                let members = (0..self.u.range(1, 3)).map(|_| self.data(depth - 1, placed, false)).collect();
+                let members =
+                    (0..self.u.range(1, 3)).map(|_| self.data(depth - 1, placed, false)).collect();
                 self.structure(members, placed, "")
             }
         }
@@ -149,7 +192,10 @@ impl Generator<'_, '_> {
             match self.u.range(0, 2) {
                 0 => members.clear(),
                 1 => is_named = true,
-                _ => members.insert(0, (format!("!spirv.rtarray<f32{}>", if placed { ", stride=4" } else { "" }), 32)),
+                _ => members.insert(
+                    0,
+                    (format!("!spirv.rtarray<f32{}>", if placed { ", stride=4" } else { "" }), 32),
+                ),
             }
         }
         let (mut offset, mut texts) = (0, Vec::new());
@@ -159,9 +205,15 @@ impl Generator<'_, '_> {
             notes.extend(is_decorated.then(|| self.u.pick(&MEMBER_DECORATIONS).into()));
             let innermost = text.trim_start_matches(|c: char| c != '(');
             if placed && innermost.is_empty() && text.contains("!spirv.matrix") {
-                notes.extend(["MatrixStride=32", self.u.pick(&["ColMajor", "RowMajor"])].map(String::from));
+                notes.extend(
+                    ["MatrixStride=32", self.u.pick(&["ColMajor", "RowMajor"])].map(String::from),
+                );
             }
-            texts.push(if notes.is_empty() { text } else { format!("{text} [{}]", notes.join(", ")) });
+            texts.push(if notes.is_empty() {
+                text
+            } else {
+                format!("{text} [{}]", notes.join(", "))
+            });
             offset += bytes;
         }
         let name = if name.is_empty() && is_named { self.name() } else { name.into() };
@@ -171,7 +223,8 @@ impl Generator<'_, '_> {
 
     /// The struct of a buffer, which may end in a runtime array.
     fn block(&mut self, placed: bool) -> String {
-        let mut members: Vec<_> = (0..self.u.range(1, 4)).map(|_| self.data(2, placed, false)).collect();
+        let mut members: Vec<_> =
+            (0..self.u.range(1, 4)).map(|_| self.data(2, placed, false)).collect();
         if self.u.one_in(4) {
             let (element, bytes) = self.data(1, placed, true);
             let stride = if placed { format!(", stride={bytes}") } else { String::new() };
@@ -194,7 +247,8 @@ impl Generator<'_, '_> {
     fn image(&mut self, sampled: bool) -> String {
         let is_free = self.ask == Ask::Print;
         let dims = ["Dim2D", "Dim1D", "Dim3D", "Cube", "Rect", "Buffer", "SubpassData"];
-        let dim = self.u.pick(&dims[..if sampled && !(is_free && self.twist.is_some()) { 5 } else { 7 }]);
+        let dim =
+            self.u.pick(&dims[..if sampled && !(is_free && self.twist.is_some()) { 5 } else { 7 }]);
         let uses = ["NeedSampler", "SamplerUnknown", "NoSampler"];
         let mut sampler = self.u.pick(&uses[..if sampled && !is_free { 2 } else { 3 }]);
         let mut format = ImageFormat::from_u32(self.u.range(0, 41)).unwrap_or(ImageFormat::Unknown);
@@ -202,14 +256,28 @@ impl Generator<'_, '_> {
             (sampler, format) = ("NoSampler", ImageFormat::Unknown);
         }
         let depth = self.u.pick(&["NoDepth", "IsDepth", "DepthUnknown"]);
-        let (arrayed, samples) = (self.u.pick(&["NonArrayed", "Arrayed"]), self.u.pick(&["SingleSampled", "MultiSampled"]));
-        let image = format!("!spirv.image<{}, {dim}, {depth}, {arrayed}, {samples}, {sampler}, {format:?}>", self.scalar());
+        let (arrayed, samples) = (
+            self.u.pick(&["NonArrayed", "Arrayed"]),
+            self.u.pick(&["SingleSampled", "MultiSampled"]),
+        );
+        let image = format!(
+            "!spirv.image<{}, {dim}, {depth}, {arrayed}, {samples}, {sampler}, {format:?}>",
+            self.scalar()
+        );
         if sampled { format!("!spirv.sampled_image<{image}>") } else { image }
     }
 
     fn cooperative_matrix(&mut self) -> String {
         let (rows, columns) = (self.u.range(1, 64), self.u.range(1, 64));
-        let scopes = ["Subgroup", "Workgroup", "Device", "CrossDevice", "Invocation", "QueueFamily", "ShaderCallKHR"];
+        let scopes = [
+            "Subgroup",
+            "Workgroup",
+            "Device",
+            "CrossDevice",
+            "Invocation",
+            "QueueFamily",
+            "ShaderCallKHR",
+        ];
         let scope = self.u.pick(&scopes[..if self.ask == Ask::Print { 7 } else { 2 }]);
         let role = self.u.pick(&["MatrixA", "MatrixB", "MatrixAcc"]);
         let element = self.scalar().replace("bf16", "f16");
@@ -218,7 +286,8 @@ impl Generator<'_, '_> {
 
     fn linked_list(&mut self) -> String {
         let class = self.u.pick(&["CrossWorkgroup", "Workgroup", "Generic", "Function"]);
-        let pointee = if self.u.one_in(4) { self.data(3, false, false).0 } else { self.recursive(class) };
+        let pointee =
+            if self.u.one_in(4) { self.data(3, false, false).0 } else { self.recursive(class) };
         format!("!spirv.ptr<{pointee}, CrossWorkgroup>")
     }
 
@@ -233,8 +302,13 @@ impl Generator<'_, '_> {
 
     fn variable(&mut self) -> String {
         let (pointee, class) = match self.u.range(0, 9) {
-            0..=4 if self.is(Twist::Pointers) => (self.recursive("PhysicalStorageBuffer"), "StorageBuffer"),
-            0..=2 => (self.data(3, false, false).0, self.u.pick(&["Private", "Workgroup", "Input", "Output"])),
+            0..=4 if self.is(Twist::Pointers) => {
+                (self.recursive("PhysicalStorageBuffer"), "StorageBuffer")
+            }
+            0..=2 => (
+                self.data(3, false, false).0,
+                self.u.pick(&["Private", "Workgroup", "Input", "Output"]),
+            ),
             3..=5 => (self.block(true), self.u.pick(&["StorageBuffer", "Uniform", "PushConstant"])),
             6 | 7 => {
                 let sampled = self.u.one_in(2);
@@ -252,8 +326,12 @@ impl Generator<'_, '_> {
         for _ in 0..self.u.range(1, 4) {
             let (class, flag) = (self.u.pick(&CLASSES), self.u.one_in(2));
             let text = match (self.u.range(0, 9), texts.last()) {
-                (0 | 1, Some(last)) => last.replace(", ", self.u.pick(&[",", " ,  ", ",\n"])).replace(" x ", "x"),
-                (2, Some(last)) if self.names == 0 => last.replacen(self.u.pick(&["i32", "f32", "i8"]), "i16", 1),
+                (0 | 1, Some(last)) => {
+                    last.replace(", ", self.u.pick(&[",", " ,  ", ",\n"])).replace(" x ", "x")
+                }
+                (2, Some(last)) if self.names == 0 => {
+                    last.replacen(self.u.pick(&["i32", "f32", "i8"]), "i16", 1)
+                }
                 (0..=3, _) => self.data(3, flag, false).0,
                 (4, _) => self.block(flag).replace(")>", if flag { "), Block>" } else { ")>" }),
                 (5, _) => self.recursive(class),
@@ -272,10 +350,23 @@ impl Generator<'_, '_> {
 
     fn damaged(&mut self, text: &str) -> String {
         let edits = [
-            (", ", " "), ("[0]", ""), ("[32]", ""), ("stride=", "stride "), ("stride=32", "stride=0"),
-            ("stride=32", "stride=0x20"), ("stride=32", "stride=4294967296"), (" x ", " "), ("(", ""),
-            ("matrix<2", "matrix<5"), ("matrix<3", "matrix<1"), ("xf32>>", "xi32>>"), ("array<", "list<"),
-            ("Arrayed", "Layered"), ("Sampler,", "Sampler, R8,"), ("Matrix", "Tensor"), ("<!spirv.struct<", "<!spirv.struct<other"),
+            (", ", " "),
+            ("[0]", ""),
+            ("[32]", ""),
+            ("stride=", "stride "),
+            ("stride=32", "stride=0"),
+            ("stride=32", "stride=0x20"),
+            ("stride=32", "stride=4294967296"),
+            (" x ", " "),
+            ("(", ""),
+            ("matrix<2", "matrix<5"),
+            ("matrix<3", "matrix<1"),
+            ("xf32>>", "xi32>>"),
+            ("array<", "list<"),
+            ("Arrayed", "Layered"),
+            ("Sampler,", "Sampler, R8,"),
+            ("Matrix", "Tensor"),
+            ("<!spirv.struct<", "<!spirv.struct<other"),
             ("image<!spirv.image<", "image<!spirv.rtarray<f32>, <"),
         ];
         let fitting: Vec<_> = edits.into_iter().filter(|(old, _)| text.contains(old)).collect();

@@ -99,17 +99,28 @@ impl Dialect {
     fn is_well_formed(&self) -> bool {
         match self.ask {
             Ask::Print => !self.types.is_empty(),
-            Ask::Serialize | Ask::SerializeKernel => !self.types.is_empty() && self.types.iter().all(|ty| ty.starts_with("!spirv.ptr<")),
+            Ask::Serialize | Ask::SerializeKernel => {
+                !self.types.is_empty() && self.types.iter().all(|ty| ty.starts_with("!spirv.ptr<"))
+            }
             Ask::LayOut => matches!(&self.types[..], [ty] if ty.starts_with("!spirv.struct<")),
         }
     }
 
-    pub(super) fn deserialize_checked<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+    pub(super) fn deserialize_checked<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Self, D::Error> {
         let why = "`print` takes types, `serialize` and `serialize_kernel` pointers, and `lay_out` one struct";
-        Some(Self::deserialize(from)?).filter(Self::is_well_formed).ok_or_else(|| D::Error::custom(why))
+        Some(Self::deserialize(from)?)
+            .filter(Self::is_well_formed)
+            .ok_or_else(|| D::Error::custom(why))
     }
 
-    pub(super) fn check(&self, [ours, theirs]: [&Answer; 2], sides: &mut Sides<'_>, features: &mut Features) -> Result<(), Stop> {
+    pub(super) fn check(
+        &self,
+        [ours, theirs]: [&Answer; 2],
+        sides: &mut Sides<'_>,
+        features: &mut Features,
+    ) -> Result<(), Stop> {
         let all_read = match self.compare_types(ours, theirs, features) {
             Err(Stop::Finding(finding)) => return Err(self.misread(sides, theirs, *finding)),
             other => other?,
@@ -128,9 +139,12 @@ impl Dialect {
         };
         MLIR.produced(self, &module, their_module, symptom)?;
         if ours.laid_out != theirs.laid_out {
-            let [ours, theirs] = [ours, theirs].map(|side| side.laid_out.clone().unwrap_or_default());
+            let [ours, theirs] =
+                [ours, theirs].map(|side| side.laid_out.clone().unwrap_or_default());
             let summary = "the modules are the same, but not the texts of the laid-out type".into();
-            return Err(Finding::divergence("the laid-out text differs", summary).sides(ours, theirs).into());
+            return Err(Finding::divergence("the laid-out text differs", summary)
+                .sides(ours, theirs)
+                .into());
         }
         reached::count_module("mlir", &module, features);
         features.hit_if(Feature::LaidOut, self.ask == Ask::LayOut);
@@ -138,9 +152,16 @@ impl Dialect {
     }
 
     /// Returns whether both sides accept every type.
-    fn compare_types(&self, ours: &Answer, theirs: &Answer, features: &mut Features) -> Result<bool, Stop> {
+    fn compare_types(
+        &self,
+        ours: &Answer,
+        theirs: &Answer,
+        features: &mut Features,
+    ) -> Result<bool, Stop> {
         let shown = |outcome: &Outcome<Printed>| match outcome {
-            Outcome::Accepted(Printed { text, same_as }) => format!("{text}, the same as type {same_as}"),
+            Outcome::Accepted(Printed { text, same_as }) => {
+                format!("{text}, the same as type {same_as}")
+            }
             Outcome::Rejected(rejection) => rejection.message.clone(),
         };
         for at in 0..self.types.len() {
@@ -161,20 +182,31 @@ impl Dialect {
                     return Ok(false);
                 }
                 (Outcome::Rejected(_), Outcome::Rejected(_)) => return Err(Stop::BothRejected),
-                (Outcome::Accepted(our), Outcome::Accepted(their)) if our.text == their.text => "the uniquing differs".into(),
+                (Outcome::Accepted(our), Outcome::Accepted(their)) if our.text == their.text => {
+                    "the uniquing differs".into()
+                }
                 (Outcome::Accepted(_), Outcome::Accepted(_)) => "the printed text differs".into(),
-                (Outcome::Rejected(our), _) => format!("only the implementation rejects a text: {}", our.kind()),
-                (_, Outcome::Rejected(their)) => format!("only the oracle rejects a text: {}", gist(&their.message)),
+                (Outcome::Rejected(our), _) => {
+                    format!("only the implementation rejects a text: {}", our.kind())
+                }
+                (_, Outcome::Rejected(their)) => {
+                    format!("only the oracle rejects a text: {}", gist(&their.message))
+                }
             };
             let summary = format!("type {at}: {signature}");
-            return Err(Finding::divergence(signature, summary).sides(shown(our), shown(their)).into());
+            return Err(Finding::divergence(signature, summary)
+                .sides(shown(our), shown(their))
+                .into());
         }
         Ok(true)
     }
 
     /// Names the finding if MLIR has read exactly the types that have 32-bit lengths.
     fn misread(&self, sides: &mut Sides<'_>, theirs: &Answer, finding: Finding) -> Stop {
-        let cut = Self { types: self.types.iter().map(|ty| text::with_cut_lengths(ty)).collect(), ask: Ask::Print };
+        let cut = Self {
+            types: self.types.iter().map(|ty| text::with_cut_lengths(ty)).collect(),
+            ask: Ask::Print,
+        };
         if cut.types == self.types {
             return finding.into();
         }
@@ -192,7 +224,10 @@ impl Dialect {
     pub(super) fn reproducer(&self) -> Reproducer {
         let serialize = "mlir-translate --no-implicit-module --serialize-spirv input.mlir -o output.spv || exit";
         let (input, mut commands) = match self.ask {
-            Ask::Print => (format!("func.func private @f({})\n", self.types.join(", ")), vec!["mlir-opt input.mlir"]),
+            Ask::Print => (
+                format!("func.func private @f({})\n", self.types.join(", ")),
+                vec!["mlir-opt input.mlir"],
+            ),
             Ask::Serialize | Ask::SerializeKernel => (self.module(&self.types), vec![serialize]),
             Ask::LayOut => (
                 self.module(&[Self::buffer(&self.types[0])]),

@@ -7,7 +7,9 @@ fn spans(text: &str) -> Vec<Range<usize>> {
     let (mut open, mut spans) = (Vec::new(), Vec::new());
     for (at, byte) in text.bytes().enumerate() {
         match byte {
-            b'<' => open.push(text[..at].rfind(['!', 'v']).map_or(at, |start| start_of(text, start))),
+            b'<' => {
+                open.push(text[..at].rfind(['!', 'v']).map_or(at, |start| start_of(text, start)))
+            }
             b'>' => spans.extend(open.pop().map(|start| start..at + 1)),
             _ => {}
         }
@@ -36,7 +38,8 @@ pub(super) fn with_cut_lengths(text: &str) -> String {
     let mut out = String::new();
     let mut rest = text;
     while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
-        let end = rest[start..].find(|c: char| !c.is_ascii_digit()).map_or(rest.len(), |n| start + n);
+        let end =
+            rest[start..].find(|c: char| !c.is_ascii_digit()).map_or(rest.len(), |n| start + n);
         match rest[start..end].parse::<u64>() {
             Ok(length) if length >> 32 > 0 && rest[end..].trim_start().starts_with('x') => {
                 out += &format!("{}{}", &rest[..start], length as u32);
@@ -51,7 +54,9 @@ pub(super) fn with_cut_lengths(text: &str) -> String {
 /// Shorter texts: a type in place of one that holds it, a scalar in place of a type, and one without
 /// a member, an attribute or a digit.
 pub(super) fn shorter(text: &str) -> Vec<String> {
-    let with = |span: Range<usize>, new: &str| format!("{}{new}{}", &text[..span.start], &text[span.end..]);
+    let with = |span: Range<usize>, new: &str| {
+        format!("{}{new}{}", &text[..span.start], &text[span.end..])
+    };
     let (spans, mut all) = (spans(text), Vec::new());
     for outer in &spans {
         all.push(with(outer.clone(), "f32"));
@@ -69,7 +74,10 @@ pub(super) fn shorter(text: &str) -> Vec<String> {
             }
             (b'>' | b')' | b']', Some(&mut (start, item))) => {
                 all.extend((item > start + 1).then(|| with(item - 1..at, "")));
-                all.extend((byte == b']').then(|| with(start..at + 1, "").replace(" ,", ",").replace(" )", ")")));
+                all.extend(
+                    (byte == b']')
+                        .then(|| with(start..at + 1, "").replace(" ,", ",").replace(" )", ")")),
+                );
                 open.pop();
             }
             (b'0'..=b'9', _) => all.push(with(at..at + 1, "")),

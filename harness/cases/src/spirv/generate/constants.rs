@@ -19,7 +19,11 @@ impl Generator<'_, '_> {
             Type::Struct { fields, .. } => fields.len() as u64,
             _ => 0,
         };
-        let may_be_undefined = if self.is(Twist::Undefined) { self.u.one_in(3) } else { is_whole && self.u.one_in(12) };
+        let may_be_undefined = if self.is(Twist::Undefined) {
+            self.u.one_in(3)
+        } else {
+            is_whole && self.u.one_in(12)
+        };
         if may_be_undefined {
             return if self.u.one_in(2) { Constant::Poison } else { Constant::Undef };
         }

@@ -13,7 +13,9 @@ impl Generator<'_, '_> {
     /// One that its environment commonly has.
     pub(super) fn handle(&mut self) -> TypeId {
         match self.u.range(0, 9) {
-            0 | 1 if self.is_kernel() && self.unit.allows(COOPERATIVE_MATRIX) => self.cooperative_matrix(),
+            0 | 1 if self.is_kernel() && self.unit.allows(COOPERATIVE_MATRIX) => {
+                self.cooperative_matrix()
+            }
             0..=3 => self.image(),
             4 => self.typed_pointer(),
             5 => self.inline(false),
@@ -59,9 +61,15 @@ impl Generator<'_, '_> {
     }
 
     fn cooperative_matrix(&mut self) -> TypeId {
-        let element = [Type::Float, Type::Half, Type::Integer(8), Type::Integer(32)][self.u.index(4)].clone();
+        let element =
+            [Type::Float, Type::Half, Type::Integer(8), Type::Integer(32)][self.u.index(4)].clone();
         let element = self.intern(element);
-        let integers = [if self.is(Twist::Handle) { self.u.range(2, 3) } else { 3 }, self.u.range(1, 64), self.u.range(1, 64), self.u.range(0, 2)];
+        let integers = [
+            if self.is(Twist::Handle) { self.u.range(2, 3) } else { 3 },
+            self.u.range(1, 64),
+            self.u.range(1, 64),
+            self.u.range(0, 2),
+        ];
         self.target("CooperativeMatrixKHR", &[element], &integers)
     }
 
@@ -69,10 +77,16 @@ impl Generator<'_, '_> {
         let sampled_too = self.u.one_in(3);
         let (depth, arrayed) = (self.u.range(0, 2), self.u.range(0, 1));
         if self.is_kernel() {
-            let ty = [Type::Void, Type::Void, Type::Float, Type::Integer(32), Type::Half][self.u.index(5)].clone();
+            let ty = [Type::Void, Type::Void, Type::Float, Type::Integer(32), Type::Half]
+                [self.u.index(5)]
+            .clone();
             let (ty, dim) = (self.intern(ty), self.u.pick(&[1, 0, 2, 5]));
             let integers = [dim, depth, arrayed, self.u.range(0, 1), 0, 0, self.u.range(0, 2)];
-            return self.target(if sampled_too { "SampledImage" } else { "Image" }, &[ty], &integers);
+            return self.target(
+                if sampled_too { "SampledImage" } else { "Image" },
+                &[ty],
+                &integers,
+            );
         }
         let (name, ty, formats): (_, _, &[u32]) = match self.u.range(0, 3) {
             0 | 1 => ("Image", Type::Float, &[0, 1, 2, 3, 4, 5]),
@@ -83,7 +97,14 @@ impl Generator<'_, '_> {
         let sampled = if sampled_too { 1 } else { self.u.range(1, 2) };
         let multisampled = u32::from(sampled == 1 && self.u.one_in(3));
         let dim = self.u.pick(dims);
-        let integers = [dim, depth, if dim == 3 { 0 } else { arrayed }, multisampled, sampled, self.u.pick(formats)];
+        let integers = [
+            dim,
+            depth,
+            if dim == 3 { 0 } else { arrayed },
+            multisampled,
+            sampled,
+            self.u.pick(formats),
+        ];
         let ty = self.intern(ty);
         self.target(if sampled_too { "SampledImage" } else { name }, &[ty], &integers)
     }
@@ -91,7 +112,10 @@ impl Generator<'_, '_> {
     /// A common image with one operand changed to any value.
     pub(super) fn any_image(&mut self) -> TypeId {
         let common = self.image();
-        let Type::Target { name, mut types, mut integers } = self.types[common.index()].clone() else { return common };
+        let Type::Target { name, mut types, mut integers } = self.types[common.index()].clone()
+        else {
+            return common;
+        };
         match self.u.range(0, 7) {
             0 => types[0] = self.data(Place::Buffer, 0),
             1 => types[0] = self.intern(Type::Integer(64)),
@@ -157,7 +181,8 @@ impl Generator<'_, '_> {
     /// A packed struct with `spirv.Padding` between its fields.
     fn padded(&mut self) -> TypeId {
         let (float, bytes) = (self.intern(Type::Float), 4 * self.u.range(1, 7));
-        let fields = vec![float, self.target("Padding", &[], &[bytes]), self.intern(Type::Integer(32))];
+        let fields =
+            vec![float, self.target("Padding", &[], &[bytes]), self.intern(Type::Integer(32))];
         self.intern(Type::Struct { name: None, fields, packed: true })
     }
 }

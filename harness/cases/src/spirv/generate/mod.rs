@@ -59,10 +59,16 @@ enum Twist {
 const TWISTS: [Twist; 20] = {
     use Twist::*;
     [
-        Widths, Widths, Undefined, Undefined, Addresses, Functions, Degenerate, Buffers, Buffers, Linkage, NoFunction, Type,
-        Type, Type, Image, Image, Handle, Handle, Variable, Variadic,
+        Widths, Widths, Undefined, Undefined, Addresses, Functions, Degenerate, Buffers, Buffers,
+        Linkage, NoFunction, Type, Type, Type, Image, Image, Handle, Handle, Variable, Variadic,
     ]
 };
+
+/// What a twist adds after all else, so that nothing refers to it.
+enum Extra {
+    Global(Global),
+    Function(Function),
+}
 
 struct Generator<'u, 'b> {
     u: &'u mut Unstructured<'b>,
@@ -74,15 +80,33 @@ struct Generator<'u, 'b> {
 }
 
 pub(super) fn unit(u: &mut Unstructured<'_>) -> Unit {
-    let triple = u.pick(&[Triple::Spirv64, Triple::Vulkan, Triple::Spirv32, Triple::Vulkan, Triple::Spirv64]);
+    let triple = u.pick(&[
+        Triple::Spirv64,
+        Triple::Vulkan,
+        Triple::Spirv32,
+        Triple::Vulkan,
+        Triple::Spirv64,
+    ]);
     let twist = u.one_in(4).then(|| u.pick(&TWISTS));
     let offered: &[&str] = match triple {
         Triple::Vulkan => &[BFLOAT16, COOPERATIVE_MATRIX, LINKONCE_ODR, IMAGE_INT64],
-        _ => &[ARBITRARY_PRECISION, INT4, BFLOAT16, COOPERATIVE_MATRIX, FUNCTION_POINTERS, LINKONCE_ODR, USM],
+        _ => &[
+            ARBITRARY_PRECISION,
+            INT4,
+            BFLOAT16,
+            COOPERATIVE_MATRIX,
+            FUNCTION_POINTERS,
+            LINKONCE_ODR,
+            USM,
+        ],
     };
     let mut chosen = if u.one_in(2) { u.bits(8) & u.bits(8) } else { 0 };
     if twist == Some(Twist::Functions) {
         chosen |= 1 << 4;
+    }
+    // Arbitrary precision shows a fault by itself, which would stand in front of the twist's.
+    if triple != Triple::Vulkan && twist.is_some_and(|twist| twist != Twist::Widths) {
+        chosen &= !1;
     }
     let extensions = offered.iter().enumerate().filter(|(at, _)| chosen >> at & 1 == 1);
     let unit = Unit {
@@ -113,8 +137,8 @@ impl Generator<'_, '_> {
         if !self.is(Twist::NoFunction) {
             let entry = !self.is_kernel() || self.u.one_in(3);
             self.unit.functions.push(Function { entry, ..Function::default() });
-            self.add_twist();
         }
+        let extra = self.twisted();
         let least = if self.is(Twist::Functions) { 3 } else { 1 };
         for item in 0..self.u.range(least, 6) {
             if item > 0 && self.u.is_empty() {
@@ -131,29 +155,40 @@ impl Generator<'_, '_> {
         if self.is(Twist::Functions) && self.is_kernel() {
             self.for_kernels();
         }
+        match extra {
+            Some(Extra::Global(global)) => self.unit.globals.push(global),
+            Some(Extra::Function(function)) => self.unit.functions.push(function),
+            None => {}
+        }
     }
 
-    fn add_twist(&mut self) {
-        let ty = match self.twist {
-            Some(Twist::Type) => self.unusual(),
-            Some(Twist::Image) => self.any_image(),
-            Some(Twist::Handle) => self.any_handle(),
-            Some(Twist::Variadic) => self.scalar(Place::Memory),
-            Some(Twist::Variable) => return self.any_global(),
-            Some(Twist::Buffers) if !self.is_kernel() => return self.resource(),
-            Some(Twist::Addresses) if self.is_kernel() => return self.addresses(),
-            Some(Twist::Widths | Twist::Undefined | Twist::Degenerate) => return self.function(),
-            _ => return,
+    /// Draws what the twist needs, while there is still entropy for it.
+    fn twisted(&mut self) -> Option<Extra> {
+        match self.twist? {
+            Twist::Buffers if !self.is_kernel() => self.resource(),
+            Twist::Addresses if self.is_kernel() => self.addresses(),
+            Twist::Widths | Twist::Undefined | Twist::Degenerate => self.function(),
+            _ => {}
+        }
+        let ty = match self.twist? {
+            Twist::Type => self.unusual(),
+            Twist::Image => self.any_image(),
+            Twist::Handle => self.any_handle(),
+            Twist::Variadic => self.intern(Type::Float),
+            Twist::Variable => return Some(Extra::Global(self.any_global())),
+            _ => return None,
         };
         let (linkage, variadic) = (self.linkage(), self.is(Twist::Variadic));
         let parameters = vec![Parameter { ty, pointee: None, byval: false }];
-        self.unit.functions.push(Function { linkage, parameters, variadic, ..Function::default() });
+        Some(Extra::Function(Function { linkage, parameters, variadic, ..Function::default() }))
     }
 
     fn linkage(&mut self) -> Linkage {
         use Linkage::*;
         match self.is_library {
-            true => self.u.pick(&[External, External, Internal, Private, Hidden, Weak, LinkonceOdr]),
+            true => {
+                self.u.pick(&[External, External, Internal, Private, Hidden, Weak, LinkonceOdr])
+            }
             false => self.u.pick(&[Internal, Private, Hidden]),
         }
     }
@@ -179,17 +214,19 @@ impl Generator<'_, '_> {
             None if self.is_library => Linkage::External,
             None => Linkage::Hidden,
         };
-        let (constant, align) = (self.u.one_in(3), self.u.one_in(3).then(|| 1 << self.u.range(0, 12)));
+        let (constant, align) =
+            (self.u.one_in(3), self.u.one_in(3).then(|| 1 << self.u.range(0, 12)));
         self.unit.globals.push(Global { ty, space, initializer, linkage, constant, align });
     }
 
-    fn any_global(&mut self) {
+    fn any_global(&mut self) -> Global {
         let space = self.u.range(1, 13);
         let field = self.scalar(Place::Buffer);
         let ty = if space > 10 { self.structure(vec![field]) } else { field };
         let initializer = self.u.one_in(2).then(|| self.constant(ty, true));
-        let linkage = Linkage::Hidden;
-        self.unit.globals.push(Global { ty, space, initializer, linkage, constant: false, align: None });
+        let is_imported = space == 13 && initializer.is_none() && self.u.one_in(2);
+        let linkage = if is_imported { Linkage::External } else { Linkage::Hidden };
+        Global { ty, space, initializer, linkage, constant: false, align: None }
     }
 
     /// A global, and an aggregate that holds its address.
@@ -197,11 +234,20 @@ impl Generator<'_, '_> {
         let (pointer, other) = (self.intern(Type::Pointer(1)), self.scalar(Place::Memory));
         let aggregate = match self.u.range(0, 2) {
             0 => Type::Array { count: 2, element: pointer },
-            choice => Type::Struct { name: None, fields: vec![other, pointer], packed: choice == 2 },
+            choice => {
+                Type::Struct { name: None, fields: vec![other, pointer], packed: choice == 2 }
+            }
         };
         for ty in [other, self.intern(aggregate)] {
             let (initializer, linkage) = (Some(self.constant(ty, true)), self.linkage());
-            self.unit.globals.push(Global { ty, space: 1, initializer, linkage, constant: false, align: None });
+            self.unit.globals.push(Global {
+                ty,
+                space: 1,
+                initializer,
+                linkage,
+                constant: false,
+                align: None,
+            });
         }
     }
 
@@ -224,7 +270,11 @@ impl Generator<'_, '_> {
         let result = match self.u.range(0, 5) {
             5 if self.is_kernel() => {
                 let (ty, value) = self.address();
-                let is_deduced = matches!(value, Some(Constant::Global(at)) if self.is_deduced(self.unit.globals[at].ty));
+                let is_doubtful = |global: &Global| {
+                    matches!(global.initializer, None | Some(Constant::Undef | Constant::Poison))
+                        || self.is_deduced(global.ty)
+                };
+                let is_deduced = matches!(value, Some(Constant::Global(at)) if is_doubtful(&self.unit.globals[at]));
                 let is_plain = !is_deduced || self.is(Twist::Addresses);
                 value.filter(|_| is_plain).map(|value| Value { ty, value })
             }
@@ -233,7 +283,13 @@ impl Generator<'_, '_> {
         };
         let entry = result.is_none() && self.is_kernel() && self.u.one_in(3);
         let linkage = if entry { Linkage::External } else { self.linkage() };
-        self.unit.functions.push(Function { entry, linkage, parameters, result, ..Function::default() });
+        self.unit.functions.push(Function {
+            entry,
+            linkage,
+            parameters,
+            result,
+            ..Function::default()
+        });
     }
 
     fn value(&mut self) -> Value {
@@ -254,16 +310,33 @@ impl Generator<'_, '_> {
     fn call(&mut self) {
         let mut values: Vec<_> = (0..self.u.range(0, 3)).map(|_| self.value()).collect();
         values.retain(|value| !value.value.holds_address());
-        let parameters = values.iter().map(|value| Parameter { ty: value.ty, pointee: None, byval: false }).collect();
+        let parameters = values
+            .iter()
+            .map(|value| Parameter { ty: value.ty, pointee: None, byval: false })
+            .collect();
         let declared = self.is_library && self.u.one_in(3);
         let linkage = if declared { Linkage::External } else { self.linkage() };
         let result = self.u.one_in(2).then(|| self.value());
-        let result = result.map(|result| if declared { Value { value: Constant::Null, ..result } } else { result });
-        let call = Step::Call(self.unit.functions.len(), values.into_iter().map(|v| v.value).collect());
-        self.unit.functions.push(Function { declared, linkage, parameters, result, ..Function::default() });
+        let result =
+            result.map(
+                |result| if declared { Value { value: Constant::Null, ..result } } else { result },
+            );
+        let call =
+            Step::Call(self.unit.functions.len(), values.into_iter().map(|v| v.value).collect());
+        self.unit.functions.push(Function {
+            declared,
+            linkage,
+            parameters,
+            result,
+            ..Function::default()
+        });
         if self.u.one_in(2) {
             let linkage = self.linkage();
-            self.unit.functions.push(Function { linkage, steps: vec![call], ..Function::default() });
+            self.unit.functions.push(Function {
+                linkage,
+                steps: vec![call],
+                ..Function::default()
+            });
         } else {
             self.unit.functions[0].steps.push(call);
         }
@@ -276,13 +349,23 @@ impl Generator<'_, '_> {
         let is_plain = |f: &Function| {
             let mut parts = f.parameters.iter().map(|p| p.ty).chain(f.result.iter().map(|r| r.ty));
             let is_common = !f.declared && parts.all(is_simple);
-            !f.entry && !f.result.iter().any(|r| r.value.holds_address()) && (is_common || self.is(Twist::Functions))
+            !f.entry
+                && !f.result.iter().any(|r| r.value.holds_address())
+                && (is_common || self.is(Twist::Functions))
         };
         let plain: Vec<_> = (0..functions.len()).filter(|&at| is_plain(&functions[at])).collect();
         if self.unit.allows(FUNCTION_POINTERS) && !plain.is_empty() {
-            let (ty, initializer) = (self.intern(Type::Pointer(9)), Some(Constant::Function(self.u.pick(&plain))));
+            let (ty, initializer) =
+                (self.intern(Type::Pointer(9)), Some(Constant::Function(self.u.pick(&plain))));
             let linkage = self.linkage();
-            self.unit.globals.push(Global { ty, space: 1, initializer, linkage, constant: false, align: None });
+            self.unit.globals.push(Global {
+                ty,
+                space: 1,
+                initializer,
+                linkage,
+                constant: false,
+                align: None,
+            });
         } else {
             let bits = self.u.range(0, 1) | self.u.range(0, 4) << 1 | self.u.range(1, 2) << 4;
             self.unit.functions[0].steps.push(Step::Sampler(bits));

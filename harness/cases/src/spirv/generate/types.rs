@@ -26,7 +26,11 @@ impl Generator<'_, '_> {
     }
 
     pub(super) fn target(&mut self, name: &str, types: &[TypeId], integers: &[u32]) -> TypeId {
-        self.intern(Type::Target { name: format!("spirv.{name}"), types: types.into(), integers: integers.into() })
+        self.intern(Type::Target {
+            name: format!("spirv.{name}"),
+            types: types.into(),
+            integers: integers.into(),
+        })
     }
 
     pub(super) fn structure(&mut self, fields: Vec<TypeId>) -> TypeId {
@@ -74,7 +78,8 @@ impl Generator<'_, '_> {
     }
 
     pub(super) fn pointer(&mut self) -> TypeId {
-        let spaces: &[u32] = if self.is_kernel() { &[1, 0, 2, 3, 4, 5, 6, 7] } else { &[0, 3, 10, 7] };
+        let spaces: &[u32] =
+            if self.is_kernel() { &[1, 0, 2, 3, 4, 5, 6, 7] } else { &[0, 3, 10, 7] };
         let space = self.u.pick(spaces);
         self.intern(Type::Pointer(space))
     }
@@ -84,11 +89,17 @@ impl Generator<'_, '_> {
         match self.u.range(0, if depth == 0 { 5 } else { 11 }) {
             0..=2 => self.scalar(place),
             3 | 4 => self.vector(place),
-            _ if self.is(Twist::Addresses) && self.is_kernel() && depth < 2 => self.intern(Type::Pointer(1)),
+            _ if self.is(Twist::Addresses) && self.is_kernel() && depth < 2 => {
+                self.intern(Type::Pointer(1))
+            }
             5 if self.is_kernel() && place == Place::Memory => self.pointer(),
             5 => self.scalar(place),
             6..=8 => {
-                let count = if self.u.one_in(8) { self.u.pick(&[17, 255, 256, 1000]) } else { self.u.range(1, 4) };
+                let count = if self.u.one_in(8) {
+                    self.u.pick(&[17, 255, 256, 1000])
+                } else {
+                    self.u.range(1, 4)
+                };
                 let element = self.data(place, depth - 1);
                 // Instruction selection takes an aggregate in a register apart, element by element.
                 let count = if place == Place::Memory && depth == 3 { count } else { count.min(4) };
@@ -96,9 +107,16 @@ impl Generator<'_, '_> {
             }
             _ => {
                 let least = u32::from(!self.is(Twist::Degenerate) || place == Place::Buffer);
-                let fields: Vec<_> = (0..self.u.range(least, 3 * least + 1)).map(|_| self.data(place, depth - 1)).collect();
-                let name = self.u.one_in(3).then(|| format!("s{}", self.types.len())).map(|name| name.as_str().into());
-                let is_plain = self.is(Twist::Addresses) || !fields.iter().any(|&ty| self.is_deduced(ty));
+                let fields: Vec<_> = (0..self.u.range(least, 3 * least + 1))
+                    .map(|_| self.data(place, depth - 1))
+                    .collect();
+                let name = self
+                    .u
+                    .one_in(3)
+                    .then(|| format!("s{}", self.types.len()))
+                    .map(|name| name.as_str().into());
+                let is_plain =
+                    self.is(Twist::Addresses) || !fields.iter().any(|&ty| self.is_deduced(ty));
                 let packed = place != Place::Buffer && is_plain && self.u.one_in(5);
                 self.intern(Type::Struct { name, fields, packed })
             }
@@ -120,7 +138,11 @@ impl Generator<'_, '_> {
             7 => vector(2, self.intern(Type::Pointer(3)), false),
             8 => Type::Pointer(self.u.range(0, 15)),
             9 => vector(2, word, true),
-            10 => Type::Target { name: self.u.pick(&["spirv.Unknown", "other"]).into(), types: Vec::new(), integers: Vec::new() },
+            10 => Type::Target {
+                name: self.u.pick(&["spirv.Unknown", "other"]).into(),
+                types: Vec::new(),
+                integers: Vec::new(),
+            },
             _ => {
                 let sampler = self.target("Sampler", &[], &[]);
                 Type::Struct { name: None, fields: vec![word, sampler], packed: false }

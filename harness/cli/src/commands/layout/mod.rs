@@ -3,17 +3,12 @@ mod draw;
 mod facts;
 pub(super) mod side;
 
-use std::io::Read;
-
 use bitparity_engine::{Error, Result};
 use bitparity_ir::{Layouts, Release};
 use clap::Args;
 use side::{Side, Source};
 
 use crate::output;
-
-/// The most that is read from standard input.
-const MAX_INPUT: u64 = 16 << 20;
 
 /// Show how types lie in memory, or what differs between two layouts, triples or releases
 #[derive(Args)]
@@ -53,7 +48,7 @@ impl Layout {
         if count > 2 {
             return Err(Error("at most two layouts or triples, and two releases, compare".into()));
         }
-        let texts = self.texts()?;
+        let texts = crate::types::texts(&self.types)?;
         if count < 2 && texts.is_empty() {
             return Err(Error(
                 "give a type, or two layouts, triples or releases to compare".into(),
@@ -69,29 +64,6 @@ impl Layout {
             2 => compare::compare([side(0)?, side(1)?], &texts, self.json),
             _ => self.show(&side(0)?, &texts),
         }
-    }
-
-    fn texts(&self) -> Result<Vec<String>> {
-        let mut texts = Vec::new();
-        for text in &self.types {
-            if text != "-" {
-                texts.push(text.clone());
-                continue;
-            }
-            let (mut input, failed) =
-                (String::new(), |why| Error(format!("standard input: {why}")));
-            let read = std::io::stdin().take(MAX_INPUT + 1).read_to_string(&mut input);
-            if read.map_err(|error| failed(error.to_string()))? as u64 > MAX_INPUT {
-                return Err(failed(format!(
-                    "it is longer than the limit of {} MiB",
-                    MAX_INPUT >> 20
-                )));
-            }
-            let lines = input.trim_start_matches('\u{feff}').lines().map(str::trim);
-            let lines = lines.filter(|line| !line.is_empty() && !line.starts_with(';'));
-            texts.extend(lines.map(String::from));
-        }
-        Ok(texts)
     }
 
     fn show(&self, side: &Side, texts: &[String]) -> Result<u8> {

@@ -32,9 +32,14 @@ pub(super) struct Extent {
 }
 
 impl Module {
-    pub(super) fn contents_of(&self, instruction: &Instruction, notes: &[Note]) -> Result<Contents> {
+    pub(super) fn contents_of(
+        &self,
+        instruction: &Instruction,
+        notes: &[Note],
+    ) -> Result<Contents> {
         let op = instruction.op;
-        let is_physical = instruction.literal(0) == Some(StorageClass::PhysicalStorageBuffer as u32);
+        let is_physical =
+            instruction.literal(0) == Some(StorageClass::PhysicalStorageBuffer as u32);
         let is_image = matches!(op, Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage);
         let mut contents = Contents {
             struct_depth: 0,
@@ -47,10 +52,17 @@ impl Module {
             cooperative_matrix: op == Op::TypeCooperativeMatrixKHR,
             lacks_null: is_image
                 || op == Op::TypePointer && is_physical
-                || matches!(op, Op::TypeRuntimeArray | Op::TypeOpaque | Op::TypePipe | Op::TypePipeStorage),
-            explicit_layout: has_note(notes, Decoration::Offset) || has_note(notes, Decoration::ArrayStride),
+                || matches!(
+                    op,
+                    Op::TypeRuntimeArray | Op::TypeOpaque | Op::TypePipe | Op::TypePipeStorage
+                ),
+            explicit_layout: has_note(notes, Decoration::Offset)
+                || has_note(notes, Decoration::ArrayStride),
             extent: self.extent(instruction, notes),
         };
+        // The validator looks for these through pointers and signatures too.
+        let holds_matrix = |part| self.entry(part).contents.cooperative_matrix;
+        contents.cooperative_matrix |= instruction.uses().any(holds_matrix);
         if !matches!(op, Op::TypeStruct | Op::TypeArray | Op::TypeRuntimeArray | Op::TypeVector) {
             return Ok(contents);
         }
@@ -62,7 +74,6 @@ impl Module {
             contents.runtime_array |= part.runtime_array;
             contents.logical_pointer |= part.logical_pointer;
             contents.physical_pointer |= part.physical_pointer;
-            contents.cooperative_matrix |= part.cooperative_matrix;
             contents.lacks_null |= part.lacks_null;
             contents.explicit_layout |= part.explicit_layout;
         }
@@ -86,7 +97,8 @@ impl Module {
                 let element = of(instruction.id(0)?)?;
                 let stride = u64::from(notes.first()?.value()?);
                 let count = instruction.id(1).and_then(|length| self.integer_value(length));
-                let bytes = (count.unwrap_or(1) - 1).checked_mul(stride)?.checked_add(element.bytes)?;
+                let bytes =
+                    (count.unwrap_or(1) - 1).checked_mul(stride)?.checked_add(element.bytes)?;
                 let fits = stride > 0 && stride >= element.bytes && stride % element.align == 0;
                 fits.then_some(Extent { bytes, ..element })
             }
@@ -97,10 +109,13 @@ impl Module {
                 });
                 let mut placed: Vec<_> = placed.collect::<Option<_>>()?;
                 placed.sort_by_key(|&(offset, _)| offset);
-                let whole = (placed.len() == instruction.operands.len()).then_some(Extent { bytes: 0, align: 1 });
+                let whole = (placed.len() == instruction.operands.len())
+                    .then_some(Extent { bytes: 0, align: 1 });
                 placed.iter().try_fold(whole?, |whole, &(offset, member)| {
-                    let (bytes, align) = (offset.checked_add(member.bytes)?, whole.align.max(member.align));
-                    (offset >= whole.bytes && offset % member.align == 0).then_some(Extent { bytes, align })
+                    let (bytes, align) =
+                        (offset.checked_add(member.bytes)?, whole.align.max(member.align));
+                    (offset >= whole.bytes && offset % member.align == 0)
+                        .then_some(Extent { bytes, align })
                 })
             }
             _ => None,

@@ -1,6 +1,8 @@
 //! The sections of a module, in the order that the specification gives them.
 
-use spirv::{AddressingModel, Capability, ExecutionMode, ExecutionModel, MemoryModel, Op, SourceLanguage};
+use spirv::{
+    AddressingModel, Capability, ExecutionMode, ExecutionModel, MemoryModel, Op, SourceLanguage,
+};
 
 use super::Operand::{self, Literal, Text};
 use super::{Body, Id, Instruction, Module, text_of};
@@ -46,16 +48,30 @@ impl Module {
     pub fn instructions(&self) -> Vec<Instruction> {
         let mut out = self.preamble();
         let entries = || self.entries.iter().zip((1..).map(Id));
-        out.extend(entries().filter_map(|(entry, id)| Some(text_of(Op::Name, id, entry.name.as_ref()?))));
-        out.extend(entries().flat_map(|(entry, id)| entry.notes.iter().map(move |note| note.instruction(id))));
+        out.extend(
+            entries().filter_map(|(entry, id)| Some(text_of(Op::Name, id, entry.name.as_ref()?))),
+        );
+        out.extend(
+            entries()
+                .flat_map(|(entry, id)| entry.notes.iter().map(move |note| note.instruction(id))),
+        );
         let mut announced = vec![false; self.entries.len() + 1];
         for &id in &self.order {
             let is_first = !std::mem::replace(&mut announced[id.0 as usize], true);
-            out.push(if is_first && self.entry(id).is_forward { self.announcement(id) } else { self[id].clone() });
+            out.push(if is_first && self.entry(id).is_forward {
+                self.announcement(id)
+            } else {
+                self[id].clone()
+            });
         }
-        let (definitions, imports): (Vec<_>, Vec<_>) = self.functions.iter().partition(|body| body.label.is_some());
+        let (definitions, imports): (Vec<_>, Vec<_>) =
+            self.functions.iter().partition(|body| body.label.is_some());
         for body in imports.into_iter().chain(definitions) {
-            let ids = [&body.function].into_iter().chain(&body.parameters).chain(&body.label).chain(&body.calls);
+            let ids = [&body.function]
+                .into_iter()
+                .chain(&body.parameters)
+                .chain(&body.label)
+                .chain(&body.calls);
             out.extend(ids.map(|&id| self[id].clone()));
             let unreachable = || Instruction::new(Op::Unreachable, []);
             out.extend(body.label.map(|_| body.end.clone().unwrap_or_else(unreachable)));
@@ -78,17 +94,24 @@ impl Module {
     }
 
     fn announcement(&self, pointer: Id) -> Instruction {
-        Instruction::new(Op::TypeForwardPointer, [Operand::Id(pointer), self[pointer].operands[0].clone()])
+        Instruction::new(
+            Op::TypeForwardPointer,
+            [Operand::Id(pointer), self[pointer].operands[0].clone()],
+        )
     }
 
     fn preamble(&self) -> Vec<Instruction> {
-        let literals = |op, words: &[u32]| Instruction::new(op, words.iter().copied().map(Literal).collect::<Vec<_>>());
+        let literals = |op, words: &[u32]| {
+            Instruction::new(op, words.iter().copied().map(Literal).collect::<Vec<_>>())
+        };
         let capabilities = self.capabilities();
         let has = |capability| capabilities.contains(&capability);
         let addressing = match self.target.environment() {
             Environment::Spirv32 => AddressingModel::Physical32,
             Environment::Spirv64 => AddressingModel::Physical64,
-            _ if has(Capability::PhysicalStorageBufferAddresses) => AddressingModel::PhysicalStorageBuffer64,
+            _ if has(Capability::PhysicalStorageBufferAddresses) => {
+                AddressingModel::PhysicalStorageBuffer64
+            }
             _ => AddressingModel::Logical,
         };
         let (memory, source) = match self.is_kernel() {
@@ -96,8 +119,11 @@ impl Module {
             false if has(Capability::VulkanMemoryModel) => (MemoryModel::Vulkan, [0, 0]),
             false => (MemoryModel::GLSL450, [0, 0]),
         };
-        let mut out: Vec<_> = capabilities.iter().map(|&c| literals(Op::Capability, &[c as u32])).collect();
-        out.extend(self.extensions().map(|name| Instruction::new(Op::Extension, [Text(name.into())])));
+        let mut out: Vec<_> =
+            capabilities.iter().map(|&c| literals(Op::Capability, &[c as u32])).collect();
+        out.extend(
+            self.extensions().map(|name| Instruction::new(Op::Extension, [Text(name.into())])),
+        );
         out.push(literals(Op::MemoryModel, &[addressing as u32, memory as u32]));
         let entry_points = || self.functions.iter().filter(|body| body.is_entry_point);
         out.extend(entry_points().map(|body| self.entry_point(body)));
@@ -115,9 +141,13 @@ impl Module {
 
     /// From SPIR-V 1.4 on, an interface lists every global variable that may be used.
     fn entry_point(&self, body: &Body) -> Instruction {
-        let model = if self.is_kernel() { ExecutionModel::Kernel } else { ExecutionModel::GLCompute };
+        let model =
+            if self.is_kernel() { ExecutionModel::Kernel } else { ExecutionModel::GLCompute };
         let name = self.entry(body.function).name.clone().unwrap_or_default();
-        let mut entry_point = Instruction::new(Op::EntryPoint, [Literal(model as u32), Operand::Id(body.function), Text(name)]);
+        let mut entry_point = Instruction::new(
+            Op::EntryPoint,
+            [Literal(model as u32), Operand::Id(body.function), Text(name)],
+        );
         // Bodies use no variable that need be there, so a list that does not fit may be cut.
         let room = crate::limits::WORDS.saturating_sub(entry_point.word_count());
         entry_point.operands.extend(self.variables.iter().take(room).copied().map(Operand::Id));

@@ -16,10 +16,20 @@ const FIRST_INTEGER_FORMAT: u32 = ImageFormat::Rgba32i as u32;
 impl Asking<'_> {
     pub(super) fn image(&mut self, sampled_type: Id, image: &Instruction) -> Result<()> {
         let module = self.module;
-        let literals: Option<Vec<_>> = (1..image.operands.len()).map(|at| image.literal(at)).collect();
+        let literals: Option<Vec<_>> =
+            (1..image.operands.len()).map(|at| image.literal(at)).collect();
         let out_of_range = || Rule::Image.error("an operand of the image is out of range");
-        let Some(&[dim, 0..=2, arrayed @ 0..=1, multisampled @ 0..=1, sampled @ 0..=2, format, ref access @ ..]) =
-            literals.as_deref()
+        let Some(
+            &[
+                dim,
+                0..=2,
+                arrayed @ 0..=1,
+                multisampled @ 0..=1,
+                sampled @ 0..=2,
+                format,
+                ref access @ ..,
+            ],
+        ) = literals.as_deref()
         else {
             return Err(out_of_range());
         };
@@ -33,16 +43,15 @@ impl Asking<'_> {
         let (op, bits) = (module[sampled_type].op, module.bit_width(sampled_type));
         let is_scalar = matches!(op, Op::TypeVoid | Op::TypeInt | Op::TypeFloat);
         ensure!(is_scalar, Image, "an image's sampled type must be void, an integer or a float");
-        if (op, bits) == (Op::TypeInt, Some(64)) {
-            self.extended("a 64-bit image", Extension::ImageInt64, Capability::Int64ImageEXT)?;
-        }
         if module.is_vulkan() {
             let is_wide = bits == Some(32) || (op, bits) == (Op::TypeInt, Some(64));
             ensure!(is_wide, Image, "Vulkan samples only 32-bit numbers and 64-bit integers");
             let holds = match format as u32 {
                 0 => (op, bits),
                 ..FIRST_INTEGER_FORMAT => (Op::TypeFloat, Some(32)),
-                _ if matches!(format, ImageFormat::R64i | ImageFormat::R64ui) => (Op::TypeInt, Some(64)),
+                _ if matches!(format, ImageFormat::R64i | ImageFormat::R64ui) => {
+                    (Op::TypeInt, Some(64))
+                }
                 _ => (Op::TypeInt, Some(32)),
             };
             ensure!(holds == (op, bits), Image, "the format {format:?} has another sampled type");
@@ -52,7 +61,9 @@ impl Asking<'_> {
             ensure!(is_plain, Image, "Vulkan has no arrayed subpass data");
         }
         match access {
-            Some(AccessQualifier::ReadWrite) => self.kernel("an access qualifier", Capability::ImageReadWrite)?,
+            Some(AccessQualifier::ReadWrite) => {
+                self.kernel("an access qualifier", Capability::ImageReadWrite)?
+            }
             Some(_) => self.kernel("an access qualifier", Capability::ImageBasic)?,
             None if module.is_kernel() => self.capability(Capability::ImageBasic),
             None => {}
@@ -61,14 +72,23 @@ impl Asking<'_> {
         self.format(format)
     }
 
-    fn shape(&mut self, dim: Dim, arrayed: bool, multisampled: bool, storage: bool, format: ImageFormat) -> Result<()> {
+    fn shape(
+        &mut self,
+        dim: Dim,
+        arrayed: bool,
+        multisampled: bool,
+        storage: bool,
+        format: ImageFormat,
+    ) -> Result<()> {
         use Capability::*;
         let either = |stored, sampled| if storage { stored } else { sampled };
         match dim {
             Dim::Dim1D => self.capability(either(Image1D, Sampled1D)),
             Dim::DimBuffer => self.capability(either(ImageBuffer, SampledBuffer)),
             Dim::Dim2D | Dim::Dim3D => {}
-            Dim::DimCube if arrayed => self.shader("a cube", either(ImageCubeArray, SampledCubeArray))?,
+            Dim::DimCube if arrayed => {
+                self.shader("a cube", either(ImageCubeArray, SampledCubeArray))?
+            }
             Dim::DimCube => self.shader("a cube", Shader)?,
             Dim::DimRect => self.shader("a rectangle", either(ImageRect, SampledRect))?,
             Dim::DimSubpassData => {
@@ -77,7 +97,9 @@ impl Asking<'_> {
                 return self.shader("subpass data", InputAttachment);
             }
             Dim::DimTileImageDataEXT => {
-                return Err(Rule::Environment.error("tile images are for other stages than compute"));
+                return Err(
+                    Rule::Environment.error("tile images are for other stages than compute")
+                );
             }
         }
         if multisampled && storage {
@@ -107,7 +129,11 @@ impl Asking<'_> {
     pub(super) fn sampled_image(&mut self, image: Id) -> Result<()> {
         let image = &self.module[image];
         ensure!(image.op == Op::TypeImage, SampledImage, "only an image can be sampled");
-        ensure!(image.literal(5) != Some(STORAGE), SampledImage, "a storage image cannot be sampled");
+        ensure!(
+            image.literal(5) != Some(STORAGE),
+            SampledImage,
+            "a storage image cannot be sampled"
+        );
         // SPIR-V 1.6 took this away.
         let is_buffer = image.literal(1) == Some(Dim::DimBuffer as u32) && !self.module.is_kernel();
         ensure!(!is_buffer, SampledImage, "a buffer cannot be sampled");

@@ -111,7 +111,11 @@ pub(crate) struct Note {
 
 impl Note {
     pub(crate) fn new(decoration: Decoration, value: Option<u32>) -> Self {
-        Self { member: None, decoration, operands: value.map(Operand::Literal).into_iter().collect() }
+        Self {
+            member: None,
+            decoration,
+            operands: value.map(Operand::Literal).into_iter().collect(),
+        }
     }
 
     pub(crate) fn member(member: usize, decoration: Decoration, value: Option<u32>) -> Self {

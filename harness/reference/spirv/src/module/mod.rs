@@ -114,7 +114,11 @@ impl Module {
     }
 
     /// A type or constant that is not shared with any other, however alike.
-    pub(crate) fn declare_apart(&mut self, instruction: Instruction, notes: Vec<Note>) -> Result<Id> {
+    pub(crate) fn declare_apart(
+        &mut self,
+        instruction: Instruction,
+        notes: Vec<Note>,
+    ) -> Result<Id> {
         let needs = self.check(&instruction, &notes)?;
         let contents = self.contents_of(&instruction, &notes)?;
         let id = self.number(instruction, notes)?;
@@ -147,7 +151,12 @@ impl Module {
         self.plain(Op::TypePointer, [Operand::Literal(class as u32), Operand::Id(pointee)])
     }
 
-    pub(crate) fn constant(&mut self, op: Op, ty: Id, operands: impl Into<Vec<Operand>>) -> Result<Id> {
+    pub(crate) fn constant(
+        &mut self,
+        op: Op,
+        ty: Id,
+        operands: impl Into<Vec<Operand>>,
+    ) -> Result<Id> {
         self.declare(Instruction::typed(op, ty, operands), Vec::new())
     }
 
@@ -216,7 +225,11 @@ impl Module {
     }
 
     /// Declares a capability, and perhaps an extension, that nothing in the module shows a need for.
-    pub(crate) fn require(&mut self, capability: Capability, extension: Option<&str>) -> Result<()> {
+    pub(crate) fn require(
+        &mut self,
+        capability: Capability,
+        extension: Option<&str>,
+    ) -> Result<()> {
         if let Some(name) = extension {
             check_encoding(&Instruction::new(Op::Extension, [Operand::Text(name.into())]))?;
             self.needs.extensions.insert(name.into());
@@ -272,7 +285,12 @@ fn text_of(op: Op, id: Id, text: &str) -> Instruction {
 
 fn check_encoding(instruction: &Instruction) -> Result<()> {
     let (words, limit) = (instruction.word_count(), limits::WORDS);
-    ensure!(words <= limit, Limit, "Op{:?} needs {words} words, of {limit} at most", instruction.op);
+    ensure!(
+        words <= limit,
+        Limit,
+        "Op{:?} needs {words} words, of {limit} at most",
+        instruction.op
+    );
     let has_zero = |operand: &Operand| matches!(operand, Operand::Text(t) if t.contains('\0'));
     ensure!(!instruction.operands.iter().any(has_zero), Limit, "a string cannot have a zero byte");
     Ok(())

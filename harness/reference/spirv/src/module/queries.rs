@@ -105,9 +105,9 @@ impl Module {
             (Some(first), Some(second)) => first == second,
             (Some(_), None) => self.is_scalar_or_vector_of(second, Op::TypeInt),
             (None, Some(_)) => self.is_scalar_or_vector_of(first, Op::TypeInt),
-            (None, None) => {
-                self.total_bit_width(first).is_some_and(|bits| self.total_bit_width(second) == Some(bits))
-            }
+            (None, None) => self
+                .total_bit_width(first)
+                .is_some_and(|bits| self.total_bit_width(second) == Some(bits)),
         }
     }
 

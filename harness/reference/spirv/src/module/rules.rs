@@ -49,7 +49,11 @@ impl Asking<'_> {
         match (op, &instruction.operands[..]) {
             (Op::TypeVoid | Op::TypeBool, []) => {}
             (Op::TypeInt, &[Literal(bits), Literal(signed @ (0 | 1))]) => {
-                ensure!(signed == 0 || !module.is_kernel(), Environment, "a kernel has no signed type");
+                ensure!(
+                    signed == 0 || !module.is_kernel(),
+                    Environment,
+                    "a kernel has no signed type"
+                );
                 self.integer(bits)?;
             }
             (Op::TypeFloat, &[Literal(bits)]) => match bits {
@@ -66,7 +70,11 @@ impl Asking<'_> {
                 let of_floats = module[column].op == Op::TypeVector
                     && module.is_scalar_or_vector_of(column, Op::TypeFloat);
                 ensure!(of_floats, Matrix, "a matrix's columns must be vectors of floats");
-                ensure!((2..=4).contains(&count), Matrix, "a matrix has 2 to 4 columns, not {count}");
+                ensure!(
+                    (2..=4).contains(&count),
+                    Matrix,
+                    "a matrix has 2 to 4 columns, not {count}"
+                );
                 self.shader("a matrix", Capability::Matrix)?;
             }
             (Op::TypeArray, &[Of(element), Of(length)]) => {
@@ -78,16 +86,18 @@ impl Asking<'_> {
                 ensure!(!module.is_kernel(), RuntimeArray, "a runtime array is only for shaders");
                 self.element(element)?;
             }
-            (Op::TypeStruct, _) if all_ids => self.structure(&parts().collect::<Vec<_>>(), notes)?,
+            (Op::TypeStruct, _) if all_ids => {
+                self.structure(&parts().collect::<Vec<_>>(), notes)?
+            }
             (Op::TypeOpaque, [Text(_)]) => self.kernel("an opaque struct", Capability::Kernel)?,
             (Op::TypePointer, &[Literal(class), Of(pointee)]) => {
                 let unknown = || Rule::Parameters.error(format!("{class} is no storage class"));
                 let class = StorageClass::from_u32(class).ok_or_else(unknown)?;
                 ensure!(module[pointee].op.is_type(), Element, "a pointer must point to a type");
                 self.storage_class(class)?;
-                let half = Instruction::new(Op::TypeFloat, [Literal(16)]);
-                let component = &module[module.component(pointee)];
-                if module.is_kernel() && (component.op, &component.operands) == (half.op, &half.operands) {
+                let is_half = module[pointee].op == Op::TypeFloat
+                    && module[pointee].operands == [Literal(16)];
+                if module.is_kernel() && is_half {
                     self.capability(Capability::Float16Buffer);
                 }
             }
@@ -101,12 +111,17 @@ impl Asking<'_> {
             (Op::TypeSampler, []) if module.is_kernel() => self.capability(Capability::ImageBasic),
             (Op::TypeSampler, []) => {}
             (Op::TypeEvent, []) => self.kernel("an event", Capability::Kernel)?,
-            (Op::TypeDeviceEvent, []) => self.kernel("a device event", Capability::DeviceEnqueue)?,
+            (Op::TypeDeviceEvent, []) => {
+                self.kernel("a device event", Capability::DeviceEnqueue)?
+            }
             (Op::TypeQueue, []) => self.kernel("a queue", Capability::DeviceEnqueue)?,
             (Op::TypeReserveId, []) => self.kernel("a reservation", Capability::Pipes)?,
             (Op::TypePipe, [Literal(0..=2)]) => self.kernel("a pipe", Capability::Pipes)?,
             (Op::TypePipeStorage, []) => self.kernel("pipe storage", Capability::PipeStorage)?,
-            (Op::TypeCooperativeMatrixKHR, &[Of(element), Of(scope), Of(rows), Of(columns), Of(role)]) => {
+            (
+                Op::TypeCooperativeMatrixKHR,
+                &[Of(element), Of(scope), Of(rows), Of(columns), Of(role)],
+            ) => {
                 self.cooperative_matrix(element, [scope, rows, columns, role])?;
             }
             // What a later extension's type needs is for its user to declare.
@@ -137,7 +152,8 @@ impl Asking<'_> {
     }
 
     fn vector(&mut self, element: Id, count: u32) -> Result<()> {
-        let is_scalar = matches!(self.module[element].op, Op::TypeBool | Op::TypeInt | Op::TypeFloat);
+        let is_scalar =
+            matches!(self.module[element].op, Op::TypeBool | Op::TypeInt | Op::TypeFloat);
         ensure!(is_scalar, Element, "a vector's components must be booleans, integers or floats");
         let lengths = if self.module.is_kernel() { "2, 3, 4, 8 or 16" } else { "2, 3 or 4" };
         match count {
@@ -197,7 +213,11 @@ impl Asking<'_> {
             operands.map(|id| module.integer_value(id).and_then(|value| u32::try_from(value).ok()));
         let is_known = scope.and_then(Scope::from_u32).is_some()
             && role.and_then(CooperativeMatrixUse::from_u32).is_some();
-        ensure!(is_known && rows.and(columns).is_some(), Parameters, "{what} has no such scope or use");
+        ensure!(
+            is_known && rows.and(columns).is_some(),
+            Parameters,
+            "{what} has no such scope or use"
+        );
         if module[element].op == Op::TypeFloat && module[element].operands.len() > 1 {
             self.capability(Capability::BFloat16CooperativeMatrixKHR);
         }

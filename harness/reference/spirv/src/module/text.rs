@@ -37,7 +37,11 @@ impl Module {
                 }
                 Operand::Literal(word) if is_constant => write!(text, " !{word:#x}"),
                 Operand::Literal(word) => {
-                    write!(text, " {}", enumerant(instruction, at, *word).unwrap_or(word.to_string()))
+                    write!(
+                        text,
+                        " {}",
+                        enumerant(instruction, at, *word).unwrap_or(word.to_string())
+                    )
                 }
             };
         }
@@ -59,9 +63,15 @@ fn enumerant(instruction: &Instruction, at: usize, word: u32) -> Option<String> 
         (Op::ExecutionMode, 1) => name(ExecutionMode::from_u32(word)),
         (Op::Source, 0) => name(SourceLanguage::from_u32(word)),
         (Op::Decorate, 1) | (Op::MemberDecorate, 2) => name(Decoration::from_u32(word)),
-        (Op::Decorate, 3) if decorates(Decoration::LinkageAttributes) => name(LinkageType::from_u32(word)),
-        (Op::Decorate, 2) if decorates(Decoration::FuncParamAttr) => name(FunctionParameterAttribute::from_u32(word)),
-        (Op::TypePointer | Op::Variable, 0) | (Op::TypeForwardPointer, 1) => name(StorageClass::from_u32(word)),
+        (Op::Decorate, 3) if decorates(Decoration::LinkageAttributes) => {
+            name(LinkageType::from_u32(word))
+        }
+        (Op::Decorate, 2) if decorates(Decoration::FuncParamAttr) => {
+            name(FunctionParameterAttribute::from_u32(word))
+        }
+        (Op::TypePointer | Op::Variable, 0) | (Op::TypeForwardPointer, 1) => {
+            name(StorageClass::from_u32(word))
+        }
         (Op::TypeFloat, 1) => name(FPEncoding::from_u32(word)),
         (Op::TypeImage, 1) => name(Dim::from_u32(word)).map(|name| name["Dim".len()..].into()),
         (Op::TypeImage, 6) => name(ImageFormat::from_u32(word)),

@@ -9,7 +9,12 @@ use crate::{Rule, limits};
 
 impl Module {
     /// Adds a variable, of a pointer type that has its pointee.
-    pub(crate) fn variable(&mut self, pointer: Id, initializer: Option<Id>, mut notes: Vec<Note>) -> Result<Id> {
+    pub(crate) fn variable(
+        &mut self,
+        pointer: Id,
+        initializer: Option<Id>,
+        mut notes: Vec<Note>,
+    ) -> Result<Id> {
         let (Some(class), Some(ty)) = (self.storage_class(pointer), self.pointee(pointer)) else {
             return Err(Rule::Variable.error("the type of a variable must be a pointer"));
         };
@@ -18,10 +23,13 @@ impl Module {
         self.check_variable(class, ty, &notes)?;
         initializer.iter().try_for_each(|&value| self.check_initializer(class, value))?;
         let needs = self.check_symbol(&notes, false)?;
-        if self.entry(ty).contents.physical_pointer && self[self.innermost(ty)].op == Op::TypePointer {
+        if self.entry(ty).contents.physical_pointer
+            && self[self.innermost(ty)].op == Op::TypePointer
+        {
             notes.push(Note::new(Decoration::AliasedPointer, None));
         }
-        let operands = [Operand::Literal(class as u32)].into_iter().chain(initializer.map(Operand::Id));
+        let operands =
+            [Operand::Literal(class as u32)].into_iter().chain(initializer.map(Operand::Id));
         let variable = Instruction::typed(Op::Variable, pointer, operands.collect::<Vec<_>>());
         let id = self.number(variable, notes)?;
         self.needs.extend(needs);
@@ -32,18 +40,28 @@ impl Module {
 
     /// The element of an array, at any depth.
     fn innermost(&self, mut ty: Id) -> Id {
-        while let (Op::TypeArray | Op::TypeRuntimeArray, Some(element)) = (self[ty].op, self[ty].id(0)) {
+        while let (Op::TypeArray | Op::TypeRuntimeArray, Some(element)) =
+            (self[ty].op, self[ty].id(0))
+        {
             ty = element;
         }
         ty
     }
 
     fn check_variable(&self, class: StorageClass, ty: Id, notes: &[Note]) -> Result<()> {
-        let is_global = !matches!(class, Function | Generic | PhysicalStorageBuffer | CodeSectionINTEL);
+        let is_global =
+            !matches!(class, Function | Generic | PhysicalStorageBuffer | CodeSectionINTEL);
         ensure!(is_global, Variable, "no global variable has the storage class {class:?}");
         let (op, contents) = (self[ty].op, &self.entry(ty).contents);
-        ensure!(!matches!(op, Op::TypeVoid | Op::TypeFunction), Variable, "no variable is an Op{op:?}");
-        let is_private = matches!(class, Workgroup | CrossWorkgroup | Private | UniformConstant | Input | Output);
+        ensure!(
+            !matches!(op, Op::TypeVoid | Op::TypeFunction),
+            Variable,
+            "no variable is an Op{op:?}"
+        );
+        let is_private = matches!(
+            class,
+            Workgroup | CrossWorkgroup | Private | UniformConstant | Input | Output
+        );
         let is_hidden = is_private && !matches!(class, Input | Output);
         ensure!(!contents.boolean || is_hidden, Variable, "a boolean cannot live in {class:?}");
         let fits = !contents.cooperative_matrix || class == Private;
@@ -57,7 +75,11 @@ impl Module {
         let is_block = self.has_note(inner, Decoration::Block);
         if is_buffer && is_block {
             let is_laid_out = self.entry(inner).contents.extent.is_some();
-            ensure!(is_laid_out, Layout, "a buffer needs offsets and strides that align and do not overlap");
+            ensure!(
+                is_laid_out,
+                Layout,
+                "a buffer needs offsets and strides that align and do not overlap"
+            );
         }
         if !self.is_vulkan() {
             return Ok(());
@@ -68,7 +90,11 @@ impl Module {
         let needs_binding = matches!(class, Uniform | StorageBuffer | UniformConstant);
         ensure!(is_bound || !needs_binding, Variable, "in Vulkan {class:?} needs a binding");
         let fits = contents.opaque == (class == UniformConstant);
-        ensure!(fits, Variable, "in Vulkan images and samplers, and only they, are UniformConstant");
+        ensure!(
+            fits,
+            Variable,
+            "in Vulkan images and samplers, and only they, are UniformConstant"
+        );
         let fits = !contents.runtime_array || matches!(class, StorageBuffer | UniformConstant);
         ensure!(fits, RuntimeArray, "in Vulkan {class:?} holds no runtime array");
         Ok(())

@@ -48,13 +48,19 @@ impl Lowering<'_> {
             ("ReserveId", [], []) => self.module.plain(Op::TypeReserveId, []),
             ("PipeStorage", [], []) => self.module.plain(Op::TypePipeStorage, []),
             ("Pipe", [], &[access]) => self.module.plain(Op::TypePipe, [Operand::Literal(access)]),
-            ("CooperativeMatrixKHR", &[element], [_, _, _, _]) => self.cooperative_matrix(element, integers),
-            ("VulkanBuffer", &[content], &[class, writable]) => self.buffer(content, class, writable != 0),
+            ("CooperativeMatrixKHR", &[element], [_, _, _, _]) => {
+                self.cooperative_matrix(element, integers)
+            }
+            ("VulkanBuffer", &[content], &[class, writable]) => {
+                self.buffer(content, class, writable != 0)
+            }
             ("PushConstant", &[content], []) => {
                 let offsets = self.layout(content)?.offsets;
                 self.structure(content, Some(&offsets), vec![Note::new(Decoration::Block, None)])
             }
-            ("Layout", &[content], [_, offsets @ ..]) if self.types[content].parts().count() == offsets.len() => {
+            ("Layout", &[content], [_, offsets @ ..])
+                if self.types[content].parts().count() == offsets.len() =>
+            {
                 let offsets: Vec<u64> = offsets.iter().copied().map(u64::from).collect();
                 self.structure(content, Some(&offsets), Vec::new())
             }
@@ -97,9 +103,11 @@ impl Lowering<'_> {
     /// A buffer is a pointer to a block whose one member is its content.
     fn buffer(&mut self, content: TypeId, class: u32, writable: bool) -> Result<Id> {
         let class = StorageClass::from_u32(class).filter(|&class| has_layout(class));
-        let class = class.ok_or_else(|| Rule::Parameters.error("its storage class is no buffer's"))?;
+        let class =
+            class.ok_or_else(|| Rule::Parameters.error("its storage class is no buffer's"))?;
         let block = Instruction::new(Op::TypeStruct, [Operand::Id(self.ty(content, true)?)]);
-        let mut notes = vec![Note::new(Decoration::Block, None), Note::member(0, Decoration::Offset, Some(0))];
+        let mut notes =
+            vec![Note::new(Decoration::Block, None), Note::member(0, Decoration::Offset, Some(0))];
         notes.extend((!writable).then(|| Note::member(0, Decoration::NonWritable, None)));
         let block = self.module.declare(block, notes)?;
         self.module.pointer(class, block)
@@ -107,7 +115,8 @@ impl Lowering<'_> {
 
     fn inline(&mut self, opcode: u32, operands: &[TypeId]) -> Result<Id> {
         let op = Op::from_u32(opcode).filter(|&op| op.is_type() && op != Op::TypeForwardPointer);
-        let op = op.ok_or_else(|| Rule::Parameters.error(format!("opcode {opcode} declares no type")))?;
+        let op =
+            op.ok_or_else(|| Rule::Parameters.error(format!("opcode {opcode} declares no type")))?;
         let operands = operands.iter().map(|&operand| self.operand(operand));
         let operands = operands.collect::<Result<Vec<_>>>()?;
         self.module.plain(op, operands)
@@ -119,7 +128,11 @@ impl Lowering<'_> {
                 ("spirv.Literal", [], &[value]) => return Ok(Operand::Literal(value)),
                 ("spirv.IntegralConstant", &[ty], &[value]) => {
                     let ty = self.ty(ty, false)?;
-                    ensure!(self.module[ty].op == Op::TypeInt, Parameters, "its constant is no integer");
+                    ensure!(
+                        self.module[ty].op == Op::TypeInt,
+                        Parameters,
+                        "its constant is no integer"
+                    );
                     return self.integer(ty, value).map(Operand::Id);
                 }
                 _ => {}

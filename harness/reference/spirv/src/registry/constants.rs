@@ -66,7 +66,12 @@ impl Registry {
     }
 
     /// Declares a constant sampler.
-    pub fn sampler(&mut self, addressing: SamplerAddressingMode, normalized: bool, filter: SamplerFilterMode) -> Result<Id> {
+    pub fn sampler(
+        &mut self,
+        addressing: SamplerAddressingMode,
+        normalized: bool,
+        filter: SamplerFilterMode,
+    ) -> Result<Id> {
         self.attempt(|registry| {
             let ty = registry.module.plain(Op::TypeSampler, [])?;
             let operands = [addressing as u32, normalized.into(), filter as u32];
@@ -83,8 +88,11 @@ impl Registry {
                 let unknown = || Rule::Constant.error(format!("{id} is no variable or function"));
                 self.typed_pointer(pointee.ok_or_else(unknown)?, space)
             }
-            (Type::Struct { fields, packed, .. }, Constant::Aggregate(parts)) if fields.len() == parts.len() => {
-                let deduced = fields.iter().zip(parts).map(|(&field, part)| self.deduce(field, part));
+            (Type::Struct { fields, packed, .. }, Constant::Aggregate(parts))
+                if fields.len() == parts.len() =>
+            {
+                let deduced =
+                    fields.iter().zip(parts).map(|(&field, part)| self.deduce(field, part));
                 let deduced = deduced.collect::<Result<Vec<_>>>()?;
                 match deduced == fields {
                     true => Ok(ty),
@@ -112,7 +120,8 @@ impl Registry {
     fn build_here(&mut self, ty: TypeId, constant: &Constant, is_part: bool) -> Result<Id> {
         let lowered = self.lower(ty)?;
         let op = self.module[lowered].op;
-        let is_scalar = matches!(op, Op::TypeBool | Op::TypeInt | Op::TypeFloat);
+        let is_scalar = matches!(op, Op::TypeBool | Op::TypeInt | Op::TypeFloat)
+            && !matches!(self.types[ty], Type::Vector { .. });
         match constant {
             Constant::Undef | Constant::Poison => self.module.constant(Op::Undef, lowered, []),
             Constant::Null if is_scalar => self.scalar(lowered, 0),
@@ -120,10 +129,16 @@ impl Registry {
             Constant::Bits(bits) => {
                 let width = match self.types[ty] {
                     Type::Integer(width) => width,
-                    Type::Half | Type::Bfloat | Type::Float | Type::Double => self.module.bit_width(lowered).unwrap_or(0),
+                    Type::Half | Type::Bfloat | Type::Float | Type::Double => {
+                        self.module.bit_width(lowered).unwrap_or(0)
+                    }
                     _ => return Err(Rule::Constant.error("it is no integer or float")),
                 };
-                ensure!(bits.checked_shr(width).unwrap_or(0) == 0, Constant, "{bits} does not fit it");
+                ensure!(
+                    bits.checked_shr(width).unwrap_or(0) == 0,
+                    Constant,
+                    "{bits} does not fit it"
+                );
                 self.scalar(lowered, *bits)
             }
             Constant::Address(id) => self.address(ty, lowered, *id, is_part),
@@ -145,11 +160,18 @@ impl Registry {
         let (count, fields) = match &self.types[ty] {
             Type::Vector { count, element, .. } => (u64::from(*count), vec![*element]),
             Type::Array { count, element } => (*count, vec![*element]),
-            Type::Struct { fields, .. } if matches!(constant, Constant::Aggregate(_)) => (fields.len() as u64, fields.clone()),
+            Type::Struct { fields, .. } if matches!(constant, Constant::Aggregate(_)) => {
+                (fields.len() as u64, fields.clone())
+            }
             _ => return Err(Rule::Constant.error("it has no elements of this kind")),
         };
         if let Constant::Aggregate(parts) = constant {
-            ensure!(parts.len() as u64 == count, Constant, "it has {count} elements, not {}", parts.len());
+            ensure!(
+                parts.len() as u64 == count,
+                Constant,
+                "it has {count} elements, not {}",
+                parts.len()
+            );
         }
         if constant.is_null() || constant.is_undef() {
             let whole = if constant.is_null() { Constant::Null } else { Constant::Undef };
@@ -158,17 +180,29 @@ impl Registry {
         let limit = crate::limits::WORDS - 3;
         ensure!(count <= limit as u64, Limit, "{count} elements are more than {limit}");
         let parts = fields.iter().cycle().zip(distinct_parts(constant));
-        let parts = parts.map(|(&field, part)| self.build(field, part, true)).collect::<Result<Vec<_>>>()?;
+        let parts = parts
+            .map(|(&field, part)| self.build(field, part, true))
+            .collect::<Result<Vec<_>>>()?;
         if let (Type::Vector { .. }, [only], 1) = (&self.types[ty], &parts[..], count) {
             return Ok(*only);
         }
         let fits = self.module[lowered].op != Op::TypeStruct
-            || self.module[lowered].uses().zip(&parts).all(|(member, &part)| self.module[part].ty == Some(member));
+            || self.module[lowered]
+                .uses()
+                .zip(&parts)
+                .all(|(member, &part)| self.module[part].ty == Some(member));
         ensure!(fits, Constant, "an element has another type than its member");
         // What holds an address is known only when the module is specialized.
-        let is_special = |&part: &Id| matches!(self.module[part].op, Op::SpecConstantOp | Op::SpecConstantComposite);
-        let op = if parts.iter().any(is_special) { Op::SpecConstantComposite } else { Op::ConstantComposite };
-        let operands: Vec<_> = parts.into_iter().map(Operand::Id).cycle().take(count as usize).collect();
+        let is_special = |&part: &Id| {
+            matches!(self.module[part].op, Op::SpecConstantOp | Op::SpecConstantComposite)
+        };
+        let op = if parts.iter().any(is_special) {
+            Op::SpecConstantComposite
+        } else {
+            Op::ConstantComposite
+        };
+        let operands: Vec<_> =
+            parts.into_iter().map(Operand::Id).cycle().take(count as usize).collect();
         self.module.constant(op, lowered, operands)
     }
 
@@ -185,12 +219,20 @@ impl Registry {
             Op::Function => {
                 let signature = self.module[symbol].id(1).expect("a function has a type");
                 let pointer = self.module.pointer(StorageClass::CodeSectionINTEL, signature)?;
-                self.module.constant(Op::ConstantFunctionPointerINTEL, pointer, [Operand::Id(symbol)])?
+                self.module.constant(
+                    Op::ConstantFunctionPointerINTEL,
+                    pointer,
+                    [Operand::Id(symbol)],
+                )?
             }
             _ => return Err(Rule::Constant.error(format!("{symbol} is no variable or function"))),
         };
         let own = self.module[value].ty.expect("both have a type");
-        ensure!(self.module.storage_class(own) == Some(class), Constant, "{symbol} is not in {class:?}");
+        ensure!(
+            self.module.storage_class(own) == Some(class),
+            Constant,
+            "{symbol} is not in {class:?}"
+        );
         if own == lowered && !(is_part && value == symbol) {
             return Ok(value);
         }

@@ -49,7 +49,15 @@ impl Global {
     /// The declaration of an external variable.
     pub fn new(name: &str, ty: TypeId, address_space: u32) -> Self {
         let (name, linkage) = (name.into(), Linkage::External);
-        Self { name, ty, address_space, linkage, is_constant: false, alignment: None, initializer: None }
+        Self {
+            name,
+            ty,
+            address_space,
+            linkage,
+            is_constant: false,
+            alignment: None,
+            initializer: None,
+        }
     }
 }
 
@@ -74,9 +82,14 @@ impl Registry {
         })
     }
 
-    fn symbol(&mut self, name: &str, define: impl FnOnce(&mut Self) -> Result<(Id, TypeId)>) -> Result<Id> {
+    fn symbol(
+        &mut self,
+        name: &str,
+        define: impl FnOnce(&mut Self) -> Result<(Id, TypeId)>,
+    ) -> Result<Id> {
         self.check_symbol(name, Rule::Variable)?;
-        let (id, ty) = self.attempt(define).map_err(|error| error.at(|| format!("the variable {name:?}")))?;
+        let (id, ty) =
+            self.attempt(define).map_err(|error| error.at(|| format!("the variable {name:?}")))?;
         self.record(id, ty, name);
         Ok(id)
     }
@@ -90,7 +103,8 @@ impl Registry {
 
     fn define(&mut self, global: &Global) -> Result<(Id, TypeId)> {
         let class = storage_class(&self.module, global.address_space)?;
-        let definition = global.initializer.as_ref().filter(|_| global.linkage != Linkage::AvailableExternally);
+        let definition =
+            global.initializer.as_ref().filter(|_| global.linkage != Linkage::AvailableExternally);
         let ty = definition.map_or(Ok(global.ty), |value| self.deduce(global.ty, value))?;
         let pointer = match class {
             StorageClass::PushConstant => {
@@ -104,12 +118,18 @@ impl Registry {
         let value = value.map(|value| self.build(ty, value, false)).transpose()?;
         let fits = value.is_none_or(|value| self.module[value].ty == self.module.pointee(pointer));
         ensure!(fits, Initializer, "a variable in {class:?} cannot have an initializer");
-        let mut notes: Vec<_> = self.linkage(&global.name, global.linkage, definition.is_some()).into_iter().collect();
+        let mut notes: Vec<_> =
+            self.linkage(&global.name, global.linkage, definition.is_some()).into_iter().collect();
         if self.module.is_kernel() {
             let is_valid = global.alignment.is_none_or(u32::is_power_of_two);
             ensure!(is_valid, Variable, "an alignment must be a power of two");
             notes.extend(global.is_constant.then(|| Note::new(Decoration::Constant, None)));
-            notes.extend(global.alignment.filter(|&bytes| bytes > 1).map(|bytes| Note::new(Decoration::Alignment, Some(bytes))));
+            notes.extend(
+                global
+                    .alignment
+                    .filter(|&bytes| bytes > 1)
+                    .map(|bytes| Note::new(Decoration::Alignment, Some(bytes))),
+            );
         }
         Ok((self.module.variable(pointer, value, notes)?, ty))
     }
@@ -118,7 +138,12 @@ impl Registry {
         let kind = match linkage {
             Linkage::Internal => return None,
             _ if !is_defined => LinkageType::Import,
-            Linkage::LinkOnceOdr if self.module.is_kernel() && self.module.target().allows(Extension::LinkOnceOdr) => LinkageType::LinkOnceODR,
+            Linkage::LinkOnceOdr
+                if self.module.is_kernel()
+                    && self.module.target().allows(Extension::LinkOnceOdr) =>
+            {
+                LinkageType::LinkOnceODR
+            }
             _ => LinkageType::Export,
         };
         let operands = vec![Operand::Text(name.into()), Operand::Literal(kind as u32)];

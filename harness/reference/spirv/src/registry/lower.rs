@@ -77,7 +77,11 @@ pub(super) fn storage_class(module: &Module, space: u32) -> Result<StorageClass>
         11 => StorageBuffer,
         12 => Uniform,
         13 => PushConstant,
-        _ => return Err(Rule::AddressSpace.error(format!("address space {space} is no storage class"))),
+        _ => {
+            return Err(
+                Rule::AddressSpace.error(format!("address space {space} is no storage class"))
+            );
+        }
     })
 }
 
@@ -89,7 +93,9 @@ impl Lowering<'_> {
             return Ok(id);
         }
         let types = self.types;
-        let id = self.create(ty, explicit).map_err(|error| error.at(|| format!("`{}`", types.brief(ty))))?;
+        let id = self
+            .create(ty, explicit)
+            .map_err(|error| error.at(|| format!("`{}`", types.brief(ty))))?;
         self.lowered.ids.insert(key, id);
         self.lowered.journal.push(key);
         self.lowered.origins.entry(id).or_insert(ty);
@@ -97,7 +103,8 @@ impl Lowering<'_> {
     }
 
     fn create(&mut self, ty: TypeId, explicit: bool) -> Result<Id> {
-        let float = |module: &mut Module, bits| module.plain(Op::TypeFloat, [Operand::Literal(bits)]);
+        let float =
+            |module: &mut Module, bits| module.plain(Op::TypeFloat, [Operand::Literal(bits)]);
         match &self.types[ty] {
             Type::Void => self.module.plain(Op::TypeVoid, []),
             Type::Integer(1) => self.module.plain(Op::TypeBool, []),
@@ -105,12 +112,15 @@ impl Lowering<'_> {
             Type::Half => float(self.module, 16),
             Type::Float => float(self.module, 32),
             Type::Double => float(self.module, 64),
-            Type::Bfloat => self.module.plain(Op::TypeFloat, [16, FPEncoding::BFloat16KHR as u32].map(Operand::Literal)),
+            Type::Bfloat => self
+                .module
+                .plain(Op::TypeFloat, [16, FPEncoding::BFloat16KHR as u32].map(Operand::Literal)),
             Type::X86Fp80 | Type::Fp128 | Type::PpcFp128 => {
                 Err(Rule::FloatFormat.error("SPIR-V has no float of more than 64 bits"))
             }
             Type::Pointer(space) => {
-                let (class, byte) = (storage_class(self.module, *space)?, self.module.integer(8, false)?);
+                let (class, byte) =
+                    (storage_class(self.module, *space)?, self.module.integer(8, false)?);
                 self.module.pointer(class, byte)
             }
             Type::Vector { count: 1, element, scalable: false } => self.ty(*element, explicit),
@@ -120,10 +130,13 @@ impl Lowering<'_> {
             }
             Type::Array { count, element } => self.array(*count, *element, explicit),
             Type::Struct { .. } => {
-                let offsets = explicit.then(|| self.layout(ty)).transpose()?.map(|layout| layout.offsets);
+                let offsets =
+                    explicit.then(|| self.layout(ty)).transpose()?.map(|layout| layout.offsets);
                 self.structure(ty, offsets.as_deref(), Vec::new())
             }
-            Type::Opaque(name) => self.module.plain(Op::TypeOpaque, [Operand::Text(text_of(name).into())]),
+            Type::Opaque(name) => {
+                self.module.plain(Op::TypeOpaque, [Operand::Text(text_of(name).into())])
+            }
             Type::Function { result, parameters, variadic } => {
                 ensure!(!variadic, Variadic, "SPIR-V has no variadic function");
                 let parts = [result].into_iter().chain(parameters);
@@ -139,7 +152,8 @@ impl Lowering<'_> {
     /// An integer is widened to the next of 8, 16, 32 and 64 bits, unless an extension has its own.
     fn width(&self, bits: u32) -> u32 {
         let allows = |extension| self.module.target().allows(extension);
-        let is_kept = allows(Extension::ArbitraryPrecisionIntegers) || bits == 4 && allows(Extension::Int4);
+        let is_kept =
+            allows(Extension::ArbitraryPrecisionIntegers) || bits == 4 && allows(Extension::Int4);
         if is_kept || bits > 64 { bits } else { bits.next_power_of_two().max(8) }
     }
 
@@ -167,23 +181,32 @@ impl Lowering<'_> {
     /// Vectors follow each other with no padding, as in HLSL's structured buffers.
     fn stride(&mut self, element: TypeId) -> Result<u32> {
         let bytes = match self.types[element] {
-            Type::Vector { count, element, .. } => self.layout(element)?.alloc_bytes * u64::from(count),
+            Type::Vector { count, element, .. } => {
+                self.layout(element)?.alloc_bytes * u64::from(count)
+            }
             _ => self.layout(element)?.alloc_bytes,
         };
         word(bytes)
     }
 
     /// Lowers a struct, with these offsets if any and these further decorations.
-    pub(super) fn structure(&mut self, ty: TypeId, offsets: Option<&[u64]>, mut notes: Vec<Note>) -> Result<Id> {
+    pub(super) fn structure(
+        &mut self,
+        ty: TypeId,
+        offsets: Option<&[u64]>,
+        mut notes: Vec<Note>,
+    ) -> Result<Id> {
         let Type::Struct { name, fields, packed } = &self.types[ty] else {
             return Err(Rule::Parameters.error("its type parameter must be a struct"));
         };
         let mut members = Vec::with_capacity(fields.len());
         for (at, &field) in fields.iter().enumerate() {
-            members.push(Operand::Id(match (self.lowered.links.get(&(ty, at)), &self.types[field]) {
-                (Some(&pointee), Type::Pointer(space)) => self.linked(pointee, *space)?,
-                _ => self.ty(field, offsets.is_some())?,
-            }));
+            members.push(Operand::Id(
+                match (self.lowered.links.get(&(ty, at)), &self.types[field]) {
+                    (Some(&pointee), Type::Pointer(space)) => self.linked(pointee, *space)?,
+                    _ => self.ty(field, offsets.is_some())?,
+                },
+            ));
         }
         for (at, &offset) in offsets.unwrap_or_default().iter().enumerate() {
             notes.push(Note::member(at, Decoration::Offset, Some(word(offset)?)));

@@ -103,7 +103,9 @@ impl Registry {
 
     /// The same, from LLVM's syntax.
     pub fn parse(&mut self, text: &str) -> Result<TypeId> {
-        self.types.parse(text, &self.data_layout).map_err(|error| Rule::Syntax.error(error.to_string()))
+        self.types
+            .parse(text, &self.data_layout)
+            .map_err(|error| Rule::Syntax.error(error.to_string()))
     }
 
     /// The LLVM type of a pointer to `pointee`. A plain `ptr` is lowered as one to `i8`.
@@ -117,10 +119,20 @@ impl Registry {
     pub fn link(&mut self, structure: TypeId, field: usize, pointee: TypeId) -> Result<()> {
         let is_pointer = |field: &TypeId| matches!(self.types[*field], Type::Pointer(_));
         let has_field = matches!(&self.types[structure], Type::Struct { fields, .. } if fields.get(field).is_some_and(is_pointer));
-        ensure!(has_field, Element, "`{}` has no pointer as field {field}", self.types.brief(structure));
+        ensure!(
+            has_field,
+            Element,
+            "`{}` has no pointer as field {field}",
+            self.types.brief(structure)
+        );
         let is_struct = matches!(self.types[pointee], Type::Struct { .. });
         ensure!(is_struct, Element, "a forward pointer must point to a struct");
-        ensure!(!self.lowered.has(structure), Element, "`{}` is already lowered", self.types.brief(structure));
+        ensure!(
+            !self.lowered.has(structure),
+            Element,
+            "`{}` is already lowered",
+            self.types.brief(structure)
+        );
         self.lowered.links.insert((structure, field), pointee);
         Ok(())
     }
@@ -149,7 +161,14 @@ impl Registry {
     fn lowering(&mut self, step: impl FnOnce(&mut Lowering<'_>) -> Result<Id>) -> Result<Id> {
         let (types, layouts) = (&self.types, Layouts::new(&self.types, &self.data_layout));
         let (module, lowered) = (&mut self.module, &mut self.lowered);
-        let mut lowering = Lowering { types, layouts, module, lowered, pending: Vec::new(), forward: HashMap::new() };
+        let mut lowering = Lowering {
+            types,
+            layouts,
+            module,
+            lowered,
+            pending: Vec::new(),
+            forward: HashMap::new(),
+        };
         let id = step(&mut lowering)?;
         lowering.complete_pointers()?;
         Ok(id)

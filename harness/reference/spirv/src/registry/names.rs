@@ -40,7 +40,12 @@ impl Registry {
     /// The type with a builtin's name, such as `uint4`, `float*`, `image2d_t`, `opencl.pipe_wo_t` or
     /// `spirv.Image._void_1_0_0_0_0_0_0`. A `*` points into `class`; an image or a pipe whose name
     /// has no access qualifier gets `access`.
-    pub fn by_name(&mut self, name: &str, class: StorageClass, access: AccessQualifier) -> Result<Id> {
+    pub fn by_name(
+        &mut self,
+        name: &str,
+        class: StorageClass,
+        access: AccessQualifier,
+    ) -> Result<Id> {
         let base = name.trim_end_matches(['*', ' ']);
         let stars = name[base.len()..].matches('*').count();
         ensure!(stars <= limits::DEPTH, Limit, "pointers nest deeper than {}", limits::DEPTH);
@@ -84,7 +89,11 @@ impl Registry {
             Some(first) => Some(self.intern(scalar(first)?).ok()?),
             None => None,
         };
-        Some(builtin(base, ty, parameters.map(|number| number.parse().ok()).collect::<Option<_>>()?))
+        Some(builtin(
+            base,
+            ty,
+            parameters.map(|number| number.parse().ok()).collect::<Option<_>>()?,
+        ))
     }
 
     /// `event`, `pipe_ro`, or `image2d_array_depth_wo`.
@@ -92,7 +101,10 @@ impl Registry {
         if let Some((_, handle)) = HANDLES.iter().find(|(known, _)| *known == name) {
             return Some(builtin(handle, None, Vec::new()));
         }
-        let suffixed = ["_ro", "_wo", "_rw"].iter().zip(0..).find_map(|(suffix, access)| Some((name.strip_suffix(suffix)?, access)));
+        let suffixed = ["_ro", "_wo", "_rw"]
+            .iter()
+            .zip(0..)
+            .find_map(|(suffix, access)| Some((name.strip_suffix(suffix)?, access)));
         let (name, access) = suffixed.unwrap_or((name, access as u32));
         let (dim, variant) = match name {
             "pipe" => return Some(builtin("Pipe", None, vec![access])),
@@ -102,13 +114,20 @@ impl Registry {
             _ => {
                 let variant = name.strip_prefix("image2d")?;
                 let parts = ["_array", "_msaa", "_depth"];
-                let rest = parts.iter().fold(variant, |rest, part| rest.strip_prefix(part).unwrap_or(rest));
+                let rest = parts
+                    .iter()
+                    .fold(variant, |rest, part| rest.strip_prefix(part).unwrap_or(rest));
                 rest.is_empty().then_some((Dim::Dim2D, variant))?
             }
         };
-        let [depth, arrayed, multisampled] = ["depth", "array", "msaa"].map(|part| variant.contains(part).into());
+        let [depth, arrayed, multisampled] =
+            ["depth", "array", "msaa"].map(|part| variant.contains(part).into());
         let void = self.intern(Type::Void).ok()?;
-        Some(builtin("Image", Some(void), vec![dim as u32, depth, arrayed, multisampled, 0, 0, access]))
+        Some(builtin(
+            "Image",
+            Some(void),
+            vec![dim as u32, depth, arrayed, multisampled, 0, 0, access],
+        ))
     }
 }
 

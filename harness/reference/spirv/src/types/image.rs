@@ -42,8 +42,22 @@ pub struct Image(u32);
 
 impl Image {
     /// Packs them.
-    pub fn new(dim: Dim, depth: Depth, arrayed: bool, multisampled: bool, sampler_use: SamplerUse, format: ImageFormat) -> Self {
-        let fields = [dim as u32, depth as u32, arrayed.into(), multisampled.into(), sampler_use as u32, format as u32];
+    pub fn new(
+        dim: Dim,
+        depth: Depth,
+        arrayed: bool,
+        multisampled: bool,
+        sampler_use: SamplerUse,
+        format: ImageFormat,
+    ) -> Self {
+        let fields = [
+            dim as u32,
+            depth as u32,
+            arrayed.into(),
+            multisampled.into(),
+            sampler_use as u32,
+            format as u32,
+        ];
         Self(fields.iter().zip(WIDTHS).rev().fold(0, |word, (field, width)| word << width | field))
     }
 

@@ -42,7 +42,9 @@ struct Placing<'t> {
 
 /// The offset or stride at which something of this alignment can follow `before`.
 fn after(before: Placed, align: u32) -> Result<u32> {
-    let bytes = before.bytes.ok_or_else(|| Rule::RuntimeArray.error("nothing can follow a runtime array"))?;
+    let bytes = before
+        .bytes
+        .ok_or_else(|| Rule::RuntimeArray.error("nothing can follow a runtime array"))?;
     let next = bytes.checked_next_multiple_of(align.into()).and_then(|next| next.try_into().ok());
     next.ok_or_else(|| Rule::Limit.error("an offset or a stride does not fit 32 bits"))
 }
@@ -52,7 +54,8 @@ impl Placing<'_> {
         if let Some(&placed) = self.known.get(&(id, row_major)) {
             return Ok(placed);
         }
-        let placed = self.work_out(id, row_major).map_err(|error| error.at(|| self.types.brief(id)))?;
+        let placed =
+            self.work_out(id, row_major).map_err(|error| error.at(|| self.types.brief(id)))?;
         self.known.insert((id, row_major), placed);
         Ok(placed)
     }
@@ -60,7 +63,9 @@ impl Placing<'_> {
     fn work_out(&mut self, id: TypeId, row_major: bool) -> Result<Placed> {
         let plain = |bytes: u32, align| Ok(Placed { ty: id, bytes: Some(bytes.into()), align });
         match self.types[id].clone() {
-            Type::Integer(bits @ (8 | 16 | 32 | 64), _) | Type::Float(bits @ (16 | 32 | 64)) => plain(bits / 8, bits / 8),
+            Type::Integer(bits @ (8 | 16 | 32 | 64), _) | Type::Float(bits @ (16 | 32 | 64)) => {
+                plain(bits / 8, bits / 8)
+            }
             Type::Bfloat => plain(2, 2),
             Type::Pointer(_, StorageClass::PhysicalStorageBuffer) => plain(8, 8),
             Type::Vector { count: count @ 2..=4, element } => {
@@ -76,11 +81,19 @@ impl Placing<'_> {
                 let stride = after(element, element.align)?;
                 ensure!(stride > 0, Layout, "an array's elements must take room");
                 let bytes = count.map(|count| u64::from(stride) * u64::from(count));
-                let ty = self.types.intern(Type::Array { count, element: element.ty, stride: Some(stride) })?;
+                let ty = self.types.intern(Type::Array {
+                    count,
+                    element: element.ty,
+                    stride: Some(stride),
+                })?;
                 Ok(Placed { ty, bytes, align: element.align })
             }
-            Type::Struct { name: None, members, decorations } => self.structure(members, decorations),
-            Type::Struct { .. } => Err(Rule::StructName.error("a named struct keeps the body that it has")),
+            Type::Struct { name: None, members, decorations } => {
+                self.structure(members, decorations)
+            }
+            Type::Struct { .. } => {
+                Err(Rule::StructName.error("a named struct keeps the body that it has"))
+            }
             _ => Err(Rule::Layout.error("it has no place in a buffer")),
         }
     }
@@ -102,13 +115,19 @@ impl Placing<'_> {
         Ok(Some(((component * length).next_multiple_of(align), count, align)))
     }
 
-    fn structure(&mut self, mut members: Vec<Member>, decorations: Vec<Decorated>) -> Result<Placed> {
+    fn structure(
+        &mut self,
+        mut members: Vec<Member>,
+        decorations: Vec<Decorated>,
+    ) -> Result<Placed> {
         let mut whole = Placed { ty: TypeId(0), bytes: Some(0), align: 1 };
         for member in &mut members {
             let row_major = member.decorations.contains(&(Decoration::RowMajor, None));
             let placed = self.place(member.ty, row_major)?;
             if let Some((stride, ..)) = self.matrix(member.ty, row_major)? {
-                member.decorations.retain(|(one, _)| !matches!(one, Decoration::MatrixStride | Decoration::ColMajor));
+                member.decorations.retain(|(one, _)| {
+                    !matches!(one, Decoration::MatrixStride | Decoration::ColMajor)
+                });
                 member.decorations.push((Decoration::MatrixStride, Some(stride)));
                 member.decorations.extend((!row_major).then_some((Decoration::ColMajor, None)));
             }
@@ -117,7 +136,9 @@ impl Placing<'_> {
             whole.bytes = placed.bytes.map(|bytes| bytes.saturating_add(offset.into()));
             whole.align = whole.align.max(placed.align);
         }
-        let bytes = whole.bytes.map(|bytes| bytes.checked_next_multiple_of(whole.align.into()).unwrap_or(bytes));
+        let bytes = whole
+            .bytes
+            .map(|bytes| bytes.checked_next_multiple_of(whole.align.into()).unwrap_or(bytes));
         let ty = self.types.intern(Type::Struct { name: None, members, decorations })?;
         Ok(Placed { ty, bytes, ..whole })
     }

@@ -161,7 +161,9 @@ impl Types {
         // MLIR keeps the decorations of a named struct in the order in which they were written.
         if let Type::Struct { name: None, members, decorations } = &mut ty {
             let lists = members.iter_mut().map(|member| &mut member.decorations);
-            lists.chain([decorations]).for_each(|list| list.sort_by_key(|(decoration, _)| *decoration));
+            lists
+                .chain([decorations])
+                .for_each(|list| list.sort_by_key(|(decoration, _)| *decoration));
         }
         if let Some(&id) = self.ids.get(&ty) {
             return Ok(id);
@@ -172,7 +174,11 @@ impl Types {
         let id = match &ty {
             Type::Struct { name: Some(name), .. } => {
                 let id = self.announce(name);
-                ensure!(self.entries[id.0 as usize].1 == 0, StructName, "the struct `{name}` has another body");
+                ensure!(
+                    self.entries[id.0 as usize].1 == 0,
+                    StructName,
+                    "the struct `{name}` has another body"
+                );
                 id
             }
             _ => self.push(ty.clone()),
@@ -192,17 +198,26 @@ impl Types {
         if let Some(&id) = self.names.get(name) {
             return id;
         }
-        let id = self.push(Type::Struct { name: Some(name.into()), members: Vec::new(), decorations: Vec::new() });
+        let id = self.push(Type::Struct {
+            name: Some(name.into()),
+            members: Vec::new(),
+            decorations: Vec::new(),
+        });
         self.names.insert(name.into(), id);
         id
     }
 
     fn check(&self, ty: &Type) -> Result<()> {
         match *ty {
-            Type::Integer(bits, _) => ensure!(bits < 1 << 24, Number, "an integer has fewer than 2^24 bits"),
-            Type::Float(bits) => ensure!([16, 32, 64, 80, 128].contains(&bits), Syntax, "there is no `f{bits}`"),
+            Type::Integer(bits, _) => {
+                ensure!(bits < 1 << 24, Number, "an integer has fewer than 2^24 bits")
+            }
+            Type::Float(bits) => {
+                ensure!([16, 32, 64, 80, 128].contains(&bits), Syntax, "there is no `f{bits}`")
+            }
             Type::Vector { count, element } => {
-                let is_scalar = matches!(self[element], Type::Integer(..)) || self[element].is_float();
+                let is_scalar =
+                    matches!(self[element], Type::Integer(..)) || self[element].is_float();
                 ensure!(is_scalar, Element, "a vector's components must be integers or floats");
                 ensure!(count > 0, VectorLength, "a vector has at least one component");
             }
@@ -216,18 +231,30 @@ impl Types {
                 self.check_part(element)?;
                 ensure!(stride != Some(0), Number, "a stride must be more than zero");
             }
-            Type::Pointer(part, _) | Type::Image(part, _) | Type::CooperativeMatrix { element: part, .. } => {
+            Type::Pointer(part, _)
+            | Type::Image(part, _)
+            | Type::CooperativeMatrix { element: part, .. } => {
                 self.check_part(part)?;
             }
             Type::SampledImage(image) => {
                 let fits = matches!(self[image], Type::Image(_, image) if !matches!(image.dim(), Dim::DimBuffer | Dim::DimSubpassData));
-                ensure!(fits, SampledImage, "only an image that is no buffer or subpass data can be sampled");
+                ensure!(
+                    fits,
+                    SampledImage,
+                    "only an image that is no buffer or subpass data can be sampled"
+                );
             }
             Type::Struct { ref name, ref members, .. } => {
-                let is_word = name.as_deref().is_none_or(|name| !name.is_empty() && scan::word_length(name) == name.len());
+                let is_word = name
+                    .as_deref()
+                    .is_none_or(|name| !name.is_empty() && scan::word_length(name) == name.len());
                 ensure!(is_word, StructName, "a struct's name must be an identifier");
                 let placed = members.iter().filter(|member| member.offset.is_some()).count();
-                ensure!(placed == 0 || placed == members.len(), Layout, "all members have offsets, or none has");
+                ensure!(
+                    placed == 0 || placed == members.len(),
+                    Layout,
+                    "all members have offsets, or none has"
+                );
             }
             Type::Bfloat => {}
         }
@@ -238,9 +265,15 @@ impl Types {
     fn check_part(&self, part: TypeId) -> Result<()> {
         match self[part] {
             Type::Integer(bits, _) => {
-                ensure!([1, 8, 16, 32, 64].contains(&bits), IntegerWidth, "here an integer has 1, 8, 16, 32 or 64 bits");
+                ensure!(
+                    [1, 8, 16, 32, 64].contains(&bits),
+                    IntegerWidth,
+                    "here an integer has 1, 8, 16, 32 or 64 bits"
+                );
             }
-            Type::Vector { count, .. } => ensure!(count <= 4, VectorLength, "here a vector has at most 4 components"),
+            Type::Vector { count, .. } => {
+                ensure!(count <= 4, VectorLength, "here a vector has at most 4 components")
+            }
             _ => {}
         }
         Ok(())

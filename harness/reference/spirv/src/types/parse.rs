@@ -14,7 +14,8 @@ use crate::limits;
 impl Types {
     /// Reads one type, such as `!spirv.ptr<!spirv.array<4 x f32, stride=4>, Uniform>`.
     pub fn parse(&mut self, text: &str) -> Result<TypeId> {
-        let mut parser = Parser { types: self, text: Scanner::new(text), enclosing: Vec::new(), depth: 0 };
+        let mut parser =
+            Parser { types: self, text: Scanner::new(text), enclosing: Vec::new(), depth: 0 };
         let id = parser.ty()?;
         if parser.text.is_at_end() { Ok(id) } else { Err(parser.text.expected("the end")) }
     }
@@ -111,13 +112,16 @@ impl<'a> Parser<'a> {
 
     fn pointer(&mut self) -> Result<TypeId> {
         let pointee = self.ty()?;
-        let class = self.after_comma("a storage class", |word| word.parse::<StorageClass>().ok())?;
+        let class =
+            self.after_comma("a storage class", |word| word.parse::<StorageClass>().ok())?;
         self.types.intern(Type::Pointer(pointee, class))
     }
 
     fn image(&mut self) -> Result<TypeId> {
         let sampled = self.ty()?;
-        let flag = |names: [&'static str; 2]| move |word: &str| names.iter().position(|&name| name == word).map(|at| at == 1);
+        let flag = |names: [&'static str; 2]| {
+            move |word: &str| names.iter().position(|&name| name == word).map(|at| at == 1)
+        };
         let mut dims = (0..7).filter_map(Dim::from_u32).chain([Dim::DimTileImageDataEXT]);
         let image = Image::new(
             self.after_comma("a dimension", |word| dims.find(|&dim| dim_name(dim) == word))?,
@@ -140,7 +144,8 @@ impl<'a> Parser<'a> {
             rows: self.text.dimension()?,
             columns: self.text.dimension()?,
             element: self.ty()?,
-            scope: self.after_comma("a scope", |word| named((0..7).filter_map(Scope::from_u32), word))?,
+            scope: self
+                .after_comma("a scope", |word| named((0..7).filter_map(Scope::from_u32), word))?,
             role: self.after_comma("a use of matrices", |word| {
                 let at = super::print::ROLES.iter().position(|&name| name == word)?;
                 CooperativeMatrixUse::from_u32(at as u32)

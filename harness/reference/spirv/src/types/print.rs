@@ -22,7 +22,8 @@ pub(super) fn dim_name(dim: Dim) -> String {
 impl Display for Image {
     /// As it stands in `!spirv.image<f32, ...>`.
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (dim, depth, sampler_use, format) = (dim_name(self.dim()), self.depth(), self.sampler_use(), self.format());
+        let (dim, depth, sampler_use, format) =
+            (dim_name(self.dim()), self.depth(), self.sampler_use(), self.format());
         let arrayed = ARRAYED[usize::from(self.is_arrayed())];
         let samples = MULTISAMPLED[usize::from(self.is_multisampled())];
         write!(f, "{dim}, {depth:?}, {arrayed}, {samples}, {sampler_use:?}, {format:?}")
@@ -73,7 +74,9 @@ impl Printer<'_> {
             Type::Integer(bits, Signedness::Unsigned) => return write!(self.out, "ui{bits}"),
             Type::Float(bits) => return write!(self.out, "f{bits}"),
             Type::Bfloat => return self.out.write_str("bf16"),
-            Type::Struct { name, members, decorations } => return self.structure(id, name.as_deref(), members, decorations),
+            Type::Struct { name, members, decorations } => {
+                return self.structure(id, name.as_deref(), members, decorations);
+            }
             Type::Vector { count, .. } => write!(self.out, "vector<{count}x"),
             Type::Matrix { count, .. } => write!(self.out, "!spirv.matrix<{count} x "),
             Type::Array { count: Some(count), .. } => write!(self.out, "!spirv.array<{count} x "),
@@ -81,7 +84,9 @@ impl Printer<'_> {
             Type::Pointer(..) => self.out.write_str("!spirv.ptr<"),
             Type::Image(..) => self.out.write_str("!spirv.image<"),
             Type::SampledImage(_) => self.out.write_str("!spirv.sampled_image<"),
-            Type::CooperativeMatrix { rows, columns, .. } => write!(self.out, "!spirv.coopmatrix<{rows}x{columns}x"),
+            Type::CooperativeMatrix { rows, columns, .. } => {
+                write!(self.out, "!spirv.coopmatrix<{rows}x{columns}x")
+            }
         }?;
         ty.parts().try_for_each(|part| self.ty(part))?;
         self.tail(ty)
@@ -91,16 +96,28 @@ impl Printer<'_> {
         match ty {
             Type::Array { stride: Some(stride), .. } => write!(self.out, ", stride={stride}>"),
             // MLIR has the names that these two had before Intel's FPGAs went to Altera.
-            Type::Pointer(_, class) => write!(self.out, ", {}>", format!("{class:?}").replace("ALTERA", "INTEL")),
+            Type::Pointer(_, class) => {
+                write!(self.out, ", {}>", format!("{class:?}").replace("ALTERA", "INTEL"))
+            }
             Type::Image(_, image) => write!(self.out, ", {image}>"),
-            Type::CooperativeMatrix { scope, role, .. } => write!(self.out, ", {scope:?}, {}>", ROLES[*role as usize]),
+            Type::CooperativeMatrix { scope, role, .. } => {
+                write!(self.out, ", {scope:?}, {}>", ROLES[*role as usize])
+            }
             _ => self.out.write_str(">"),
         }
     }
 
-    fn structure(&mut self, id: TypeId, name: Option<&str>, members: &[Member], decorations: &[Decorated]) -> fmt::Result {
+    fn structure(
+        &mut self,
+        id: TypeId,
+        name: Option<&str>,
+        members: &[Member],
+        decorations: &[Decorated],
+    ) -> fmt::Result {
         match name {
-            Some(name) if self.enclosing.contains(&id) => return write!(self.out, "!spirv.struct<{name}>"),
+            Some(name) if self.enclosing.contains(&id) => {
+                return write!(self.out, "!spirv.struct<{name}>");
+            }
             Some(name) => write!(self.out, "!spirv.struct<{name}, ("),
             None => self.out.write_str("!spirv.struct<("),
         }?;
@@ -109,13 +126,15 @@ impl Printer<'_> {
             self.out.write_str(if at > 0 { ", " } else { "" })?;
             self.ty(member.ty)?;
             let offset = member.offset.map(|offset| offset.to_string());
-            let notes: Vec<_> = offset.into_iter().chain(member.decorations.iter().map(decorated)).collect();
+            let notes: Vec<_> =
+                offset.into_iter().chain(member.decorations.iter().map(decorated)).collect();
             if !notes.is_empty() {
                 write!(self.out, " [{}]", notes.join(", "))?;
             }
         }
         self.enclosing.pop();
-        let decorations: String = decorations.iter().map(|one| format!(", {}", decorated(one))).collect();
+        let decorations: String =
+            decorations.iter().map(|one| format!(", {}", decorated(one))).collect();
         write!(self.out, "){decorations}>")
     }
 }

@@ -43,7 +43,10 @@ impl<'t> Scanner<'t> {
         let at = self.here();
         let found = match self.rest {
             "" => "the end".into(),
-            rest => format!("{:?}", rest.chars().take(word_length(rest).clamp(1, 40)).collect::<String>()),
+            rest => format!(
+                "{:?}",
+                rest.chars().take(word_length(rest).clamp(1, 40)).collect::<String>()
+            ),
         };
         self.locate(at, Rule::Syntax.error(format!("expected {what}, found {found}")))
     }
@@ -67,7 +70,11 @@ impl<'t> Scanner<'t> {
     }
 
     /// Takes the next identifier, if `meaning` has one for it.
-    pub(super) fn word<T>(&mut self, what: &str, meaning: impl FnOnce(&'t str) -> Option<T>) -> Result<T> {
+    pub(super) fn word<T>(
+        &mut self,
+        what: &str,
+        meaning: impl FnOnce(&'t str) -> Option<T>,
+    ) -> Result<T> {
         self.here();
         let (word, rest) = self.rest.split_at(word_length(self.rest));
         let meant = Some(word).filter(|word| !word.is_empty()).and_then(meaning);

@@ -17,7 +17,14 @@ impl Types {
     /// entry point `main`, and each resource has its place as its binding.
     pub fn serialize(&self, roots: &[TypeId], target: Target) -> Result<(Module, Vec<Id>)> {
         let (module, blocks) = (Module::new(target), self.blocks(roots));
-        let mut writer = Writer { types: self, module, blocks, ids: HashMap::new(), open: HashMap::new(), depth: 0 };
+        let mut writer = Writer {
+            types: self,
+            module,
+            blocks,
+            ids: HashMap::new(),
+            open: HashMap::new(),
+            depth: 0,
+        };
         let mut ids = Vec::new();
         for (place, &root) in roots.iter().enumerate() {
             ids.push(writer.ty(root)?);
@@ -33,7 +40,11 @@ impl Types {
         use StorageClass::{PhysicalStorageBuffer, PushConstant, StorageBuffer, Uniform};
         let (mut seen, mut next, mut blocks) = (HashSet::new(), roots.to_vec(), HashSet::new());
         while let Some(id) = next.pop() {
-            if let Type::Pointer(pointee, Uniform | StorageBuffer | PushConstant | PhysicalStorageBuffer) = self[id] {
+            if let Type::Pointer(
+                pointee,
+                Uniform | StorageBuffer | PushConstant | PhysicalStorageBuffer,
+            ) = self[id]
+            {
                 blocks.insert(pointee);
             }
             next.extend(self[id].parts().filter(|&part| seen.insert(part)));
@@ -79,14 +90,23 @@ impl Writer<'_> {
         ensure!(self.depth <= limits::DEPTH, Limit, "types nest deeper than {}", limits::DEPTH);
         let (op, operands) = match self.types[ty] {
             Type::Integer(1, _) => (Op::TypeBool, vec![]),
-            Type::Integer(bits, sign) => return self.module.integer(bits, sign == Signedness::Signed),
-            Type::Float(bits) => (Op::TypeFloat, vec![Literal(bits)]),
-            Type::Bfloat => (Op::TypeFloat, vec![Literal(16), Literal(FPEncoding::BFloat16KHR as u32)]),
-            Type::Vector { count, element } => (Op::TypeVector, vec![self.part(element)?, Literal(count)]),
-            Type::Matrix { count, column } => (Op::TypeMatrix, vec![self.part(column)?, Literal(count)]),
-            Type::Image(sampled, image) => {
-                (Op::TypeImage, [self.part(sampled)?].into_iter().chain(image.fields().map(Literal)).collect())
+            Type::Integer(bits, sign) => {
+                return self.module.integer(bits, sign == Signedness::Signed);
             }
+            Type::Float(bits) => (Op::TypeFloat, vec![Literal(bits)]),
+            Type::Bfloat => {
+                (Op::TypeFloat, vec![Literal(16), Literal(FPEncoding::BFloat16KHR as u32)])
+            }
+            Type::Vector { count, element } => {
+                (Op::TypeVector, vec![self.part(element)?, Literal(count)])
+            }
+            Type::Matrix { count, column } => {
+                (Op::TypeMatrix, vec![self.part(column)?, Literal(count)])
+            }
+            Type::Image(sampled, image) => (
+                Op::TypeImage,
+                [self.part(sampled)?].into_iter().chain(image.fields().map(Literal)).collect(),
+            ),
             Type::SampledImage(image) => (Op::TypeSampledImage, vec![self.part(image)?]),
             Type::CooperativeMatrix { rows, columns, element, scope, role } => {
                 let mut operands = vec![self.part(element)?];
@@ -119,17 +139,19 @@ impl Writer<'_> {
             return Ok(id);
         }
         let operands = [Operand::Literal(class as u32), self.part(pointee)?];
-        // The struct may have pointed to itself through this very type.
-        let own = self.types.ids.get(&Type::Pointer(pointee, class)).and_then(|ty| self.ids.get(ty));
-        match own {
-            Some(&id) => Ok(id),
-            None => self.module.declare_apart(Instruction::new(Op::TypePointer, operands), Vec::new()),
-        }
+        self.module.declare_apart(Instruction::new(Op::TypePointer, operands), Vec::new())
     }
 
-    fn structure(&mut self, ty: TypeId, name: Option<&str>, members: &[Member], own: &[Decorated]) -> Result<Id> {
+    fn structure(
+        &mut self,
+        ty: TypeId,
+        name: Option<&str>,
+        members: &[Member],
+        own: &[Decorated],
+    ) -> Result<Id> {
         ensure!(self.open.insert(ty, Vec::new()).is_none(), StructName, "it contains itself");
-        let operands = members.iter().map(|member| self.part(member.ty)).collect::<Result<Vec<_>>>()?;
+        let operands =
+            members.iter().map(|member| self.part(member.ty)).collect::<Result<Vec<_>>>()?;
         let is_plain = own.iter().all(|&one| one == (Decoration::Block, None)) && own.len() < 2;
         ensure!(is_plain, Layout, "a struct has no decoration but one `Block`");
         let is_block = self.blocks.contains(&ty) || !own.is_empty();
@@ -151,7 +173,9 @@ impl Writer<'_> {
     fn variable(&mut self, place: usize, pointer: Id) -> Result<()> {
         use StorageClass::*;
         let notes = match self.module.storage_class(pointer) {
-            None | Some(Function | Generic | PhysicalStorageBuffer | CodeSectionINTEL) => return Ok(()),
+            None | Some(Function | Generic | PhysicalStorageBuffer | CodeSectionINTEL) => {
+                return Ok(());
+            }
             Some(Uniform | StorageBuffer | UniformConstant) if self.module.is_vulkan() => vec![
                 Note::new(Decoration::DescriptorSet, Some(0)),
                 Note::new(Decoration::Binding, Some(place as u32)),
@@ -170,9 +194,12 @@ impl Writer<'_> {
         let head = Instruction::typed(Op::Function, void, [Operand::Literal(0), signature]);
         let function = module.number(head, Vec::new())?;
         let label = Some(module.number(Instruction::new(Op::Label, []), Vec::new())?);
-        let (parameters, calls, end) = (Vec::new(), Vec::new(), Some(Instruction::new(Op::Return, [])));
+        let (parameters, calls, end) =
+            (Vec::new(), Vec::new(), Some(Instruction::new(Op::Return, [])));
         module.name(function, "main");
-        module.add_function(Body { function, parameters, label, calls, end, is_entry_point: true }).map(drop)
+        module
+            .add_function(Body { function, parameters, label, calls, end, is_entry_point: true })
+            .map(drop)
     }
 }
 
@@ -182,11 +209,22 @@ fn check_decorations(decorations: &[Decorated]) -> Result<()> {
         match (decoration, value) {
             (MatrixStride, Some(_)) | (RelaxedPrecision | RowMajor | ColMajor, None) => {}
             (Volatile | Coherent | NonWritable | NonReadable, None) => {}
-            _ => return Err(Rule::Layout.error(format!("a member cannot have {decoration:?} in this form"))),
+            _ => {
+                return Err(
+                    Rule::Layout.error(format!("a member cannot have {decoration:?} in this form"))
+                );
+            }
         }
     }
-    let mut kinds: Vec<_> = decorations.iter().map(|&(kind, _)| if kind == RowMajor { ColMajor } else { kind }).collect();
+    let mut kinds: Vec<_> = decorations
+        .iter()
+        .map(|&(kind, _)| if kind == RowMajor { ColMajor } else { kind })
+        .collect();
     kinds.sort_unstable();
-    ensure!(kinds.windows(2).all(|pair| pair[0] != pair[1]), Layout, "a member's decorations repeat or conflict");
+    ensure!(
+        kinds.windows(2).all(|pair| pair[0] != pair[1]),
+        Layout,
+        "a member's decorations repeat or conflict"
+    );
     Ok(())
 }
