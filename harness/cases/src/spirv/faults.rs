@@ -2,7 +2,7 @@
 
 use bitparity_model::types::{Type, TypeId};
 
-use super::generate::{ARBITRARY_PRECISION, INT4};
+use super::generate::ARBITRARY_PRECISION;
 use super::unit::element;
 use super::verdict::{Fault, Unchecked, Upstream};
 use super::{Constant, Function, Global, Linkage, Triple, Unit};
@@ -103,8 +103,10 @@ const FAULTS: &[Fault<Unit>] = &[
     Fault {
         name: "cannot legalize an undefined integer of odd width",
         applies: |unit| {
-            (unit.allows(INT4) || unit.allows(ARBITRARY_PRECISION))
-                && has_part(unit, |ty, part| is_odd(ty) && is_undefined(part))
+            has_part(unit, |ty, part| {
+                is_undefined(part)
+                    && (is_odd(ty) || ty.parts().any(|part| unit.holds(part, &is_odd)))
+            })
         },
         words: &["G_IMPLICIT_DEF"],
         differences: &[],

@@ -123,6 +123,12 @@ pub struct Global {
     pub align: Option<u32>,
 }
 
+impl Global {
+    pub(super) fn plain(ty: TypeId, space: u32, initializer: Option<Constant>) -> Self {
+        Self { ty, space, initializer, linkage: Linkage::External, constant: false, align: None }
+    }
+}
+
 /// A function of one block.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -355,6 +361,8 @@ impl Unit {
             })
         {
             "a declaration has the linkage or the body of a definition"
+        } else if !self.resources.is_empty() && self.rules() != Rules::VulkanScalarRelaxed {
+            "only a shader with an entry point and no linkage has resources"
         } else if parameters
             .any(|p| p.pointee.is_some() && !matches!(self.ty(p.ty), Type::Pointer(_)))
         {

@@ -61,12 +61,11 @@ impl Run {
         let unjudged =
             targets.iter().find(|target| setup.oracles.iter().all(|oracle| !oracle.judges(target)));
         if let Some(target) = unjudged.filter(|_| is_plain && cfg!(feature = "linked")) {
-            return Err(Error(format!(
-                "no oracle judges {}: bitparity-linked is not beside this program, or does not \
-                 start. `cargo install` puts it there; in a checkout `scripts/run` installs \
-                 LLVM and builds it",
-                target.name
-            )));
+            let lost = "bitparity-linked is not beside this program, or does not start. \
+                        `scripts/run` installs LLVM and builds it";
+            let lacks = setup.oracles.iter().find_map(|o| o.description.lacks.get(target.name));
+            let why = lacks.map_or(lost, String::as_str);
+            return Err(Error(format!("no oracle judges {}: {why}", target.name)));
         }
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         let summary = run(

@@ -10,7 +10,9 @@ fn it_shows_each_type_with_what_it_stands_on() {
     let ran = Sandbox::new().run("spirv '{ i24, [2 x half] }' image2d_wo_t").expect(0);
     let expected = "{ i24, [2 x half] } is %5\n  %1 = OpTypeInt 32 0\n  %2 = OpTypeFloat 16\n  \
                     %3 = OpConstant %1 2\n  %4 = OpTypeArray %2 %3\n  %5 = OpTypeStruct %1 %4\n";
-    ran.says(expected).says("OpTypeImage %6 2D 0 0 0 0 Unknown WriteOnly").says("Float16, ImageBasic");
+    ran.says(expected)
+        .says("OpTypeImage %6 2D 0 0 0 0 Unknown WriteOnly")
+        .says("Float16, ImageBasic");
 }
 
 #[test]
@@ -21,7 +23,10 @@ fn its_modules_are_valid_and_its_text_assembles() {
     let buffer = r#"'target("spirv.VulkanBuffer", [0 x { i32, i64 }], 12, 0)'"#;
     let block = "'!spirv.ptr<!spirv.struct<(f32 [0]), Block>, Uniform>'";
     for (arguments, rules) in [
-        ("'<{ i4, bfloat }>' 'uint4*' --triple spirv32 --ext SPV_INTEL_int4 --ext SPV_KHR_bfloat16", "spv1.4"),
+        (
+            "'<{ i4, bfloat }>' 'uint4*' --triple spirv32 --ext SPV_INTEL_int4 --ext SPV_KHR_bfloat16",
+            "spv1.4",
+        ),
         (&format!("{buffer} --triple spirv-unknown-vulkan-compute"), "vulkan1.3"),
         (&format!("{block} --triple spirv-vulkan"), "vulkan1.3"),
         ("'!spirv.struct<(i8, !spirv.matrix<2 x vector<3xf32>>)>' --layout scalar", "spv1.6"),
@@ -37,7 +42,8 @@ fn its_modules_are_valid_and_its_text_assembles() {
 #[test]
 fn a_type_that_spirv_lacks_is_named_and_nothing_is_written() {
     let sandbox = Sandbox::new();
-    let lines = sandbox.run("spirv i8 '{ i8, [2 x fp128] }' '{ i8' --json -o out.spv").expect(1).lines();
+    let lines =
+        sandbox.run("spirv i8 '{ i8, [2 x fp128] }' '{ i8' --json -o out.spv").expect(1).lines();
     assert_eq!(list(&lines[0]["instructions"]), ["%1 = OpTypeInt 8 0"]);
     assert_eq!(lines[1]["error"], "`fp128`: SPIR-V has no float of more than 64 bits");
     assert_eq!(lines[2]["rule"], "syntax");

@@ -19,12 +19,16 @@ use crate::sandbox::{LINKED, Sandbox, count, in_checkout, list, text};
 
 /// The kinds of oracle that can judge the target here.
 pub(crate) fn kinds() -> Vec<&'static str> {
-    let judges = |kind: &&str| is_there(&format!("run spirv --llvm 22 --oracle {kind} --cases 20 --seed 1"));
+    let judges =
+        |kind: &&str| is_there(&format!("run spirv --llvm 22 --oracle {kind} --cases 20 --seed 1"));
     ["llvm", "mlir"].into_iter().filter(judges).collect()
 }
 
 fn program(kind: &str) -> Program {
-    Program { path: LINKED.into(), arguments: Vec::from_iter((kind == "mlir").then(|| kind.into())) }
+    Program {
+        path: LINKED.into(),
+        arguments: Vec::from_iter((kind == "mlir").then(|| kind.into())),
+    }
 }
 
 fn worker(kind: &str) -> Box<dyn Implementation> {
@@ -35,17 +39,30 @@ fn worker(kind: &str) -> Box<dyn Implementation> {
 fn both_oracles_agree_on_every_feature_and_the_generator_finds_their_faults() {
     for kind in kinds() {
         let (cases, faults): (_, &[&str]) = match kind {
-            "llvm" => (5000, &["apint-drops-int8", "array-length-cut", "global-without-function", "nested-undef", "odd-vector-crash"]),
+            "llvm" => (
+                5000,
+                &[
+                    "apint-drops-int8",
+                    "array-length-cut",
+                    "global-without-function",
+                    "nested-undef",
+                    "odd-vector-crash",
+                ],
+            ),
             _ => (2000, &["mlir-duplicate-vector", "mlir-vec3-stride"]),
         };
-        let arguments = format!("run spirv --llvm 22 --oracle {kind} --cases {cases} --seed 1 --json");
+        let arguments =
+            format!("run spirv --llvm 22 --oracle {kind} --cases {cases} --seed 1 --json");
         let summary = Sandbox::new().run(&arguments).expect(0).json();
         let row = &summary["targets"][0];
         assert!(count(row, "agreed") > cases * 8 / 10, "{row}");
         let features = row["features"].as_object().unwrap().iter();
-        let unreached: Vec<_> = features.filter(|(name, n)| *n == 0 && name.starts_with("mlir") == (kind == "mlir")).collect();
+        let unreached: Vec<_> = features
+            .filter(|(name, n)| *n == 0 && name.starts_with("mlir") == (kind == "mlir"))
+            .collect();
         assert_eq!(unreached, []);
-        let found: Vec<_> = list(&summary["findings"]).iter().map(|finding| text(&finding["id"])).collect();
+        let found: Vec<_> =
+            list(&summary["findings"]).iter().map(|finding| text(&finding["id"])).collect();
         assert!(faults.iter().all(|fault| found.contains(fault)), "{found:?}");
     }
 }
@@ -54,7 +71,8 @@ fn both_oracles_agree_on_every_feature_and_the_generator_finds_their_faults() {
 fn editing(op: Op, edit: fn(&mut [u32])) -> impl Fn(&mut Answer) {
     move |answer| {
         let Some(Outcome::Accepted(Bytes(bytes))) = &mut answer.module else { return };
-        let mut words: Vec<_> = bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
+        let mut words: Vec<_> =
+            bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
         let mut at = 5;
         while let Some(&first) = words.get(at) {
             let end = at + (first >> 16) as usize;
@@ -70,8 +88,13 @@ fn editing(op: Op, edit: fn(&mut [u32])) -> impl Fn(&mut Answer) {
 #[test]
 fn no_known_fault_hides_a_fault_of_the_implementation() {
     let known = corpus::load(&in_checkout("corpus/cases/known/spirv")).unwrap();
-    let known: BTreeSet<_> = known.iter().map(|entry| Stored::load(&entry.path).unwrap().known.unwrap().signature).collect();
-    let refuse = |answer: &mut Answer| answer.module = Some(Outcome::Rejected(Rejection::new(Some("image"), "")));
+    let known: BTreeSet<_> = known
+        .iter()
+        .map(|entry| Stored::load(&entry.path).unwrap().known.unwrap().signature)
+        .collect();
+    let refuse = |answer: &mut Answer| {
+        answer.module = Some(Outcome::Rejected(Rejection::new(Some("image"), "")))
+    };
     let unique = |answer: &mut Answer| {
         for (at, ty) in answer.types.iter_mut().enumerate() {
             if let Outcome::Accepted(printed) = ty {
@@ -81,12 +104,28 @@ fn no_known_fault_hides_a_fault_of_the_implementation() {
     };
     type Fault = Box<dyn Fn(&mut Answer)>;
     let faults: [(&str, Fault, &str); 7] = [
-        ("llvm", Box::new(editing(Op::Constant, |words| words[3] += u32::from(words[3] == 3))), "a literal of OpConstant differs"),
-        ("llvm", Box::new(editing(Op::Capability, |words| words[1] += u32::from(words[1] == 10))), "implementation invalid: Using a"),
+        (
+            "llvm",
+            Box::new(editing(Op::Constant, |words| words[3] += u32::from(words[3] == 3))),
+            "a literal of OpConstant differs",
+        ),
+        (
+            "llvm",
+            Box::new(editing(Op::Capability, |words| words[1] += u32::from(words[1] == 10))),
+            "implementation invalid: Using a",
+        ),
         ("llvm", Box::new(editing(Op::TypeStruct, |words| words[2..].reverse())), " against Op"),
-        ("llvm", Box::new(editing(Op::TypePipe, |words| words[2] = 0)), "a literal of OpTypePipe differs"),
+        (
+            "llvm",
+            Box::new(editing(Op::TypePipe, |words| words[2] = 0)),
+            "a literal of OpTypePipe differs",
+        ),
         ("llvm", Box::new(refuse), "only the implementation rejects: image"),
-        ("mlir", Box::new(editing(Op::TypeImage, |words| words[4] = 0)), "a literal of OpTypeImage differs"),
+        (
+            "mlir",
+            Box::new(editing(Op::TypeImage, |words| words[4] = 0)),
+            "a literal of OpTypeImage differs",
+        ),
         ("mlir", Box::new(unique), "the uniquing differs"),
     ];
     let kinds = kinds();
@@ -97,12 +136,19 @@ fn no_known_fault_hides_a_fault_of_the_implementation() {
             fault(&mut answer);
             Ok(answer)
         });
-        let (description, mut judge) = (Oracle::probe(program(kind)).unwrap().description, Judge::new(Box::new(faulty), worker(kind)));
+        let (description, mut judge) = (
+            Oracle::probe(program(kind)).unwrap().description,
+            Judge::new(Box::new(faulty), worker(kind)),
+        );
         let mut signatures = (0..500).filter_map(|index| {
-            let case = spirv::TARGET.case_from(&run::entropy(1, &spirv::TARGET, index), &description);
+            let case =
+                spirv::TARGET.case_from(&run::entropy(1, &spirv::TARGET, index), &description);
             judge.try_once(&*case).unwrap().into_finding().map(|finding| finding.signature)
         });
-        assert!(signatures.any(|signature| signature.contains(expected) && !known.contains(&signature)), "{expected}");
+        assert!(
+            signatures.any(|signature| signature.contains(expected) && !known.contains(&signature)),
+            "{expected}"
+        );
     }
 }
 
@@ -130,9 +176,13 @@ fn each_witness_shows_with_upstreams_tools_alone() {
             if stored.oracle != kind {
                 continue;
             }
-            let Finding { kind, message, reproducer, .. } = judge.try_once(&*stored.case).unwrap().into_finding().unwrap();
+            let Finding { kind, message, reproducer, .. } =
+                judge.try_once(&*stored.case).unwrap().into_finding().unwrap();
             reproducer.files.iter().for_each(|(name, contents)| sandbox.write(name, contents));
-            let ran = sandbox.shell(&format!("export PATH=\"{path}\" LLVM_DISABLE_SYMBOLIZATION=1\n{}", reproducer.commands.join("\n")));
+            let ran = sandbox.shell(&format!(
+                "export PATH=\"{path}\" LLVM_DISABLE_SYMBOLIZATION=1\n{}",
+                reproducer.commands.join("\n")
+            ));
             let name = file.file_stem().unwrap();
             match SILENT.iter().find(|(silent, _)| name == *silent) {
                 Some((_, words)) => ran.expect(0).says(words),
@@ -151,21 +201,34 @@ fn the_validator_accepts_scalar_layouts_and_linked_structs() {
         return;
     }
     let mut oracle = worker("llvm");
-    let mut complaint = |module: Vec<u8>, rules| VALIDATE.ask(&mut *oracle, &Validation { module: Bytes(module), rules }).unwrap();
+    let mut complaint = |module: Vec<u8>, rules| {
+        VALIDATE.ask(&mut *oracle, &Validation { module: Bytes(module), rules }).unwrap()
+    };
     let (mut rng, mut tighter) = (fastrand::Rng::with_seed(1), 0);
-    let leaves = ["i8", "f16", "f64", "vector<3xf32>", "vector<4xi16>", "!spirv.matrix<3 x vector<3xf32>>"];
+    let leaves =
+        ["i8", "f16", "f64", "vector<3xf32>", "vector<4xi16>", "!spirv.matrix<3 x vector<3xf32>>"];
     for _ in 0..300 {
-        let mut member = |_| match (rng.u8(..3), rng.choice(leaves).unwrap(), rng.choice(leaves).unwrap()) {
-            (0, leaf, _) => leaf.to_owned(),
-            (1, leaf, _) => format!("!spirv.array<3 x {leaf}>"),
-            (_, leaf, other) => format!("!spirv.array<2 x !spirv.struct<({leaf}, {other})>>"),
-        };
+        let mut member =
+            |_| match (rng.u8(..3), rng.choice(leaves).unwrap(), rng.choice(leaves).unwrap()) {
+                (0, leaf, _) => leaf.to_owned(),
+                (1, leaf, _) => format!("!spirv.array<3 x {leaf}>"),
+                (_, leaf, other) => format!("!spirv.array<2 x !spirv.struct<({leaf}, {other})>>"),
+            };
         let mut table = Types::new();
-        let block = table.parse(&format!("!spirv.struct<({})>", [0; 4].map(&mut member).join(", "))).unwrap();
+        let block = table
+            .parse(&format!("!spirv.struct<({})>", [0; 4].map(&mut member).join(", ")))
+            .unwrap();
         let block = table.lay_out(block, types::Rules::Scalar).unwrap();
-        let buffer = table.intern(types::Type::Pointer(block, StorageClass::StorageBuffer)).unwrap();
-        let module = table.serialize(&[buffer], Target::new(Environment::Vulkan)).unwrap().0.bytes();
-        assert_eq!(complaint(module.clone(), Rules::VulkanScalar), None, "{}", table.display(block));
+        let buffer =
+            table.intern(types::Type::Pointer(block, StorageClass::StorageBuffer)).unwrap();
+        let module =
+            table.serialize(&[buffer], Target::new(Environment::Vulkan)).unwrap().0.bytes();
+        assert_eq!(
+            complaint(module.clone(), Rules::VulkanScalar),
+            None,
+            "{}",
+            table.display(block)
+        );
         tighter += u32::from(complaint(module, Rules::Vulkan).is_some());
     }
     assert!(tighter > 150, "{tighter}");
@@ -188,10 +251,15 @@ fn a_case_that_names_what_it_lacks_does_not_load() {
     for (unit, why) in [
         (r#""globals":[{"ty":0,"space":1}]"#, "a type is not in the table"),
         (r#""functions":[{"steps":[{"call":[1,[]]}]}]"#, "no such callee"),
-        (r#""types":["float"],"globals":[{"ty":0,"space":1,"initializer":{"global":7}}]"#, "does not fit its type"),
+        (
+            r#""types":["float"],"globals":[{"ty":0,"space":1,"initializer":{"global":7}}]"#,
+            "does not fit its type",
+        ),
         (r#""extensions":["SPV_a -o x"]"#, "an extension's name"),
     ] {
-        let error = (spirv::TARGET.parse)(&format!(r#"{{"unit":{{"triple":"spirv64",{unit}}}}}"#)).err().unwrap();
+        let error = (spirv::TARGET.parse)(&format!(r#"{{"unit":{{"triple":"spirv64",{unit}}}}}"#))
+            .err()
+            .unwrap();
         assert!(error.to_string().contains(why), "{error}");
     }
 }

@@ -156,7 +156,11 @@ impl Generator<'_, '_> {
             self.for_kernels();
         }
         match extra {
-            Some(Extra::Global(global)) => self.unit.globals.push(global),
+            Some(Extra::Global(global)) => {
+                // An import makes the unit a library, which has no resources.
+                self.unit.resources.retain(|_| global.linkage.is_local());
+                self.unit.globals.push(global);
+            }
             Some(Extra::Function(function)) => self.unit.functions.push(function),
             None => {}
         }
@@ -167,6 +171,7 @@ impl Generator<'_, '_> {
         match self.twist? {
             Twist::Buffers if !self.is_kernel() => self.resource(),
             Twist::Addresses if self.is_kernel() => self.addresses(),
+            Twist::Functions if self.is_kernel() => self.call(),
             Twist::Widths | Twist::Undefined | Twist::Degenerate => self.function(),
             _ => {}
         }
@@ -220,35 +225,33 @@ impl Generator<'_, '_> {
     }
 
     fn any_global(&mut self) -> Global {
-        let space = self.u.range(1, 13);
+        let space = self.u.range(1, 15).min(13);
         let field = self.scalar(Place::Buffer);
         let ty = if space > 10 { self.structure(vec![field]) } else { field };
         let initializer = self.u.one_in(2).then(|| self.constant(ty, true));
         let is_imported = space == 13 && initializer.is_none() && self.u.one_in(2);
         let linkage = if is_imported { Linkage::External } else { Linkage::Hidden };
-        Global { ty, space, initializer, linkage, constant: false, align: None }
+        Global { linkage, ..Global::plain(ty, space, initializer) }
     }
 
-    /// A global, and an aggregate that holds its address.
+    /// A global, and an aggregate or a result that may hold its address.
     fn addresses(&mut self) {
-        let (pointer, other) = (self.intern(Type::Pointer(1)), self.scalar(Place::Memory));
-        let aggregate = match self.u.range(0, 2) {
-            0 => Type::Array { count: 2, element: pointer },
-            choice => {
-                Type::Struct { name: None, fields: vec![other, pointer], packed: choice == 2 }
+        let (space, other) = (self.u.pick(&[1, 1, 3]), self.scalar(Place::Memory));
+        let (pointer, packed) = (self.intern(Type::Pointer(space)), self.u.one_in(2));
+        let pair = self.intern(Type::Struct { name: None, fields: vec![other, pointer], packed });
+        let initializer = self.u.one_in(2).then(|| self.constant(other, true));
+        self.unit.globals.push(Global::plain(other, 1, initializer));
+        let ty = match self.u.range(0, 3) {
+            0 => pair,
+            1 => self.intern(Type::Array { count: 2, element: pair }),
+            2 => self.intern(Type::Array { count: 2, element: pointer }),
+            _ => {
+                let result = Some(Value { ty: pointer, value: self.constant(pointer, false) });
+                return self.unit.functions.push(Function { result, ..Function::default() });
             }
         };
-        for ty in [other, self.intern(aggregate)] {
-            let (initializer, linkage) = (Some(self.constant(ty, true)), self.linkage());
-            self.unit.globals.push(Global {
-                ty,
-                space: 1,
-                initializer,
-                linkage,
-                constant: false,
-                align: None,
-            });
-        }
+        let initializer = Some(self.constant(ty, true));
+        self.unit.globals.push(Global::plain(ty, 1, initializer));
     }
 
     /// Whether a type holds a pointer, so that the back end deduces another for its values.
@@ -358,14 +361,7 @@ impl Generator<'_, '_> {
             let (ty, initializer) =
                 (self.intern(Type::Pointer(9)), Some(Constant::Function(self.u.pick(&plain))));
             let linkage = self.linkage();
-            self.unit.globals.push(Global {
-                ty,
-                space: 1,
-                initializer,
-                linkage,
-                constant: false,
-                align: None,
-            });
+            self.unit.globals.push(Global { linkage, ..Global::plain(ty, 1, initializer) });
         } else {
             let bits = self.u.range(0, 1) | self.u.range(0, 4) << 1 | self.u.range(1, 2) << 4;
             self.unit.functions[0].steps.push(Step::Sampler(bits));

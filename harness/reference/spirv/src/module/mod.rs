@@ -161,7 +161,7 @@ impl Module {
     }
 
     /// An `OpConstant` of a scalar type, from the low bits of `value`.
-    pub(crate) fn scalar(&mut self, ty: Id, value: u128) -> Result<Id> {
+    fn scalar(&mut self, ty: Id, value: u128) -> Result<Id> {
         let bits = self.bit_width(ty).unwrap_or(0);
         let unused = 128 - bits.clamp(1, 128);
         let value = match self.is_signed(ty) {
@@ -171,6 +171,16 @@ impl Module {
         ensure!(bits as usize / 32 < limits::WORDS, Limit, "a constant of {bits} bits is too long");
         let word = |at: u32| Operand::Literal(value.checked_shr(at * 32).unwrap_or(0) as u32);
         self.constant(Op::Constant, ty, (0..bits.div_ceil(32)).map(word).collect::<Vec<_>>())
+    }
+
+    /// The same as LLVM writes it: a boolean by its name, and zero in a kernel as `OpConstantNull`.
+    pub(crate) fn value(&mut self, ty: Id, bits: u128) -> Result<Id> {
+        match (self[ty].op, bits) {
+            (Op::TypeBool, 0) => self.constant(Op::ConstantFalse, ty, []),
+            (Op::TypeBool, _) => self.constant(Op::ConstantTrue, ty, []),
+            (_, 0) if self.is_kernel() => self.constant(Op::ConstantNull, ty, []),
+            _ => self.scalar(ty, bits),
+        }
     }
 
     /// The constant for a length or an enumerant: of 32 bits, unless it needs 64.

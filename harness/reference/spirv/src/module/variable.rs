@@ -49,8 +49,7 @@ impl Module {
     }
 
     fn check_variable(&self, class: StorageClass, ty: Id, notes: &[Note]) -> Result<()> {
-        let is_global =
-            !matches!(class, Function | Generic | PhysicalStorageBuffer | CodeSectionINTEL);
+        let is_global = !matches!(class, Function | Generic | PhysicalStorageBuffer);
         ensure!(is_global, Variable, "no global variable has the storage class {class:?}");
         let (op, contents) = (self[ty].op, &self.entry(ty).contents);
         ensure!(

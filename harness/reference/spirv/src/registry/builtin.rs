@@ -87,17 +87,9 @@ impl Lowering<'_> {
         let mut operands = vec![Operand::Id(self.ty(element, false)?)];
         let word = self.module.integer(32, false)?;
         for &value in integers {
-            operands.push(Operand::Id(self.integer(word, value)?));
+            operands.push(Operand::Id(self.module.value(word, value.into())?));
         }
         self.module.plain(Op::TypeCooperativeMatrixKHR, operands)
-    }
-
-    /// In the operands of a type, LLVM writes zero as `OpConstantNull` for shaders too.
-    fn integer(&mut self, ty: Id, value: u32) -> Result<Id> {
-        match value {
-            0 => self.module.constant(Op::ConstantNull, ty, []),
-            _ => self.module.scalar(ty, value.into()),
-        }
     }
 
     /// A buffer is a pointer to a block whose one member is its content.
@@ -133,7 +125,7 @@ impl Lowering<'_> {
                         Parameters,
                         "its constant is no integer"
                     );
-                    return self.integer(ty, value).map(Operand::Id);
+                    return self.module.value(ty, value.into()).map(Operand::Id);
                 }
                 _ => {}
             }

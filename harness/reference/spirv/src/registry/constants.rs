@@ -124,7 +124,7 @@ impl Registry {
             && !matches!(self.types[ty], Type::Vector { .. });
         match constant {
             Constant::Undef | Constant::Poison => self.module.constant(Op::Undef, lowered, []),
-            Constant::Null if is_scalar => self.scalar(lowered, 0),
+            Constant::Null if is_scalar => self.module.value(lowered, 0),
             Constant::Null => self.module.constant(Op::ConstantNull, lowered, []),
             Constant::Bits(bits) => {
                 let width = match self.types[ty] {
@@ -139,20 +139,10 @@ impl Registry {
                     Constant,
                     "{bits} does not fit it"
                 );
-                self.scalar(lowered, *bits)
+                self.module.value(lowered, *bits)
             }
             Constant::Address(id) => self.address(ty, lowered, *id, is_part),
             Constant::Aggregate(_) | Constant::Splat(_) => self.aggregate(ty, lowered, constant),
-        }
-    }
-
-    /// In a kernel, zero is `OpConstantNull`.
-    fn scalar(&mut self, ty: Id, bits: u128) -> Result<Id> {
-        match (self.module[ty].op, bits) {
-            (Op::TypeBool, 0) => self.module.constant(Op::ConstantFalse, ty, []),
-            (Op::TypeBool, _) => self.module.constant(Op::ConstantTrue, ty, []),
-            (_, 0) if self.module.is_kernel() => self.module.constant(Op::ConstantNull, ty, []),
-            _ => self.module.scalar(ty, bits),
         }
     }
 

@@ -10,9 +10,13 @@ fn every_image_survives_its_packing_and_its_text() {
     for dim in (0..7).chain([4173]).map(|dim| Dim::from_u32(dim).unwrap()) {
         for rest in 0..36 * 42 {
             let format = ImageFormat::from_u32(rest as u32 / 36).unwrap();
-            let (depth, sampler_use, arrayed, multisampled) = (depths[rest % 3], uses[rest / 3 % 3], rest / 9 % 2 == 1, rest / 18 % 2 == 1);
+            let (depth, sampler_use, arrayed, multisampled) =
+                (depths[rest % 3], uses[rest / 3 % 3], rest / 9 % 2 == 1, rest / 18 % 2 == 1);
             let image = Image::new(dim, depth, arrayed, multisampled, sampler_use, format);
-            assert_eq!((image.dim(), image.depth(), image.sampler_use(), image.format()), (dim, depth, sampler_use, format));
+            assert_eq!(
+                (image.dim(), image.depth(), image.sampler_use(), image.format()),
+                (dim, depth, sampler_use, format)
+            );
             assert_eq!((image.is_arrayed(), image.is_multisampled()), (arrayed, multisampled));
             let id = types.intern(Type::Image(float, image)).unwrap();
             assert_eq!(types.parse(&types.display(id).to_string()), Ok(id));
@@ -36,7 +40,9 @@ fn both_rules_place_vectors_and_matrices_as_vulkan_says() {
         assert_eq!(types.lay_out(placed, rules), Ok(placed));
         let Type::Struct { members, .. } = &types[placed] else { panic!("it is a struct") };
         assert!(members.iter().map(|member| member.offset).eq(offsets.map(Some)), "{members:?}");
-        assert!(matches!(types[members[2].ty], Type::Array { stride: found, .. } if found == Some(stride)));
+        assert!(
+            matches!(types[members[2].ty], Type::Array { stride: found, .. } if found == Some(stride))
+        );
         assert_eq!([3, 4].map(|at| members[at].decorations[1].1), matrix_strides.map(Some));
     }
 }
@@ -44,9 +50,21 @@ fn both_rules_place_vectors_and_matrices_as_vulkan_says() {
 #[test]
 fn an_error_has_its_line_and_column() {
     for (text, rule, error) in [
-        ("\u{feff}!spirv.struct<(f32,\r\n  flaot)>", Rule::Syntax, "line 2, column 3: expected a type, found \"flaot\""),
-        ("!spirv.array<4294967296 x f32>", Rule::Number, "line 1, column 14: the number does not fit 32 bits"),
-        ("!spirv.ptr<!spirv.struct<a>, Uniform>", Rule::StructName, "line 1, column 12: `a` is not a struct around this place"),
+        (
+            "\u{feff}!spirv.struct<(f32,\r\n  flaot)>",
+            Rule::Syntax,
+            "line 2, column 3: expected a type, found \"flaot\"",
+        ),
+        (
+            "!spirv.array<4294967296 x f32>",
+            Rule::Number,
+            "line 1, column 14: the number does not fit 32 bits",
+        ),
+        (
+            "!spirv.ptr<!spirv.struct<a>, Uniform>",
+            Rule::StructName,
+            "line 1, column 12: `a` is not a struct around this place",
+        ),
         ("f32 f32", Rule::Syntax, "line 1, column 5: expected the end, found \"f32\""),
     ] {
         let found = Types::new().parse(text).unwrap_err();
@@ -62,7 +80,10 @@ fn a_damaged_text_is_refused_or_prints_as_itself() {
     for _ in 0..5000 {
         let (mut damaged, mut types) = (text.to_owned(), Types::new());
         let at = rng.usize(..text.len());
-        damaged.replace_range(at..(at + rng.usize(..3)).min(text.len()), rng.choice(["", " ", "7", "é", "<", ","]).unwrap());
+        damaged.replace_range(
+            at..(at + rng.usize(..3)).min(text.len()),
+            rng.choice(["", " ", "7", "é", "<", ","]).unwrap(),
+        );
         if let Ok(id) = types.parse(&damaged) {
             assert_eq!(types.parse(&types.display(id).to_string()), Ok(id), "{damaged}");
             accepted += 1;

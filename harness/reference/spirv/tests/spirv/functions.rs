@@ -1,4 +1,6 @@
-use bitparity_spirv::{Constant, Environment, Extension, Function, Id, Passing, Registry, Rule, Target};
+use bitparity_spirv::{
+    Constant, Environment, Extension, Function, Id, Passing, Registry, Rule, Target,
+};
 
 use crate::{kernel, lower};
 
@@ -10,7 +12,8 @@ fn declare(registry: &mut Registry, name: &str, signature: &str) -> Id {
 #[test]
 fn a_call_is_forward_until_its_callee_is_finished() {
     let mut registry = kernel();
-    let [caller, callee] = ["caller", "callee"].map(|name| declare(&mut registry, name, "i32 (i32)"));
+    let [caller, callee] =
+        ["caller", "callee"].map(|name| declare(&mut registry, name, "i32 (i32)"));
     let [own, other] = [caller, callee].map(|function| registry.parameters(function)[0]);
     let early = registry.call(caller, callee, &[own]).unwrap();
     assert_eq!(registry.call(caller, callee, &[other]).unwrap_err().rule, Rule::Function);
@@ -26,11 +29,17 @@ fn a_call_is_forward_until_its_callee_is_finished() {
 #[test]
 fn a_value_has_a_type_in_each_function() {
     let mut registry = kernel();
-    let [first, second, third] = ["a", "b", "c"].map(|name| declare(&mut registry, name, "void ()"));
-    let (value, [byte, float]) = (registry.new_value().unwrap(), ["i8", "float"].map(|ty| registry.parse(ty).unwrap()));
-    let types = [(first, byte), (second, float)].map(|(function, ty)| registry.assign_type(function, value, ty).ok());
+    let [first, second, third] =
+        ["a", "b", "c"].map(|name| declare(&mut registry, name, "void ()"));
+    let (value, [byte, float]) =
+        (registry.new_value().unwrap(), ["i8", "float"].map(|ty| registry.parse(ty).unwrap()));
+    let types = [(first, byte), (second, float)]
+        .map(|(function, ty)| registry.assign_type(function, value, ty).ok());
     assert_eq!(types, ["i8", "float"].map(|ty| Some(lower(&mut registry, ty))));
-    assert_eq!([first, second, third].map(|function| registry.assigned_type(function, value)), [types[0], types[1], None]);
+    assert_eq!(
+        [first, second, third].map(|function| registry.assigned_type(function, value)),
+        [types[0], types[1], None]
+    );
     let one = registry.constant(byte, &Constant::Bits(1)).unwrap();
     assert_eq!(registry.assigned_type(third, one), types[0]);
     assert!(registry.assign_type(third, one, float).is_err());
@@ -38,9 +47,11 @@ fn a_value_has_a_type_in_each_function() {
 
 #[test]
 fn the_side_tables_keep_what_a_signature_says() {
-    let mut registry = Registry::new(Target::new(Environment::Spirv64).with([Extension::FunctionPointers]));
+    let mut registry =
+        Registry::new(Target::new(Environment::Spirv64).with([Extension::FunctionPointers]));
     let typed = r#"target("spirv.$TypedPointerType", i16, 1)"#;
-    let [pointer, pair, half, code] = [typed, "{ i8, i8 }", "half", "ptr addrspace(9)"].map(|ty| registry.parse(ty).unwrap());
+    let [pointer, pair, half, code] =
+        [typed, "{ i8, i8 }", "half", "ptr addrspace(9)"].map(|ty| registry.parse(ty).unwrap());
     let finder = declare(&mut registry, "find", &format!("{typed} ()"));
     let mut maker = Function::new("make", registry.parse("{ i8, i8 } (ptr)").unwrap());
     maker.passing.insert(0, Passing::ByValue(half));

@@ -1,4 +1,6 @@
-use bitparity_spirv::{Environment, LowLevelType, Op, RegisterClass, Registry, StorageClass, Target};
+use bitparity_spirv::{
+    Environment, LowLevelType, Op, RegisterClass, Registry, StorageClass, Target,
+};
 
 use crate::{kernel, lower};
 
@@ -19,8 +21,16 @@ fn the_queries_describe_each_kind_of_type() {
         ("{ i8 }", 1, None, None, true, Integer, Scalar(64)),
     ] {
         let (id, module) = (lower(&mut registry, text), registry.module());
-        assert_eq!((module.component_count(id), module.bit_width(id), module.total_bit_width(id)), (count, bits, total), "{text}");
-        assert_eq!((module.is_aggregate(id), module.register_class(id), module.low_level_type(id)), (is_aggregate, class, low_level), "{text}");
+        assert_eq!(
+            (module.component_count(id), module.bit_width(id), module.total_bit_width(id)),
+            (count, bits, total),
+            "{text}"
+        );
+        assert_eq!(
+            (module.is_aggregate(id), module.register_class(id), module.low_level_type(id)),
+            (is_aggregate, class, low_level),
+            "{text}"
+        );
         assert_eq!(module.pointee(id).is_some(), low_level == local, "{text}");
     }
 }
@@ -29,7 +39,8 @@ fn the_queries_describe_each_kind_of_type() {
 fn only_an_inline_type_is_signed() {
     let mut registry = Registry::new(Target::new(Environment::Vulkan));
     let signed = r#"target("spirv.Type", target("spirv.Literal", 32), target("spirv.Literal", 1), 21, 4, 32)"#;
-    let vector = format!(r#"target("spirv.Type", {signed}, target("spirv.Literal", 2), 23, 8, 32)"#);
+    let vector =
+        format!(r#"target("spirv.Type", {signed}, target("spirv.Literal", 2), 23, 8, 32)"#);
     let ids = [signed, &vector, "i32"].map(|text| lower(&mut registry, text));
     let module = registry.module();
     assert_eq!(ids.map(|id| module.is_signed(id)), [true, true, false]);
@@ -53,7 +64,8 @@ fn a_bitcast_keeps_the_width_or_the_storage_class() {
         ("{ i32 }", "i32", false),
     ] {
         let [a, b] = [first, second].map(|text| lower(&mut registry, text));
-        let both_ways = [(a, b), (b, a)].map(|(a, b)| registry.module().is_bitcast_compatible(a, b));
+        let both_ways =
+            [(a, b), (b, a)].map(|(a, b)| registry.module().is_bitcast_compatible(a, b));
         assert_eq!(both_ways, [is_compatible; 2], "{first} and {second}");
     }
 }

@@ -1,7 +1,8 @@
 use std::collections::BTreeSet;
 
 use bitparity_spirv::{
-    AccessQualifier, Capability, Constant, Environment, Global, Module, Op, Registry, Rule, StorageClass, Target,
+    AccessQualifier, Capability, Constant, Environment, Global, Module, Op, Registry, Rule,
+    StorageClass, Target,
 };
 use fastrand::Rng;
 
@@ -9,7 +10,19 @@ use crate::{kernel, lower};
 
 /// The text of a type, which now and then is one that SPIR-V lacks.
 fn any_type(rng: &mut Rng, depth: u32) -> String {
-    let leaves = ["i1", "i8", "i24", "i32", "i64", "half", "double", "ptr addrspace(3)", "<3 x float>", "<8 x i16>", "fp128"];
+    let leaves = [
+        "i1",
+        "i8",
+        "i24",
+        "i32",
+        "i64",
+        "half",
+        "double",
+        "ptr addrspace(3)",
+        "<3 x float>",
+        "<8 x i16>",
+        "fp128",
+    ];
     match rng.u8(..if depth == 0 { 1 } else { 3 }) {
         0 => rng.choice(leaves).unwrap().into(),
         1 => format!("[{} x {}]", rng.u8(..6), any_type(rng, depth - 1)),
@@ -38,7 +51,8 @@ fn a_type_is_declared_once_leads_back_and_leaves_nothing_if_refused() {
     for _ in 0..100 {
         let mut registry = kernel();
         for _ in 0..10 {
-            let (ty, before) = (registry.parse(&any_type(&mut rng, 3)).unwrap(), registry.module().words());
+            let (ty, before) =
+                (registry.parse(&any_type(&mut rng, 3)).unwrap(), registry.module().words());
             let Ok(id) = registry.lower(ty) else {
                 assert_eq!(registry.module().words(), before);
                 refused += 1;
@@ -66,8 +80,14 @@ fn structs_that_point_to_each_other_go_through_forward_pointers() {
     let members: Vec<_> = registry.module()[node_id].uses().collect();
     assert_eq!(registry.pointer(node, StorageClass::CrossWorkgroup), Ok(members[1]));
     let module = registry.module();
-    assert_eq!([members[1], members[2]].map(|id| module.pointee(id)), [Some(node_id), Some(list_id)]);
-    assert_eq!(module.instructions().iter().filter(|one| one.op == Op::TypeForwardPointer).count(), 2);
+    assert_eq!(
+        [members[1], members[2]].map(|id| module.pointee(id)),
+        [Some(node_id), Some(list_id)]
+    );
+    assert_eq!(
+        module.instructions().iter().filter(|one| one.op == Op::TypeForwardPointer).count(),
+        2
+    );
     assert_dependency_order(module);
     assert!(registry.link(node, 1, list).unwrap_err().message.contains("already lowered"));
 }
@@ -95,7 +115,10 @@ fn a_builtin_name_gives_the_type_that_clang_uses() {
         assert_eq!(id, Ok(lower(&mut registry, &ty)), "{name}");
     }
     for name in ["", "int5", "image2d_depth_array_t", "spirv.Pipe._7", "spirv.Image._what_1"] {
-        assert!(registry.by_name(name, StorageClass::Function, AccessQualifier::ReadOnly).is_err(), "{name}");
+        assert!(
+            registry.by_name(name, StorageClass::Function, AccessQualifier::ReadOnly).is_err(),
+            "{name}"
+        );
     }
 }
 
@@ -104,18 +127,23 @@ fn equal_constants_are_one_however_they_are_written() {
     let mut registry = kernel();
     let (vector, narrow) = (registry.parse("<2 x i24>").unwrap(), registry.parse("i3").unwrap());
     let mut of = |constant| registry.constant(vector, &constant).unwrap();
-    let pair = |first, second| Constant::Aggregate(vec![Constant::Bits(first), Constant::Bits(second)]);
+    let pair =
+        |first, second| Constant::Aggregate(vec![Constant::Bits(first), Constant::Bits(second)]);
     assert_eq!(of(pair(7, 7)), of(Constant::Splat(Box::new(Constant::Bits(7)))));
     assert_eq!(of(pair(0, 0)), of(Constant::Null));
     assert_ne!(of(pair(1, 2)), of(pair(2, 1)));
     assert_eq!(registry.constant(narrow, &Constant::Bits(8)).unwrap_err().rule, Rule::Constant);
-    assert_eq!(registry.constant(vector, &Constant::Aggregate(Vec::new())).unwrap_err().rule, Rule::Constant);
+    assert_eq!(
+        registry.constant(vector, &Constant::Aggregate(Vec::new())).unwrap_err().rule,
+        Rule::Constant
+    );
 }
 
 #[test]
 fn an_address_gives_its_aggregate_a_typed_pointer() {
     let mut registry = kernel();
-    let (float, pair) = (registry.parse("float").unwrap(), registry.parse("{ i8, ptr addrspace(1) }").unwrap());
+    let (float, pair) =
+        (registry.parse("float").unwrap(), registry.parse("{ i8, ptr addrspace(1) }").unwrap());
     let target = registry.global(&Global::new("target", float, 1)).unwrap();
     let value = Constant::Aggregate(vec![Constant::Bits(1), Constant::Address(target)]);
     let id = registry.constant(pair, &value).unwrap();
