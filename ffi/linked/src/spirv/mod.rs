@@ -17,7 +17,7 @@ use validator::Validator;
 pub(crate) fn with_back_end(service: Service) -> Service {
     match back_end::is_there() {
         true => answering(service, back_end::work, back_end::answer),
-        false => service,
+        false => lacking(service, "that needs a linked LLVM 22 with its SPIR-V back end".into()),
     }
 }
 

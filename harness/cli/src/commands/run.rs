@@ -58,14 +58,22 @@ impl Run {
         }
         // With a worker that is lost or broken, a plain run must not shrink to the targets that are left.
         let is_plain = self.setup.oracles.llvm.is_empty() && self.setup.oracles.oracle.is_none();
-        let unjudged =
-            targets.iter().find(|target| setup.oracles.iter().all(|oracle| !oracle.judges(target)));
-        if let Some(target) = unjudged.filter(|_| is_plain && cfg!(feature = "linked")) {
-            let lost = "bitparity-linked is not beside this program, or does not start. \
-                        `scripts/run` installs LLVM and builds it";
-            let lacks = setup.oracles.iter().find_map(|o| o.description.lacks.get(target.name));
-            let why = lacks.map_or(lost, String::as_str);
-            return Err(Error(format!("no oracle judges {}: {why}", target.name)));
+        for target in
+            targets.iter().filter(|target| setup.oracles.iter().all(|o| !o.judges(target)))
+        {
+            match setup.oracles.iter().find_map(|o| o.description.lacks.get(target.name)) {
+                Some(why) if self.targets.is_empty() => {
+                    output::note(&format!("no oracle judges {}: {why}", target.name))
+                }
+                None if is_plain && cfg!(feature = "linked") => {
+                    return Err(Error(format!(
+                        "no oracle judges {}: bitparity-linked is not beside this program, or does \
+                         not start. `scripts/run` installs LLVM and builds it",
+                        target.name
+                    )));
+                }
+                _ => {}
+            }
         }
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         let summary = run(

@@ -50,6 +50,13 @@ fn a_type_that_spirv_lacks_is_named_and_nothing_is_written() {
     assert!(!sandbox.path("out.spv").exists());
     sandbox.run("spirv bfloat").expect(1).says("needs SPV_KHR_bfloat16");
     sandbox.run("spirv '!spirv.array<2 x f80>'").expect(1).says("`f80`: no float has 80 bits");
+    let bare = "'!spirv.ptr<!spirv.struct<(!spirv.matrix<2 x vector<2xf32>> [0])>, Uniform>'";
+    sandbox.run(&format!("spirv {bare}")).expect(1).says("needs offsets and strides");
+    let pushed = "'!spirv.ptr<!spirv.struct<(f32 [0])>, PushConstant>'";
+    sandbox
+        .run(&format!("spirv {pushed} {pushed} --triple spirv-vulkan"))
+        .expect(2)
+        .says("one push constant");
     sandbox.run("spirv i8 --triple x86_64").expect(2).says("spirv32 and spirv64");
     sandbox.run("spirv i8 --ext SPV_other").expect(2).says("SPV_INTEL_int4");
     sandbox.run("spirv - </dev/null").expect(2).says("no type");

@@ -1,5 +1,7 @@
 //! What a type holds at any depth, worked out once from what its parts hold.
 
+use std::collections::HashSet;
+
 use spirv::{Decoration, Op, StorageClass};
 
 use super::{Id, Instruction, Module, Note, has_note};
@@ -103,6 +105,22 @@ impl Module {
                 fits.then_some(Extent { bytes, ..element })
             }
             Op::TypeStruct => {
+                let members_with = |kinds: &[Decoration]| -> HashSet<_> {
+                    notes
+                        .iter()
+                        .filter(|note| kinds.contains(&note.decoration))
+                        .map(|note| note.member)
+                        .collect()
+                };
+                let strided = members_with(&[Decoration::MatrixStride]);
+                let ordered = members_with(&[Decoration::RowMajor, Decoration::ColMajor]);
+                let is_bare = |(member, at)| {
+                    self[self.innermost(member)].op == Op::TypeMatrix
+                        && !(strided.contains(&Some(at)) && ordered.contains(&Some(at)))
+                };
+                if instruction.uses().zip(0..).any(is_bare) {
+                    return None;
+                }
                 let offsets = notes.iter().filter(|note| note.decoration == Decoration::Offset);
                 let placed = offsets.map(|note| {
                     Some((u64::from(note.value()?), of(instruction.id(note.member? as usize)?)?))

@@ -39,7 +39,7 @@ impl Module {
     }
 
     /// The element of an array, at any depth.
-    fn innermost(&self, mut ty: Id) -> Id {
+    pub(super) fn innermost(&self, mut ty: Id) -> Id {
         while let (Op::TypeArray | Op::TypeRuntimeArray, Some(element)) =
             (self[ty].op, self[ty].id(0))
         {
@@ -85,6 +85,9 @@ impl Module {
         }
         ensure!(!is_buffer || is_block, Variable, "in Vulkan {class:?} holds only blocks");
         ensure!(is_buffer || !contents.explicit_layout, Layout, "{class:?} has no explicit layout");
+        let is_second = class == PushConstant
+            && self.variables.iter().any(|&other| self[other].literal(0) == Some(class as u32));
+        ensure!(!is_second, Variable, "in Vulkan an entry point has one push constant");
         let is_bound = has_note(notes, Decoration::Binding);
         let needs_binding = matches!(class, Uniform | StorageBuffer | UniformConstant);
         ensure!(is_bound || !needs_binding, Variable, "in Vulkan {class:?} needs a binding");
