@@ -57,8 +57,10 @@ const FAULTS: &[Fault<Unit>] = &[
         ],
     },
     Fault {
-        name: "refuses an array of cubes for Vulkan",
-        applies: |unit| images(unit).any(|image| matches!(image, [3, _, 1, ..])),
+        name: "refuses arrays of cubes and of multisampled images for Vulkan",
+        applies: |unit| {
+            images(unit).any(|image| matches!(image, [3, _, 1, ..] | [1, _, 1, 1, 2, _]))
+        },
         words: &["Unable to meet SPIR-V requirements"],
         differences: &[],
     },
@@ -80,7 +82,7 @@ const FAULTS: &[Fault<Unit>] = &[
     Fault {
         name: "keeps a vector of one element",
         applies: |unit| unit.types.iter().any(|ty| matches!(ty, Type::Vector { count: 1, .. })),
-        words: &["Illegal number of components (1)", "is not a composite type"],
+        words: &["Illegal number of components (1)", "is not a composite type", "vid(<1 x "],
         differences: &[],
     },
     Fault {
@@ -227,6 +229,7 @@ const OF_IMAGES: &[&str] = &[
 
 const OF_VARIABLES: &[&str] = &[
     "If OpTypeBool is stored",
+    "VUID-StandaloneSpirv-OpTypeFloat-10370",
     "Cooperative matrix types (or types containing them)",
     "Initializer type must match",
     "initializer are not allowed",

@@ -238,9 +238,9 @@ impl<C> Upstream<C> {
         differences: &[Difference],
         symptom: Option<Symptom<'_>>,
     ) -> Result<(), Stop> {
-        let of_symptom = symptom
-            .as_ref()
-            .map(|symptom| self.cause(case, symptom).ok_or_else(|| symptom.unexplained()));
+        let of_symptom = symptom.as_ref().map(|symptom| {
+            self.cause(case, symptom).ok_or_else(|| Stop::from(symptom.unexplained()))
+        });
         let of_symptom = of_symptom.transpose()?;
         let is_mangled = of_symptom.is_some_and(|fault| fault.differences.is_empty());
         let mut first = None;

@@ -159,8 +159,8 @@ const SILENT: [(&str, &str); 7] = [
     ("push-constant-renamed", "LinkageAttributes \"g0.1\""),
     ("unchecked-push-constant-initializer", " PushConstant\n         %f0 = OpFunction"),
     ("unchecked-scalable-vector", "OpTypeVector %uint 2"),
-    ("mlir-length-cut", "!spirv.array<1 x f32>"),
-    ("mlir-unchecked-offset-overflow", "stride=0"),
+    ("mlir-length-cut", "!spirv.array<2 x f32>"),
+    ("mlir-unchecked-offset-overflow", "f32 [0])"),
 ];
 
 #[test]

@@ -112,7 +112,7 @@ impl Canonical {
         }
         for (at, id) in symbols.into_iter().enumerate() {
             // A pass that replaces a global numbers the new one's name.
-            let name = names.remove(&id).map(|name| name.trim_end_matches(".1").to_owned());
+            let name = names.remove(&id).map(|name| without_number(&name).to_owned());
             let name = name.filter(|name| !module.content.roots.contains_key(name));
             let name = name.unwrap_or_else(|| format!("unnamed {at}"));
             if !name.starts_with(SCAFFOLD) {
@@ -137,6 +137,12 @@ impl Canonical {
     pub(super) fn type_of(&self, constant: &Instruction) -> Option<Op> {
         Some(self.nodes().get(constant.id(0)? as usize)?.definition.as_ref()?.op)
     }
+}
+
+fn without_number(name: &str) -> &str {
+    name.rsplit_once('.')
+        .filter(|(_, end)| end.parse::<u32>().is_ok())
+        .map_or(name, |(start, _)| start)
 }
 
 fn place_of(instruction: &Instruction) -> Instruction {

@@ -1,10 +1,10 @@
 //! The target extension types.
 
 use bitparity_model::types::{Type, TypeId};
-use spirv::{Op, StorageClass};
+use spirv::{Op, Scope, StorageClass};
 
 use super::types::Place;
-use super::{COOPERATIVE_MATRIX, Generator, Twist};
+use super::{COOPERATIVE_MATRIX, Generator};
 use crate::draw::Draw;
 
 const KERNEL_HANDLES: [&str; 5] = ["Sampler", "Event", "DeviceEvent", "Queue", "ReserveId"];
@@ -14,7 +14,7 @@ impl Generator<'_, '_> {
     pub(super) fn handle(&mut self) -> TypeId {
         match self.u.range(0, 9) {
             0 | 1 if self.is_kernel() && self.unit.allows(COOPERATIVE_MATRIX) => {
-                self.cooperative_matrix()
+                self.cooperative_matrix(Scope::Subgroup as u32)
             }
             0..=3 => self.image(),
             4 => self.typed_pointer(),
@@ -40,7 +40,10 @@ impl Generator<'_, '_> {
     pub(super) fn any_handle(&mut self) -> TypeId {
         match self.u.range(0, 7) {
             0 | 1 => self.inline(true),
-            2 => self.cooperative_matrix(),
+            2 => {
+                let scope = self.u.pick(&[Scope::Subgroup, Scope::Workgroup]);
+                self.cooperative_matrix(scope as u32)
+            }
             3 => self.target("PipeStorage", &[], &[]),
             4 => {
                 let (name, access) = (self.u.pick(&["Pipe", "Image"]), self.u.range(0, 3));
@@ -60,16 +63,11 @@ impl Generator<'_, '_> {
         self.target("$TypedPointerType", &[pointee], &[space])
     }
 
-    fn cooperative_matrix(&mut self) -> TypeId {
+    fn cooperative_matrix(&mut self, scope: u32) -> TypeId {
         let element =
             [Type::Float, Type::Half, Type::Integer(8), Type::Integer(32)][self.u.index(4)].clone();
         let element = self.intern(element);
-        let integers = [
-            if self.is(Twist::Handle) { self.u.range(2, 3) } else { 3 },
-            self.u.range(1, 64),
-            self.u.range(1, 64),
-            self.u.range(0, 2),
-        ];
+        let integers = [scope, self.u.range(1, 64), self.u.range(1, 64), self.u.range(0, 2)];
         self.target("CooperativeMatrixKHR", &[element], &integers)
     }
 

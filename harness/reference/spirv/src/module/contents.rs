@@ -12,6 +12,7 @@ use crate::limits;
 pub(super) struct Contents {
     struct_depth: u32,
     pub(super) boolean: bool,
+    pub(super) bfloat: bool,
     /// An image, a sampler or their like.
     pub(super) opaque: bool,
     pub(super) block: bool,
@@ -46,6 +47,7 @@ impl Module {
         let mut contents = Contents {
             struct_depth: 0,
             boolean: op == Op::TypeBool,
+            bfloat: op == Op::TypeFloat && instruction.operands.len() > 1,
             opaque: is_image,
             block: has_note(notes, Decoration::Block),
             runtime_array: op == Op::TypeRuntimeArray,
@@ -71,6 +73,7 @@ impl Module {
         for part in instruction.uses().map(|part| &self.entry(part).contents) {
             contents.struct_depth = contents.struct_depth.max(part.struct_depth);
             contents.boolean |= part.boolean;
+            contents.bfloat |= part.bfloat;
             contents.opaque |= part.opaque;
             contents.block |= part.block;
             contents.runtime_array |= part.runtime_array;

@@ -48,7 +48,7 @@ impl Asking<'_> {
             ensure!(is_wide, Image, "Vulkan samples only 32-bit numbers and 64-bit integers");
             let holds = match format as u32 {
                 0 => (op, bits),
-                ..FIRST_INTEGER_FORMAT => (Op::TypeFloat, Some(32)),
+                1..FIRST_INTEGER_FORMAT => (Op::TypeFloat, Some(32)),
                 _ if matches!(format, ImageFormat::R64i | ImageFormat::R64ui) => {
                     (Op::TypeInt, Some(64))
                 }

@@ -85,6 +85,12 @@ impl Module {
         }
         ensure!(!is_buffer || is_block, Variable, "in Vulkan {class:?} holds only blocks");
         ensure!(is_buffer || !contents.explicit_layout, Layout, "{class:?} has no explicit layout");
+        let is_interface = matches!(class, Input | Output);
+        ensure!(
+            !(is_interface && contents.bfloat),
+            Variable,
+            "in Vulkan {class:?} holds no bfloat"
+        );
         let is_second = class == PushConstant
             && self.variables.iter().any(|&other| self[other].literal(0) == Some(class as u32));
         ensure!(!is_second, Variable, "in Vulkan an entry point has one push constant");

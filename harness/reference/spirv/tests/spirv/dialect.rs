@@ -19,7 +19,8 @@ fn every_image_survives_its_packing_and_its_text() {
             );
             assert_eq!((image.is_arrayed(), image.is_multisampled()), (arrayed, multisampled));
             let id = types.intern(Type::Image(float, image)).unwrap();
-            assert_eq!(types.parse(&types.display(id).to_string()), Ok(id));
+            let printed = types.display(id).to_string();
+            assert_eq!(types.parse(&printed), Ok(id));
         }
     }
     assert_eq!(size_of::<Image>(), 4);
@@ -85,7 +86,8 @@ fn a_damaged_text_is_refused_or_prints_as_itself() {
             rng.choice(["", " ", "7", "é", "<", ","]).unwrap(),
         );
         if let Ok(id) = types.parse(&damaged) {
-            assert_eq!(types.parse(&types.display(id).to_string()), Ok(id), "{damaged}");
+            let printed = types.display(id).to_string();
+            assert_eq!(types.parse(&printed), Ok(id), "{damaged}");
             accepted += 1;
         }
     }
