@@ -1,11 +1,14 @@
 //! What is wrong in LLVM's back end, by cause.
 
-use bitparity_model::types::{Type, TypeId};
+use bitparity_model::types::Type;
 
 use super::generate::ARBITRARY_PRECISION;
-use super::unit::element;
+use super::triggers::{
+    handles, has_nested_undefined, has_part, images, in_buffer, is_aggregate, is_odd, is_pointer,
+    is_undefined, pointed_to, shares_push_constant, signature,
+};
 use super::verdict::{Fault, Unchecked, Upstream};
-use super::{Constant, Function, Global, Linkage, Triple, Unit};
+use super::{Constant, Global, Linkage, Triple, Unit};
 
 pub(super) static LLVM: Upstream<Unit> =
     Upstream { name: "LLVM", faults: FAULTS, unchecked: UNCHECKED, deduces_needs: true };
@@ -82,7 +85,7 @@ const FAULTS: &[Fault<Unit>] = &[
     Fault {
         name: "keeps a vector of one element",
         applies: |unit| unit.types.iter().any(|ty| matches!(ty, Type::Vector { count: 1, .. })),
-        words: &["Illegal number of components (1)", "is not a composite type", "vid(<1 x "],
+        words: &["Illegal number of components (1)", "is not a composite type", "id(<1 x "],
         differences: &[],
     },
     Fault {
@@ -173,6 +176,18 @@ const FAULTS: &[Fault<Unit>] = &[
         applies: |unit| pointed_to(unit).any(|function| function.declared),
         words: &["has not been defined", "have not been defined"],
         differences: &[],
+    },
+    Fault {
+        name: "makes the struct of a push constant a block wherever it is used",
+        applies: shares_push_constant,
+        words: &["cannot be nested within another Block"],
+        differences: &[
+            "only the oracle has Block on OpTypeStruct",
+            "the implementation has OpTypeStruct twice",
+            "the oracle has OpTypeStruct twice",
+            "the implementation has OpTypePointer twice",
+            "the oracle has OpTypePointer twice",
+        ],
     },
     Fault {
         name: "links a push constant by another name",
@@ -294,90 +309,4 @@ fn with_types(unit: &Unit, edit: fn(&mut Type)) -> Option<Unit> {
     types.iter_mut().for_each(edit);
     let types = types.try_into().ok().filter(|types| *types != unit.types)?;
     Some(Unit { types, ..unit.clone() })
-}
-
-fn is_odd(ty: &Type) -> bool {
-    matches!(ty, Type::Integer(bits) if ![1, 8, 16, 32, 64].contains(bits))
-}
-
-fn is_pointer(ty: &Type) -> bool {
-    matches!(ty, Type::Pointer(_))
-}
-
-fn is_aggregate(ty: &Type) -> bool {
-    matches!(ty, Type::Struct { .. } | Type::Array { .. })
-}
-
-/// Whether LLVM may hold it as `undef` or `poison`.
-fn is_undefined(constant: &Constant) -> bool {
-    match constant {
-        Constant::Aggregate(parts) => !parts.is_empty() && parts.iter().all(is_undefined),
-        _ => matches!(constant, Constant::Undef | Constant::Poison),
-    }
-}
-
-/// Whether `test` holds for a constant, or for a part of one, with its type.
-fn has_part(unit: &Unit, test: impl Fn(&Type, &Constant) -> bool) -> bool {
-    let mut next: Vec<_> = unit.constants().collect();
-    while let Some((ty, constant)) = next.pop() {
-        let ty = unit.ty(ty);
-        if test(ty, constant) {
-            return true;
-        }
-        if let Constant::Aggregate(parts) = constant {
-            next.extend(
-                parts.iter().enumerate().filter_map(|(at, part)| Some((element(ty, at)?, part))),
-            );
-        }
-    }
-    false
-}
-
-fn has_nested_undefined(unit: &Unit) -> bool {
-    has_part(unit, |ty, constant| {
-        let is_it = |(at, part)| {
-            is_undefined(part) && element(ty, at).is_some_and(|ty| is_aggregate(unit.ty(ty)))
-        };
-        matches!(constant, Constant::Aggregate(parts) if parts.iter().enumerate().any(is_it))
-    })
-}
-
-/// The parameters of each `spirv.` type whose name ends so.
-fn handles<'u>(unit: &'u Unit, ending: &'u str) -> impl Iterator<Item = (&'u [TypeId], &'u [u32])> {
-    unit.types.iter().filter_map(move |ty| match ty {
-        Type::Target { name, types, integers } if name.ends_with(ending) && !name.contains('$') => {
-            Some((&types[..], &integers[..]))
-        }
-        _ => None,
-    })
-}
-
-/// Of each image in a shader: its dimension, depth, arrayed, multisampled, sampled and format.
-fn images(unit: &Unit) -> impl Iterator<Item = [u32; 6]> {
-    let all = handles(unit, "Image").filter(|_| unit.triple == Triple::Vulkan);
-    all.filter_map(|(_, integers)| integers.try_into().ok())
-}
-
-fn in_buffer(unit: &Unit, test: &dyn Fn(&Type) -> bool) -> bool {
-    let handles = handles(unit, "VulkanBuffer").chain(handles(unit, "PushConstant"));
-    let globals = unit.globals.iter().filter(|global| global.space > 10).map(|global| global.ty);
-    handles
-        .flat_map(|(types, _)| types.iter().copied())
-        .chain(globals)
-        .any(|ty| unit.holds(ty, test))
-}
-
-fn signature(function: &Function) -> impl Iterator<Item = TypeId> {
-    function
-        .parameters
-        .iter()
-        .map(|parameter| parameter.ty)
-        .chain(function.result.iter().map(|result| result.ty))
-}
-
-fn pointed_to(unit: &Unit) -> impl Iterator<Item = &Function> {
-    unit.constants().flat_map(|(_, constant)| constant.nested()).filter_map(|part| match part {
-        Constant::Function(at) => Some(&unit.functions[*at]),
-        _ => None,
-    })
 }

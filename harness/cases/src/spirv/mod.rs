@@ -11,6 +11,7 @@ mod generate;
 mod reached;
 mod shrink;
 mod spell;
+mod triggers;
 mod unit;
 mod verdict;
 

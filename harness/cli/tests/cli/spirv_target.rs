@@ -9,7 +9,7 @@ use bitparity_cases::{Finding, Kind};
 use bitparity_engine::oracles::Oracle;
 use bitparity_engine::stored::Stored;
 use bitparity_engine::worker::{Limits, Program, Worker};
-use bitparity_engine::{Judge, corpus, files, reference, run};
+use bitparity_engine::{Judge, corpus, reference, run};
 use bitparity_model::Bytes;
 use bitparity_spirv::types::{self, Types};
 use bitparity_spirv::{Environment, Global, Op, Registry, StorageClass, Target};
@@ -167,11 +167,11 @@ const SILENT: [(&str, &str); 7] = [
 fn each_witness_shows_with_upstreams_tools_alone() {
     let tools = "${BITPARITY_TOOLS:-$HOME/.local/share/bitparity}";
     let path = format!("/usr/lib/llvm-22/bin:{tools}/llvm-22/bin:{tools}/spirv-tools/bin:$PATH");
-    let witnesses = files::list(&in_checkout("corpus/cases/known/spirv")).unwrap();
+    let witnesses = corpus::load(&in_checkout("corpus/cases/known/spirv")).unwrap();
     assert!(witnesses.len() > 40);
     for kind in kinds() {
         let mut judge = Judge::new(Box::new(reference::service("22").unwrap()), worker(kind));
-        for file in &witnesses {
+        for file in witnesses.iter().map(|entry| &entry.path) {
             let (stored, sandbox) = (Stored::load(file).unwrap(), Sandbox::new());
             if stored.oracle != kind {
                 continue;
