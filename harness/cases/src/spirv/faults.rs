@@ -180,7 +180,7 @@ const FAULTS: &[Fault<Unit>] = &[
     Fault {
         name: "makes the struct of a push constant a block wherever it is used",
         applies: shares_push_constant,
-        words: &["cannot be nested within another Block"],
+        words: &["cannot be nested within another Block", "Array containing a Block"],
         differences: &[
             "only the oracle has Block on OpTypeStruct",
             "the implementation has OpTypeStruct twice",

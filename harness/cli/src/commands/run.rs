@@ -68,7 +68,8 @@ impl Run {
                 None if is_plain && cfg!(feature = "linked") => {
                     return Err(Error(format!(
                         "no oracle judges {}: bitparity-linked is not beside this program, or does \
-                         not start. `scripts/run` installs LLVM and builds it",
+                         not start. `cargo install` puts it there; in a checkout `scripts/run` \
+                         installs LLVM and builds it",
                         target.name
                     )));
                 }

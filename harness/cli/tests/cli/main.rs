@@ -24,7 +24,7 @@ mod replay;
 mod reports;
 mod run;
 mod sandbox;
-mod terminal;
 mod spirv_command;
 mod spirv_target;
+mod terminal;
 mod workers;
