@@ -3,10 +3,12 @@
 #include <csignal>
 #include <unistd.h>
 
-#include "llvm/Config/Targets.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/raw_ostream.h"
+#if LLVM_VERSION_MAJOR == 22
+#include "llvm/Config/Targets.h"
+#endif
 
 // Says which pass was running. LLVM's own handler would also walk and symbolize the stack, which
 // takes longer than hundreds of cases.
