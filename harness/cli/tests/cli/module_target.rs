@@ -12,7 +12,7 @@ use bitparity_model::module::{Module, Value};
 use bitparity_model::types::Type;
 
 use crate::oracles::is_installed;
-use crate::sandbox::{LINKED, Sandbox, count, list, text, unreached};
+use crate::sandbox::{LINKED, Sandbox, count, in_checkout, list, text, unreached};
 
 #[test]
 fn each_release_agrees_on_every_feature_that_it_has() {
@@ -23,7 +23,13 @@ fn each_release_agrees_on_every_feature_that_it_has() {
                 format!("run module --llvm {major} --oracle llvm --cases 20000 --seed 1 --json");
             let row = Sandbox::new().run(&arguments).expect(0).json()["targets"][0].take();
             assert!(count(&row, "agreed") > 19_700, "{row}");
-            assert_eq!(unreached(&row).join(" "), lacks, "LLVM {major}");
+            // The generator comes upon some refusals once in 50,000 cases, so those are stored.
+            let stored = in_checkout("corpus/cases/regressions/module");
+            let arguments = format!("replay '{}' --llvm {major} --json", stored.display());
+            let replayed = Sandbox::new().run(&arguments).expect(0).json()["targets"][0].take();
+            let mut never = unreached(&row);
+            never.retain(|name| !name.starts_with("reject") || unreached(&replayed).contains(name));
+            assert_eq!(never.join(" "), lacks, "LLVM {major}");
         }
     }
     let row =
