@@ -14,6 +14,12 @@ use bitparity_model::types::Type;
 use crate::oracles::is_installed;
 use crate::sandbox::{LINKED, Sandbox, count, in_checkout, list, text, unreached};
 
+/// Cargo puts rustc's own LLVM on the library path, and its files name another producer.
+fn first_row(arguments: &str) -> serde_json::Value {
+    let ran = Sandbox::new().shell(&format!("env -u LD_LIBRARY_PATH $B {arguments}"));
+    ran.expect(0).json()["targets"][0].take()
+}
+
 #[test]
 fn each_release_agrees_on_every_feature_that_it_has() {
     let checks = "reject-table.recursive reject-table.target-parameters";
@@ -21,12 +27,12 @@ fn each_release_agrees_on_every_feature_that_it_has() {
         if is_installed(major) {
             let arguments =
                 format!("run module --llvm {major} --oracle llvm --cases 20000 --seed 1 --json");
-            let row = Sandbox::new().run(&arguments).expect(0).json()["targets"][0].take();
+            let row = first_row(&arguments);
             assert!(count(&row, "agreed") > 19_700, "{row}");
             // The generator comes upon some refusals once in 50,000 cases, so those are stored.
             let stored = in_checkout("corpus/cases/regressions/module");
             let arguments = format!("replay '{}' --llvm {major} --json", stored.display());
-            let replayed = Sandbox::new().run(&arguments).expect(0).json()["targets"][0].take();
+            let replayed = first_row(&arguments);
             let mut never = unreached(&row);
             never.retain(|name| !name.starts_with("reject") || unreached(&replayed).contains(name));
             assert_eq!(never.join(" "), lacks, "LLVM {major}");
