@@ -57,10 +57,10 @@ pub(crate) fn write(api: &'static Api, source: &Source) -> Result<Outcome<Bytes>
             let words = text.split_whitespace();
             let mut pairs = words.clone().zip(words.skip(1));
             if pairs.any(|(ty, value)| {
-                ["x86_amx", "x86_mmx"].iter().any(|odd| ty.ends_with(odd))
+                ["metadata", "x86_amx", "x86_mmx"].iter().any(|odd| ty.ends_with(odd))
                     && value.starts_with("zeroinitializer")
             }) {
-                return Err("the zero of x86_amx or x86_mmx is undefined behaviour".into());
+                return Err("the zero of a type that has none is undefined behaviour".into());
             }
             announce("parses a text");
             let module = context.parse(&format!("source_filename = \"{SOURCE_FILENAME}\" {text}"));
