@@ -36,6 +36,21 @@ pub(super) struct Validator {
     destroy: unsafe extern "C" fn(*mut Diagnostic),
     /// The context and the options of each [`Rules`], in their order.
     settings: [(Ref, Ref); 4],
+    /// What frees a context, and what frees options.
+    free: [unsafe extern "C" fn(Ref); 2],
+}
+
+/// LeakSanitizer would otherwise fail every fuzzing run at its end.
+impl Drop for Validator {
+    fn drop(&mut self) {
+        for (context, options) in self.settings {
+            // SAFETY: `open` made both, and the library is never unloaded.
+            unsafe {
+                self.free[0](context);
+                self.free[1](options);
+            }
+        }
+    }
 }
 
 /// `$BITPARITY_SPIRV_TOOLS` alone if it is set; else what `scripts/install-llvm` installs, then
@@ -103,7 +118,9 @@ impl Validator {
             });
             let (validate, destroy) =
                 (library.get(b"spvValidateWithOptions")?, library.get(b"spvDiagnosticDestroy")?);
-            Ok(Self { validate: *validate, destroy: *destroy, settings })
+            let free =
+                [*library.get(b"spvContextDestroy")?, *library.get(b"spvValidatorOptionsDestroy")?];
+            Ok(Self { validate: *validate, destroy: *destroy, settings, free })
         }
     }
 
