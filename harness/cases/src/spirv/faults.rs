@@ -62,7 +62,7 @@ const FAULTS: &[Fault<Unit>] = &[
     Fault {
         name: "refuses arrays of cubes and of multisampled images for Vulkan",
         applies: |unit| {
-            images(unit).any(|image| matches!(image, [3, _, 1, ..] | [1, _, 1, 1, 2, _]))
+            images(unit).any(|image| matches!(image, [3, _, 1, ..] | [1, _, _, 1, 2, _]))
         },
         words: &["Unable to meet SPIR-V requirements"],
         differences: &[],
