@@ -72,7 +72,7 @@ impl Session {
             self.save_counts()?;
             return Err(self.explain(input)?);
         }
-        self.tally.add(outcome, case, 0);
+        self.tally.add(outcome, case, self.tally.progress().0);
         let (cases, agreed) = self.tally.progress();
         if cases == 1 || cases.is_multiple_of(CHECKPOINT) {
             self.save_counts()?;

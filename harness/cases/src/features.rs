@@ -17,7 +17,12 @@ impl Features {
 
     /// Hits the feature whose name is `group`, a dot and `name`, if there is one.
     pub(crate) fn hit_named(&mut self, names: &[&str], group: &str, name: &str) {
-        if let Some(index) = names.iter().position(|n| n.split_once('.') == Some((group, name))) {
+        let length = group.len() + 1 + name.len();
+        let is_it = |known: &&str| {
+            known.len() == length
+                && known.strip_suffix(name).and_then(|rest| rest.strip_suffix('.')) == Some(group)
+        };
+        if let Some(index) = names.iter().position(is_it) {
             self.hit(index);
         }
     }

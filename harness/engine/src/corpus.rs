@@ -6,7 +6,7 @@ use bitparity_cases::{Finding, Target};
 
 use crate::folder::REPORT_FILE;
 use crate::oracles::Oracle;
-use crate::stored::{CASE_FILE, Stored};
+use crate::stored::{CASE_FILE, Known, Stored};
 use crate::summary::SUMMARY_FILE;
 use crate::{Error, Releases, Result, files};
 
@@ -92,7 +92,7 @@ pub struct KnownFault {
     target: &'static str,
     oracle: String,
     releases: Releases,
-    signature: String,
+    pub(crate) entry: Known,
 }
 
 impl KnownFault {
@@ -104,12 +104,12 @@ impl KnownFault {
             target: stored.target.name,
             oracle: stored.oracle.clone(),
             releases: stored.releases?,
-            signature: stored.known.as_ref()?.signature.clone(),
+            entry: stored.known.clone()?,
         })
     }
 
     pub(crate) fn covers(&self, target: &Target, oracle: &Oracle, finding: &Finding) -> bool {
-        self.signature == finding.signature
+        self.entry.signature == finding.signature
             && self.target == target.name
             && self.oracle == oracle.kind()
             && self.releases.contains(oracle.major())

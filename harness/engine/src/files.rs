@@ -42,7 +42,7 @@ pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
 }
 
 /// What a folder holds, in order, without hidden files.
-pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for entry in fs::read_dir(folder).map_err(Error::at(folder))? {
         let entry = entry.map_err(Error::at(folder))?;
@@ -52,6 +52,21 @@ pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     }
     paths.sort();
     Ok(paths)
+}
+
+/// Copies the files of a folder, each whole, and the one that marks it as finished last.
+pub(crate) fn copy_folder(from: &Path, to: &Path, last: &str) -> Result<()> {
+    let mut paths = list(from)?;
+    paths.sort_by_key(|path| path.ends_with(last));
+    for path in paths {
+        let metadata = path.symlink_metadata().map_err(Error::at(&path))?;
+        if metadata.is_file() {
+            let copy = to.join(path.file_name().expect("it was listed"));
+            write(&copy, &read(&path)?)?;
+            fs::set_permissions(&copy, metadata.permissions()).map_err(Error::at(&copy))?;
+        }
+    }
+    Ok(())
 }
 
 /// The SHA-1 of `bytes`, by which libFuzzer names its inputs.

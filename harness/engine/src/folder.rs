@@ -47,8 +47,15 @@ impl<'a> Extent<'a> {
     }
 }
 
-/// Reduces a case, tries it on every installed oracle, and writes its folder. Returns the reduced
-/// finding, and the oracles that show it.
+/// A finding, once it is reduced.
+pub(crate) struct Made {
+    pub(crate) finding: Finding,
+    pub(crate) case: serde_json::Value,
+    /// The oracles that show it.
+    pub(crate) affects: Vec<String>,
+}
+
+/// Reduces a case, tries it on every installed oracle, and writes its folder.
 pub(crate) fn make(
     path: &Path,
     setup: &Setup,
@@ -56,12 +63,13 @@ pub(crate) fn make(
     oracle: &Oracle,
     case: Box<dyn Case>,
     finding: Finding,
-) -> Result<(Finding, Vec<String>)> {
+) -> Result<Made> {
     let (case, finding) = reduce::reduce(&mut setup.judge(oracle)?, case, finding)?;
     let stored = Stored::new(target, oracle, finding.summary.clone(), case);
     let extent = Extent::measure(setup, oracle, &stored, &finding)?;
     write(path, setup, &stored, &finding, &extent)?;
-    Ok((finding, extent.affected.iter().map(ToString::to_string).collect()))
+    let affects = extent.affected.iter().map(ToString::to_string).collect();
+    Ok(Made { finding, case: stored.case.to_json(), affects })
 }
 
 /// The case comes last, and a folder without one is not a finding.

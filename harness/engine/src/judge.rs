@@ -1,8 +1,9 @@
 //! Gives one case its verdict.
 
 use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
-use bitparity_cases::protocol::{Description, FACTS, Implementation};
+use bitparity_cases::protocol::{Description, FACTS, Implementation, Input, Key, NoAnswer, Reply};
 use bitparity_cases::{Case, Features, Finding, Kind, Role, Sides, Stop, Strength, Target};
 
 use crate::{Error, Result};
@@ -41,10 +42,37 @@ impl Outcome {
     }
 }
 
+/// A side, and how long its answers have been waited for.
+struct Timed {
+    side: Box<dyn Implementation>,
+    waited: Duration,
+}
+
+impl Implementation for Timed {
+    fn description(&self) -> &Description {
+        self.side.description()
+    }
+
+    fn exchange(
+        &mut self,
+        key: Key,
+        input: &dyn Input,
+    ) -> std::result::Result<Reply<'_>, NoAnswer> {
+        let asked = Instant::now();
+        let reply = self.side.exchange(key, input);
+        self.waited += asked.elapsed();
+        reply
+    }
+
+    fn refresh(&mut self) {
+        self.side.refresh();
+    }
+}
+
 /// An implementation and an oracle, running.
 pub struct Judge {
     implementation: Box<dyn Implementation>,
-    oracle: Box<dyn Implementation>,
+    oracle: Timed,
     /// Signatures of divergences that fresh workers have shown.
     confirmed: BTreeSet<String>,
 }
@@ -52,7 +80,13 @@ pub struct Judge {
 impl Judge {
     /// Pairs two sides.
     pub fn new(implementation: Box<dyn Implementation>, oracle: Box<dyn Implementation>) -> Self {
+        let oracle = Timed { side: oracle, waited: Duration::ZERO };
         Self { implementation, oracle, confirmed: BTreeSet::new() }
+    }
+
+    /// The time that has gone into the oracle's answers, with their way there and back.
+    pub(crate) fn time_in_oracle(&self) -> Duration {
+        self.oracle.waited
     }
 
     /// What is under test says of itself.
@@ -65,7 +99,7 @@ impl Judge {
         let mut description = self.oracle.description().clone();
         if description.facts.on_request.iter().any(|name| name == target.name) {
             description.facts =
-                (FACTS.ask(&mut *self.oracle, &target.name.into())).map_err(|why| {
+                (FACTS.ask(&mut self.oracle, &target.name.into())).map_err(|why| {
                     Error(format!("the oracle gives no facts for {}: {why}", target.name))
                 })?;
         }
@@ -75,7 +109,7 @@ impl Judge {
     /// Checks a case once, on the workers as earlier cases left them.
     pub fn try_once(&mut self, case: &dyn Case) -> Result<Outcome> {
         let mut sides =
-            Sides { implementation: &mut *self.implementation, oracle: &mut *self.oracle };
+            Sides { implementation: &mut *self.implementation, oracle: &mut self.oracle };
         let mut reached = Features::default();
         let verdict = match case.check(&mut sides, &mut reached) {
             Ok(strength) => Verdict::Agreed(strength),

@@ -3,17 +3,14 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bitparity_cases::{Case, Finding, Kind, Role, Target};
 
 use crate::oracles::Oracle;
-
 use crate::summary::{Found, Pair, ProblemKind, Row, Summary};
 use crate::{Outcome, Setup, Subject, Verdict, files, folder};
 
-/// An implementation's reasons for skipping may hold values, and must not fill the memory.
-const MAX_SKIP_REASONS: usize = 64;
 /// Each hang costs two deadlines, so a program that always hangs would keep a job busy for days.
 const MAX_HANGS: u64 = 3;
 
@@ -22,12 +19,15 @@ pub(crate) enum Origin<'a> {
     /// The generator, as its nth case. The earliest case of a finding is kept, so that the result
     /// does not depend on the number of jobs.
     Generated(u64),
+    /// A fuzzer's input of this length. The shortest is the best start for reduction.
+    Input(usize),
     /// A file, which needs no folder of its own.
     Stored(&'a Path),
 }
 
 struct Sighting {
     order: u64,
+    is_generated: bool,
     cases: u64,
     finding: Finding,
     /// Dropped for a known fault, which is not reduced again.
@@ -111,12 +111,15 @@ impl<'s> Tally<'s> {
             Verdict::Skipped(why) => row.skip(why, 1),
             Verdict::Finding(finding) => {
                 *if is_new { &mut row.new } else { &mut row.known } += 1;
+                let is_generated = matches!(origin, Origin::Generated(_));
                 let (order, stored_at) = match origin {
                     Origin::Generated(order) => (order + 1, None),
+                    Origin::Input(length) => (length as u64 + 1, None),
                     Origin::Stored(path) => (0, Some(path.into())),
                 };
                 let case = case.filter(|_| is_new);
-                self.sight(Sighting { order, cases: 1, finding: *finding, case, stored_at });
+                let finding = *finding;
+                self.sight(Sighting { order, is_generated, cases: 1, finding, case, stored_at });
             }
         }
     }
@@ -136,19 +139,19 @@ impl<'s> Tally<'s> {
     /// Adds the counts of another job on the same pair.
     pub(crate) fn merge(&mut self, other: Self) {
         self.gave_up |= other.gave_up;
-        let (row, more) = (&mut self.row, other.row);
-        row.cases += more.cases;
-        row.agreed += more.agreed;
-        row.both_rejected += more.both_rejected;
-        row.known += more.known;
-        row.new += more.new;
-        row.unconfirmed += more.unconfirmed;
-        more.strength
-            .into_iter()
-            .for_each(|(key, count)| *row.strength.entry(key).or_default() += count);
-        more.skip_reasons.into_iter().for_each(|(why, count)| row.skip(why, count));
+        self.row.add(other.row);
         self.features.iter_mut().zip(other.features).for_each(|(count, more)| *count += more);
         other.sightings.into_values().for_each(|sighting| self.sight(sighting));
+    }
+
+    /// Notes where a run starts among the cases of its seed.
+    pub(crate) fn start_at(&mut self, first_case: u64) {
+        self.row.first_case = first_case;
+    }
+
+    /// Notes time that was spent waiting for the oracle.
+    pub(crate) fn waited(&mut self, time: Duration) {
+        self.row.oracle_seconds += time.as_secs_f64();
     }
 
     /// How many cases there were, and how many of them agreed.
@@ -161,6 +164,7 @@ impl<'s> Tally<'s> {
         let names = self.target.features.iter().map(|&name| name.into());
         Row {
             seconds: self.started.elapsed().as_millis() as f64 / 1000.0,
+            oracle_seconds: (self.row.oracle_seconds * 1000.0).floor() / 1000.0,
             features: names.zip(self.features.iter().copied()).collect(),
             ..self.row.clone()
         }
@@ -170,7 +174,7 @@ impl<'s> Tally<'s> {
     /// reduced and gets its folder in `out`.
     pub fn report(&mut self, summary: &mut Summary, out: &Path) {
         let Self { setup, target, oracle, .. } = *self;
-        let row = self.row();
+        let mut row = self.row();
         // Witnesses alone are worth replaying, but say nothing about someone's program.
         let is_reference = matches!(setup.subject, Subject::Reference(_));
         let only_findings = row.cases > 0 && row.cases == row.known + row.new;
@@ -190,7 +194,7 @@ impl<'s> Tally<'s> {
             );
             summary.complain(ProblemKind::Incomplete, message);
         }
-        summary.targets.push(row);
+
         for sighting in self.sightings.values_mut() {
             let (mut finding, mut affects) = (sighting.finding.clone(), vec![oracle.to_string()]);
             let known = setup.known_as(target, oracle, &finding);
@@ -198,11 +202,18 @@ impl<'s> Tally<'s> {
                 .map_or_else(|| finding_id(target, oracle, &finding), |known| known.id.clone());
             let path = known.map(|known| &known.path).or(sighting.stored_at.as_ref());
             let path = path.cloned().unwrap_or(out.join(&id));
+            if sighting.is_generated {
+                row.found_after.insert(id.clone(), sighting.order);
+            }
+            let mut reduced_case = None;
             let is_first = summary.findings.iter().all(|found| found.id != id);
             if let Some(case) = sighting.case.take().filter(|_| is_first) {
                 // A finding that cannot be saved is still reported.
                 match folder::make(&path, setup, target, oracle, case, finding.clone()) {
-                    Ok(reduced) => (finding, affects) = reduced,
+                    Ok(made) => {
+                        (finding, affects, reduced_case) =
+                            (made.finding, made.affects, Some(made.case))
+                    }
                     Err(why) => summary
                         .complain(ProblemKind::Incomplete, format!("{id} is not saved: {why}")),
                 }
@@ -218,17 +229,14 @@ impl<'s> Tally<'s> {
                 path: path.display().to_string(),
                 affects,
                 cases: sighting.cases,
+                culprit: finding.culprit,
+                sides: finding.sides,
+                case: reduced_case,
+                reason: known.map(|known| known.entry.reason.clone()),
+                upstream: known.and_then(|known| known.entry.upstream.clone()),
             });
         }
-    }
-}
-
-impl Row {
-    pub(crate) fn skip(&mut self, why: String, count: u64) {
-        self.skipped += count;
-        let has_room =
-            self.skip_reasons.len() < MAX_SKIP_REASONS || self.skip_reasons.contains_key(&why);
-        *self.skip_reasons.entry(if has_room { why } else { "other".into() }).or_default() += count;
+        summary.targets.push(row);
     }
 }
 

@@ -63,7 +63,7 @@ pub fn mark_known(
         )));
     }
     stored.releases = Some(releases);
-    stored.known = Some(Known { signature: finding.signature, reason, upstream });
+    stored.known = Some(Known { signature: finding.signature, reason, upstream, related: None });
     Ok(())
 }
 

@@ -26,6 +26,8 @@ pub struct Campaign<'a> {
     pub targets: &'a [&'static Target],
     /// The seed.
     pub seed: u64,
+    /// Where to start among the seed's cases.
+    pub first_case: u64,
     /// When to stop.
     pub budget: Budget,
     /// How many cases to check at a time.
@@ -157,10 +159,12 @@ fn run_pair<'s>(
                 _ if tally.gives_up() => break,
                 _ => {}
             }
-            let case = target.case_from(&entropy(campaign.seed, target, index), &description);
+            let place = campaign.first_case.wrapping_add(index);
+            let case = target.case_from(&entropy(campaign.seed, target, place), &description);
             tally.add(judge.check(&*case)?, case, index);
             campaign.progress.advance();
         }
+        tally.waited(judge.time_in_oracle() / campaign.jobs as u32);
         Ok(())
     };
     let job = || {
@@ -170,6 +174,7 @@ fn run_pair<'s>(
         (tally, error)
     };
     let (mut total, mut first_error) = (new_tally(), None);
+    total.start_at(campaign.first_case);
     thread::scope(|scope| {
         let jobs: Vec<_> = (0..campaign.jobs).map(|_| scope.spawn(job)).collect();
         for job in jobs {

@@ -41,6 +41,9 @@ pub struct Known {
     /// Upstream's report.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub upstream: Option<String>,
+    /// A report that may be of the same fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub related: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use bitparity_cases::{Kind, Strength};
+use bitparity_cases::{Kind, Role, Strength};
 use serde::{Deserialize, Serialize};
 
+use crate::stored::CASE_FILE;
 use crate::{Error, Result, files, json};
 
 const FORMAT: u32 = 1;
+
+/// An implementation's reasons for skipping may hold values, and must not fill the memory.
+const MAX_SKIP_REASONS: usize = 64;
 
 /// The name of the summary in a job's output folder.
 pub const SUMMARY_FILE: &str = "summary.json";
@@ -50,7 +54,13 @@ pub struct Row {
     pub source: String,
     /// The seed, where the source takes one.
     pub seed: Option<u64>,
+    /// For `run`: the place of the first case among those of the seed.
+    #[serde(default)]
+    pub first_case: u64,
     pub seconds: f64,
+    /// For `run`: how much of `seconds` a job spent waiting for the oracle, on average.
+    #[serde(default)]
+    pub oracle_seconds: f64,
     pub cases: u64,
     pub agreed: u64,
     pub both_rejected: u64,
@@ -65,6 +75,53 @@ pub struct Row {
     pub skip_reasons: BTreeMap<String, u64>,
     /// For each of the target's features, the agreed cases that reached it.
     pub features: BTreeMap<String, u64>,
+    /// For each finding, by its id: how many generated cases it took to find.
+    #[serde(default)]
+    pub found_after: BTreeMap<String, u64>,
+}
+
+impl Row {
+    /// Counts cases that were skipped for one reason.
+    pub(crate) fn skip(&mut self, why: String, count: u64) {
+        self.skipped = self.skipped.saturating_add(count);
+        let has_room =
+            self.skip_reasons.len() < MAX_SKIP_REASONS || self.skip_reasons.contains_key(&why);
+        add_count(&mut self.skip_reasons, if has_room { why } else { "other".into() }, count);
+    }
+
+    /// Adds the counts of cases that came after these.
+    pub(crate) fn add(&mut self, more: Self) {
+        for (id, after) in more.found_after {
+            self.found_after.entry(id).or_insert(after.saturating_add(self.cases));
+        }
+        self.seconds += more.seconds;
+        self.oracle_seconds += more.oracle_seconds;
+        for (count, more) in [
+            (&mut self.cases, more.cases),
+            (&mut self.agreed, more.agreed),
+            (&mut self.both_rejected, more.both_rejected),
+            (&mut self.known, more.known),
+            (&mut self.new, more.new),
+            (&mut self.unconfirmed, more.unconfirmed),
+        ] {
+            *count = count.saturating_add(more);
+        }
+        more.strength.into_iter().for_each(|(key, n)| add_count(&mut self.strength, key, n));
+        more.features.into_iter().for_each(|(key, n)| add_count(&mut self.features, key, n));
+        more.skip_reasons.into_iter().for_each(|(why, count)| self.skip(why, count));
+    }
+
+    /// Whether `later` has further cases of the same run, as the shards of a campaign do.
+    fn goes_on_in(&self, later: &Self) -> bool {
+        (&self.pair, self.seed, &*self.source, &*later.source)
+            == (&later.pair, later.seed, "run", "run")
+            && later.first_case >= self.first_case.saturating_add(self.cases)
+    }
+}
+
+fn add_count<K: Ord>(counts: &mut BTreeMap<K, u64>, key: K, more: u64) {
+    let count = counts.entry(key).or_default();
+    *count = count.saturating_add(more);
 }
 
 /// One distinct finding.
@@ -91,6 +148,21 @@ pub struct Found {
     pub affects: Vec<String>,
     /// How many cases had it.
     pub cases: u64,
+    /// The side at fault, where that is certain.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub culprit: Option<Role>,
+    /// What the implementation and the oracle answered at the point of difference.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sides: Option<[String; 2]>,
+    /// For a new finding: the reduced case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case: Option<serde_json::Value>,
+    /// For a known fault: why it is upstream's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// For a known fault: upstream's report.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upstream: Option<String>,
 }
 
 /// A reason to fail that is not a finding.
@@ -158,7 +230,7 @@ impl Summary {
         match self.findings.iter_mut().find(|old| (&old.id, old.known) == (&found.id, found.known))
         {
             Some(old) => {
-                old.cases += found.cases;
+                old.cases = old.cases.saturating_add(found.cases);
                 add_missing(&mut old.affects, found.affects);
             }
             None => self.findings.push(found),
@@ -170,11 +242,38 @@ impl Summary {
         if !self.implementation.split("; ").any(|name| name == other.implementation) {
             self.implementation += &format!("; {}", other.implementation);
         }
-        self.targets.extend(other.targets);
+        for row in other.targets {
+            match self.targets.iter_mut().rfind(|earlier| earlier.goes_on_in(&row)) {
+                Some(earlier) => earlier.add(row),
+                None => self.targets.push(row),
+            }
+        }
         add_missing(&mut self.not_applicable, other.not_applicable);
         self.not_applicable.retain(|pair| self.targets.iter().all(|row| row.pair != *pair));
         other.findings.into_iter().for_each(|found| self.add_finding(found));
         add_missing(&mut self.problems, other.problems);
+    }
+
+    /// Copies into `into` the folder of each new finding that `merged` lacks, and points to the
+    /// copy. `job` is where this summary lies now, which need not be where it was written.
+    pub fn collect_findings(&mut self, job: &Path, merged: &[Found], into: &Path) -> Result<()> {
+        let is_wanted = |found: &&mut Found| {
+            !found.known && merged.iter().all(|old| old.known || old.id != found.id)
+        };
+        for found in self.findings.iter_mut().filter(is_wanted) {
+            // An id comes from a file, and must not lead out of the folder.
+            if Path::new(&found.id).file_name() != Some(found.id.as_ref()) {
+                return Err(Error::at(job)(format!("{:?} is no id of a finding", found.id)));
+            }
+            let places = [job.join(&found.id), job.join(&found.path), (&found.path).into()];
+            let Some(folder) = places.iter().find(|place| place.join(CASE_FILE).is_file()) else {
+                continue;
+            };
+            let copy = into.join(&found.id);
+            files::copy_folder(folder, &copy, CASE_FILE)?;
+            found.path = copy.display().to_string();
+        }
+        Ok(())
     }
 
     /// 0 if all is well, 1 if something is wrong, 2 if the job did not show either.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bitparity_cases::Target;
 
+use crate::ledger::Origin;
 use crate::summary::{ProblemKind, Summary};
 use crate::{Error, Result, Setup, Tally, Verdict, files};
 
@@ -45,8 +46,7 @@ pub fn triage(
             let case = target.case_from(bytes, &description);
             let outcome = judge.try_afresh(&*case)?;
             *shown |= matches!(outcome.verdict, Verdict::Finding(_));
-            // The shortest input is the best start for reduction.
-            tally.add(outcome, case, bytes.len() as u64);
+            tally.add_from(outcome, Some(case), Origin::Input(bytes.len()));
         }
         tally.report(&mut summary, out);
     }

@@ -82,20 +82,32 @@ impl Service {
         Ok(())
     }
 
+    /// Answers a request that is spelled as this crate spells it, and reads its input only once.
+    fn answer_usual(&mut self, line: &[u8], reply: &mut Vec<u8>) -> Option<()> {
+        let Request { verb, target, input } = Request::usual(line)?;
+        self.handler(verb, target)?.by_json(input?, reply).ok()
+    }
+
+    fn handler(&mut self, verb: &str, target: &str) -> Option<&mut Box<dyn Handler>> {
+        let is_asked = |key: &Key| key.target == target && key.verb.name() == verb;
+        self.handlers.iter_mut().find(|(key, _)| is_asked(key)).map(|(_, handler)| handler)
+    }
+
     fn answer(&mut self, line: &[u8], reply: &mut Vec<u8>) -> Result<(), String> {
+        if self.answer_usual(line, reply).is_some() {
+            return Ok(());
+        }
         let Request { verb, target, input } =
             serde_json::from_slice(without_bom(line)).map_err(|error| error.to_string())?;
         if verb == "describe" {
             Envelope::Ok(self.description.clone()).write_json(reply);
             return Ok(());
         }
-        let (_, handler) = self
-            .handlers
-            .iter_mut()
-            .find(|(key, _)| key.target == target && key.verb.to_string() == verb)
+        let handler = self
+            .handler(verb, target)
             .ok_or_else(|| format!("there is no {verb:?} for target {target:?}"))?;
         let input = input.ok_or("the request has no input")?;
-        handler.by_json(input.get(), reply).map_err(|error| format!("in the input: {error}"))
+        handler.by_json(input, reply).map_err(|error| format!("in the input: {error}"))
     }
 }
 

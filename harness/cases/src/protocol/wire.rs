@@ -1,7 +1,7 @@
 //! The lines of JSON that pass between processes.
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
 use super::{Input, Key, NoAnswer, VERSION};
@@ -14,8 +14,24 @@ pub(super) struct Request<'a> {
     pub(super) verb: &'a str,
     #[serde(default)]
     pub(super) target: &'a str,
-    #[serde(borrow)]
-    pub(super) input: Option<&'a RawValue>,
+    /// As JSON.
+    #[serde(borrow, default, deserialize_with = "raw")]
+    pub(super) input: Option<&'a str>,
+}
+
+fn raw<'a, D: Deserializer<'a>>(from: D) -> Result<Option<&'a str>, D::Error> {
+    Ok(Option::<&RawValue>::deserialize(from)?.map(RawValue::get))
+}
+
+impl<'a> Request<'a> {
+    /// Takes apart a line that starts and ends as [`write_request`] has it. The input is whatever
+    /// lies between, which need not be JSON.
+    pub(super) fn usual(line: &'a [u8]) -> Option<Self> {
+        let line = str::from_utf8(line).ok()?.strip_suffix("}\n")?;
+        let (verb, rest) = line.strip_prefix("{\"verb\":\"")?.split_once('"')?;
+        let (target, rest) = rest.strip_prefix(",\"target\":\"")?.split_once('"')?;
+        Some(Self { verb, target, input: Some(rest.strip_prefix(",\"input\":")?) })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,7 +61,9 @@ pub fn write_request(key: Key, input: &dyn Input, line: &mut Vec<u8>) {
 
 /// Reads the line that answers a question.
 pub fn parse_reply<A: DeserializeOwned>(line: &[u8]) -> Result<A, NoAnswer> {
-    match serde_json::from_slice(without_bom(line)) {
+    // One check of the whole line is quicker than the parser's of each string.
+    let json = without_bom(line);
+    match str::from_utf8(json).map_or_else(|_| serde_json::from_slice(json), serde_json::from_str) {
         Ok(Envelope::Ok(answer)) => Ok(answer),
         Ok(Envelope::Unsupported(why)) => Err(NoAnswer::Unsupported(why)),
         Ok(Envelope::Error(why)) => Err(NoAnswer::Broken(format!("a request was refused: {why}"))),

@@ -1,23 +1,29 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use bitparity_engine::summary::{ProblemKind, Summary};
+use bitparity_engine::summary::{ProblemKind, SUMMARY_FILE, Summary};
 use bitparity_engine::{Error, Result, files, report};
 use clap::Args;
 
 use crate::output;
 
-/// Merge the results of jobs into JSON, Markdown or JUnit XML; exits as one job with them all would
+/// Merge the results of jobs into HTML, JSON, Markdown or JUnit XML; exits as one job with them all
+/// would
 #[derive(Args)]
-#[command(
-    after_help = "Example:\n  bitparity report night/run night/fuzz -o night.md -o night.xml"
-)]
+#[command(after_help = "Examples:\n  bitparity report findings -o report.html\n  \
+    bitparity report night/run night/fuzz --since last-night -o night.html -o night.xml")]
 pub(crate) struct Report {
-    /// The output folders of jobs, or their summary.json
+    /// The output folders of jobs, their summary.json, or a folder that holds only such folders
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
-    /// A file to write; .json, .md or .xml chooses the format; repeatable
+    /// A file to write; .html, .json, .md or .xml chooses the format; repeatable
     #[arg(short, long, value_name = "OUT", required = true)]
     output: Vec<PathBuf>,
+    /// Show in the HTML what has changed since this earlier result
+    #[arg(long, value_name = "DIR")]
+    since: Option<PathBuf>,
+    /// Copy the folder of each new finding into this one
+    #[arg(long, value_name = "DIR")]
+    findings: Option<PathBuf>,
     /// Record that a step around these jobs failed; repeatable
     #[arg(long, value_name = "MESSAGE")]
     incomplete: Vec<String>,
@@ -25,29 +31,61 @@ pub(crate) struct Report {
 
 impl Report {
     pub(crate) fn run(self) -> Result<u8> {
-        // A job that left no summary is part of the result, not a reason to have no report.
-        let (mut merged, mut incomplete) = (None::<Summary>, self.incomplete);
-        for folder in &self.folders {
-            match (Summary::load(folder), &mut merged) {
-                (Ok(summary), Some(merged)) => merged.merge(summary),
-                (Ok(summary), None) => merged = Some(summary),
-                (Err(Error(why)), _) => incomplete.push(why),
-            }
-        }
-        let mut summary = merged.unwrap_or_else(|| Summary::new("nothing".into()));
-        incomplete.into_iter().for_each(|why| summary.complain(ProblemKind::Incomplete, why));
-        let render =
-            |path: &PathBuf| match path.extension().and_then(|extension| extension.to_str()) {
-                Some("json") => Ok(summary.to_text()),
-                Some("md") => Ok(report::markdown(&summary)),
-                Some("xml") => report::junit(&summary),
-                _ => Err(Error::at(path)("the name must end in .json, .md or .xml")),
-            };
-        let texts = self.output.iter().map(render).collect::<Result<Vec<_>>>()?;
-        for (path, text) in self.output.iter().zip(texts) {
-            files::write(path, text.as_bytes())?;
+        let formats = self.output.iter().map(|path| format(path)).collect::<Result<Vec<_>>>()?;
+        let before = self.since.as_deref().map(Summary::load).transpose()?;
+        let summary = self.merge();
+        for (path, format) in self.output.iter().zip(formats) {
+            files::write(path, format(&summary, before.as_ref())?.as_bytes())?;
         }
         output::show(&summary)?;
         Ok(output::exit_code(&summary))
     }
+
+    /// A job that left no summary is part of the result, not a reason to have no report.
+    fn merge(&self) -> Summary {
+        let (mut merged, mut incomplete) = (None::<Summary>, self.incomplete.clone());
+        for job in self.folders.iter().flat_map(|path| jobs(path)) {
+            let mut summary = match Summary::load(&job) {
+                Ok(summary) => summary,
+                Err(Error(why)) => {
+                    incomplete.push(why);
+                    continue;
+                }
+            };
+            if let Some(into) = &self.findings {
+                let folder = if job.is_dir() { &job } else { job.parent().unwrap_or(&job) };
+                let earlier = merged.as_ref().map_or(&[][..], |merged| &merged.findings);
+                let collected = summary.collect_findings(folder, earlier, into);
+                incomplete.extend(collected.err().map(|Error(why)| why));
+            }
+            match &mut merged {
+                Some(merged) => merged.merge(summary),
+                None => merged = Some(summary),
+            }
+        }
+        let mut summary = merged.unwrap_or_else(|| Summary::new("nothing".into()));
+        incomplete.into_iter().for_each(|why| summary.complain(ProblemKind::Incomplete, why));
+        summary
+    }
+}
+
+/// The job at `path`, or those in its folders.
+fn jobs(path: &Path) -> Vec<PathBuf> {
+    let is_job = |folder: &Path| folder.join(SUMMARY_FILE).exists();
+    let mut within = if is_job(path) { Vec::new() } else { files::list(path).unwrap_or_default() };
+    within.retain(|child| child.is_dir());
+    if within.iter().any(|child| is_job(child)) { within } else { vec![path.into()] }
+}
+
+/// Spells a result, given an earlier one.
+type Format = fn(&Summary, Option<&Summary>) -> Result<String>;
+
+fn format(path: &Path) -> Result<Format> {
+    Ok(match path.extension().and_then(|extension| extension.to_str()) {
+        Some("html") => report::html,
+        Some("json") => |summary, _| Ok(summary.to_text()),
+        Some("md") => |summary, _| Ok(report::markdown(summary)),
+        Some("xml") => |summary, _| report::junit(summary),
+        _ => return Err(Error::at(path)("the name must end in .html, .json, .md or .xml")),
+    })
 }

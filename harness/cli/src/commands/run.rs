@@ -29,6 +29,9 @@ pub(crate) struct Run {
     /// How many cases for each target and oracle
     #[arg(long, value_name = "N", default_value = "10000")]
     cases: NonZero<u64>,
+    /// Start at this case of the seed, counted from 0: to go on from an earlier run, or to split one
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "seed")]
+    first_case: u64,
     /// How long to run in all, such as 90s or 10m
     #[arg(long, conflicts_with = "cases", value_parser = options::duration)]
     time: Option<Duration>,
@@ -82,6 +85,7 @@ impl Run {
             &Campaign {
                 targets: &self.targets,
                 seed: self.seed.unwrap_or_else(|| fastrand::u32(..).into()),
+                first_case: self.first_case,
                 budget: self.time.map_or(Budget::Cases(self.cases.get()), Budget::Time),
                 jobs: self.jobs.map_or_else(cores, usize::from),
                 out: &self.results.folder(),

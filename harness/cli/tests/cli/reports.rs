@@ -35,6 +35,6 @@ fn a_job_that_left_no_summary_fails_the_report() {
     sandbox.run("report good lost -o all.md").expect(2).says("lost");
     assert!(sandbox.read("all.md").starts_with("# bitparity inconclusive"));
     sandbox.run("report good -o all.md --incomplete 'the fuzzer did not build'").expect(2);
-    sandbox.run("report good -o new.md -o all.txt").expect(2).says(".json, .md or .xml");
+    sandbox.run("report good -o new.md -o all.txt").expect(2).says(".html, .json, .md or .xml");
     assert!(!sandbox.path("new.md").exists());
 }

@@ -1,8 +1,12 @@
 //! A [`Summary`] for people and for CI systems.
 
+mod changes;
+mod html;
 mod junit;
 mod markdown;
+mod plot;
 
+pub use html::html;
 pub use junit::junit;
 pub use markdown::markdown;
 
@@ -65,11 +69,22 @@ pub fn remarks(summary: &Summary) -> Vec<String> {
     remarks
 }
 
+/// The counts of several rows together.
+fn total<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Row {
+    let mut total = Row::default();
+    rows.into_iter().for_each(|row| total.add(row.clone()));
+    total
+}
+
+fn result(summary: &Summary) -> &'static str {
+    ["passed", "failed", "inconclusive"][usize::from(summary.exit_code())]
+}
+
 /// The result in a few words.
 pub fn headline(summary: &Summary) -> String {
-    let agreed: u64 = summary.targets.iter().map(|row| row.agreed).sum();
+    let agreed = total(&summary.targets).agreed;
     let new = summary.findings.iter().filter(|found| !found.known).count();
-    let result = ["passed", "failed", "inconclusive"][usize::from(summary.exit_code())];
+    let result = result(summary);
     let (known, problems) = (summary.findings.len() - new, summary.problems.len());
     format!(
         "{result}: {agreed} cases agreed; findings: {new} new, {known} known; problems: {problems}"

@@ -1,0 +1,68 @@
+//! How a result differs from an earlier one.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use crate::summary::{Found, Summary};
+
+#[derive(Serialize)]
+pub(super) struct Changes<'a> {
+    pub(super) findings: Difference<&'a Found>,
+    /// New before, and now a known fault.
+    triaged: Vec<&'a Found>,
+    /// Targets and oracles with an agreed case.
+    pairs: Difference<String>,
+    /// Features with an agreed case.
+    features: Difference<String>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Difference<T> {
+    pub(super) gained: Vec<T>,
+    lost: Vec<T>,
+}
+
+impl<'a> Changes<'a> {
+    pub(super) fn between(before: &'a Summary, now: &'a Summary) -> Self {
+        let only_in = |one: &'a Summary, other: &Summary| {
+            let others: BTreeSet<_> = other.findings.iter().map(identity).collect();
+            one.findings.iter().filter(|found| !others.contains(&identity(found))).collect()
+        };
+        let was_new: BTreeSet<_> =
+            before.findings.iter().filter(|found| !found.known).map(identity).collect();
+        let is_triaged = |found: &&Found| found.known && was_new.contains(&identity(found));
+        let of = |names: fn(&Summary) -> BTreeSet<String>| {
+            let (before, now) = (names(before), names(now));
+            Difference {
+                gained: now.difference(&before).cloned().collect(),
+                lost: before.difference(&now).cloned().collect(),
+            }
+        };
+        Self {
+            findings: Difference { gained: only_in(now, before), lost: only_in(before, now) },
+            triaged: now.findings.iter().filter(is_triaged).collect(),
+            pairs: of(compared_pairs),
+            features: of(reached_features),
+        }
+    }
+}
+
+/// A finding changes its id when it becomes a known fault, but none of this.
+fn identity(found: &Found) -> (&str, &str, &str) {
+    let kind = found.pair.oracle.split(' ').next().unwrap_or_default();
+    (&found.pair.target, kind, &found.signature)
+}
+
+fn compared_pairs(summary: &Summary) -> BTreeSet<String> {
+    let rows = summary.targets.iter().filter(|row| row.agreed > 0);
+    rows.map(|row| format!("{} against {}", row.pair.target, row.pair.oracle)).collect()
+}
+
+fn reached_features(summary: &Summary) -> BTreeSet<String> {
+    let of_rows = summary.targets.iter().flat_map(|row| {
+        let reached = row.features.iter().filter(|&(_, &agreed)| agreed > 0);
+        reached.map(|(name, _)| format!("{}: {name}", row.pair.target))
+    });
+    of_rows.collect()
+}
