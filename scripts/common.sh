@@ -84,3 +84,10 @@ choose_targets() {
     grep -qxF -- "$name" <<<"$all" || die "there is no target '$name'; there are: ${all//$'\n'/ }"
   done
 }
+
+# Prints the hardware and the versions that a figure was measured with.
+machine() {
+  echo "$(sed -n 's/^model name[[:space:]]*: //p' /proc/cpuinfo | head -n 1), $(nproc --all) cores;" \
+    "$(rustc --version | cut -d' ' -f1,2); g++ $(g++ -dumpfullversion);" \
+    "LLVM $("$bitparity" oracles --json | jq -rs '.[0].version')."
+}
