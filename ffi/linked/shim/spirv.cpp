@@ -38,6 +38,7 @@ extern "C" void bp_catch_signals() {
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
+#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
@@ -86,6 +87,18 @@ extern "C" bool bp_spirv_register() {
   return true;
 }
 
+// Registers every pass and binds what they call, as `llc` does before it reads its input. No pass runs,
+// so none leaves state behind.
+extern "C" void bp_spirv_prepare() {
+  std::string error;
+  Triple triple("spirv64");
+  std::unique_ptr<TargetMachine> machine(TargetRegistry::lookupTarget(triple, error)->createTargetMachine(
+      triple, "", "", TargetOptions(), std::nullopt, std::nullopt, CodeGenOptLevel::None));
+  raw_null_ostream out;
+  Passes passes;
+  machine->addPassesToEmitFile(passes, out, nullptr, CodeGenFileType::ObjectFile, false);
+}
+
 // Sets `-spirv-ext`, which holds for the process. A target machine for AMD also adds to it.
 extern "C" bool bp_spirv_allow(const char *list, size_t size) {
   cl::Option *option = cl::getRegisteredOptions().lookup("spirv-ext");
@@ -109,6 +122,7 @@ extern "C" const char *bp_spirv_emit(TargetMachine *machine, Module *module, siz
 #else
 
 extern "C" bool bp_spirv_register() { return false; }
+extern "C" void bp_spirv_prepare() {}
 extern "C" bool bp_spirv_allow(const char *, size_t) { return false; }
 extern "C" const char *bp_spirv_emit(void *, void *, size_t *) { return nullptr; }
 

@@ -4,7 +4,7 @@ use arbitrary::Unstructured;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::protocol::{self, Call, Description, Implementation, Key, NoAnswer};
+use crate::protocol::{self, Call, Description, Implementation, Input, Key, NoAnswer};
 use crate::{Features, Finding, Kind, Role, Stop, Strength};
 
 /// One kind of question.
@@ -99,25 +99,18 @@ impl Sides<'_> {
             Role::Implementation => &mut *self.implementation,
             Role::Oracle => &mut *self.oracle,
         };
-        call.ask(side, input).map_err(|no_answer| {
-            let verb = call.key.verb;
-            let (kind, cause, words) = match no_answer {
-                NoAnswer::Unsupported(why) => return Stop::Skipped(format!("{role}: {why}")),
-                NoAnswer::Broken(why) => {
-                    let mut request = Vec::new();
-                    protocol::write_request(call.key, input, &mut request);
-                    let request = protocol::excerpt(&request);
-                    return Stop::Broken(format!("the {role}: {why}\n  request: {request}"));
-                }
-                NoAnswer::Crashed { cause, words } => (Kind::Crash, cause, words),
-                NoAnswer::Hung { cause, words } => (Kind::Hang, cause, words),
-            };
-            let summary = format!("the {role} gave no answer to {verb}: {cause}");
-            Finding::new(kind, format!("{role} {verb}: {cause}"), summary)
-                .blame(role)
-                .message(words)
-                .into()
-        })
+        call.ask(side, input).map_err(|why| unanswered(role, call.key, input, why))
+    }
+
+    /// Asks the oracle. None stands for `likely`.
+    pub(crate) fn confirm<I: Serialize + 'static, A: Serialize + DeserializeOwned + 'static>(
+        &mut self,
+        call: Call<I, A>,
+        input: &I,
+        likely: &A,
+    ) -> Result<Option<A>, Stop> {
+        let answer = call.ask_unless(self.oracle, input, likely);
+        answer.map_err(|why| unanswered(Role::Oracle, call.key, input, why))
     }
 
     /// Skips the case if it needs an extension that the implementation does not declare.
@@ -127,4 +120,23 @@ impl Sides<'_> {
         }
         Ok(())
     }
+}
+
+fn unanswered(role: Role, key: Key, input: &dyn Input, why: NoAnswer) -> Stop {
+    let (kind, cause, words) = match why {
+        NoAnswer::Unsupported(why) => return Stop::Skipped(format!("{role}: {why}")),
+        NoAnswer::Broken(why) => {
+            let mut request = Vec::new();
+            protocol::write_request(key, input, &mut request);
+            let request = protocol::excerpt(&request);
+            return Stop::Broken(format!("the {role}: {why}\n  request: {request}"));
+        }
+        NoAnswer::Crashed { cause, words } => (Kind::Crash, cause, words),
+        NoAnswer::Hung { cause, words } => (Kind::Hang, cause, words),
+    };
+    let summary = format!("the {role} gave no answer to {}: {cause}", key.verb);
+    Finding::new(kind, format!("{role} {}: {cause}", key.verb), summary)
+        .blame(role)
+        .message(words)
+        .into()
 }

@@ -31,6 +31,7 @@ const REASONS: &[(&str, &str)] = &[
 
 unsafe extern "C" {
     safe fn bp_spirv_register() -> bool;
+    safe fn bp_spirv_prepare();
     fn bp_spirv_allow(list: *const u8, size: usize) -> bool;
     fn bp_spirv_emit(
         machine: LLVMTargetMachineRef,
@@ -41,6 +42,10 @@ unsafe extern "C" {
 
 pub(super) fn is_there() -> bool {
     bp_spirv_register()
+}
+
+pub(super) fn prepare() {
+    bp_spirv_prepare();
 }
 
 pub(super) fn work(case: &Spirv, save: &mut dyn FnMut(&Answer)) {

@@ -40,6 +40,11 @@ unsafe extern "C" {
     fn bp_dialect_serialize(context: Ref, text: *const u8, size: usize) -> bool;
 }
 
+/// Loads the dialect once, and parses nothing.
+pub(super) fn prepare() {
+    drop(Context(bp_dialect_new()));
+}
+
 pub(super) fn work(case: &Spirv, save: &mut dyn FnMut(&Answer)) {
     if let Spirv::Dialect(dialect) = case {
         // Named structs belong to the context, so each case needs its own.

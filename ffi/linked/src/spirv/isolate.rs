@@ -36,6 +36,8 @@ pub(super) struct Remains {
 /// Keeps a copy running. The worker's deadline and memory limit cover it.
 pub(super) struct Isolated {
     work: Work,
+    /// What every copy would otherwise do first. It is run before the first one is made.
+    prepare: Option<fn()>,
     copy: Option<Child>,
 }
 
@@ -48,12 +50,13 @@ struct Child {
 }
 
 impl Isolated {
-    pub(super) fn new(work: Work) -> Self {
-        Self { work, copy: None }
+    pub(super) fn new(prepare: fn(), work: Work) -> Self {
+        Self { work, prepare: Some(prepare), copy: None }
     }
 
     /// Answers a case; if `afresh`, in a copy that has seen no other.
     pub(super) fn ask(&mut self, case: &Spirv, afresh: bool) -> Result<Remains, String> {
+        self.prepare.take().inspect(|prepare| prepare());
         let running = self.copy.take().filter(|copy| !afresh && copy.cases < LIFETIME);
         let ask = || {
             let mut copy = running.map_or_else(|| Child::start(self.work), Ok)?;

@@ -16,19 +16,20 @@ use validator::Validator;
 
 pub(crate) fn with_back_end(service: Service) -> Service {
     match back_end::is_there() {
-        true => answering(service, back_end::work, back_end::answer),
+        true => answering(service, back_end::prepare, back_end::work, back_end::answer),
         false => lacking(service, "that needs a linked LLVM 22 with its SPIR-V back end".into()),
     }
 }
 
 #[cfg(feature = "mlir")]
 pub(crate) fn with_dialect(service: Service) -> Service {
-    answering(service, dialect::work, dialect::answer)
+    answering(service, dialect::prepare, dialect::work, dialect::answer)
 }
 
 /// `work` runs in a copy of the process, and `answer` makes sense of what that leaves.
 fn answering(
     service: Service,
+    prepare: fn(),
     work: Work,
     answer: fn(&Spirv, Remains) -> Result<Answer, String>,
 ) -> Service {
@@ -41,7 +42,7 @@ fn answering(
             );
         }
     };
-    let isolated = Rc::new(RefCell::new(Isolated::new(work)));
+    let isolated = Rc::new(RefCell::new(Isolated::new(prepare, work)));
     let lower = |afresh| {
         let isolated = Rc::clone(&isolated);
         move |case: &Spirv| answer(case, isolated.borrow_mut().ask(case, afresh)?)

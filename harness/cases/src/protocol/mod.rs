@@ -145,11 +145,35 @@ impl<I, A> Call<I, A> {
 impl<I: Serialize + 'static, A: DeserializeOwned + 'static> Call<I, A> {
     /// Puts the question to `side`.
     pub fn ask(self, side: &mut dyn Implementation, input: &I) -> Result<A, NoAnswer> {
+        self.send(side, input).and_then(Self::read)
+    }
+
+    /// The same, but None may stand for `likely`. Spelling an answer is quicker than reading one.
+    pub(crate) fn ask_unless(
+        self,
+        side: &mut dyn Implementation,
+        input: &I,
+        likely: &A,
+    ) -> Result<Option<A>, NoAnswer>
+    where
+        A: Serialize,
+    {
+        match self.send(side, input)? {
+            Reply::Line(line) if wire::spells(line, likely) => Ok(None),
+            reply => Self::read(reply).map(Some),
+        }
+    }
+
+    fn send<'s>(self, side: &'s mut dyn Implementation, input: &I) -> Result<Reply<'s>, NoAnswer> {
         let Key { verb, target } = self.key;
         if !side.description().answers(self.key) {
             return Err(NoAnswer::Unsupported(format!("no {verb} for {target}")));
         }
-        match side.exchange(self.key, input)? {
+        side.exchange(self.key, input)
+    }
+
+    fn read(reply: Reply<'_>) -> Result<A, NoAnswer> {
+        match reply {
             Reply::Value(value) => {
                 Ok(*(value as Box<dyn Any>).downcast().expect("a key has one type of answer"))
             }

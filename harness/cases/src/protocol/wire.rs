@@ -85,6 +85,13 @@ pub fn parse_reply<A: DeserializeOwned>(line: &[u8]) -> Result<A, NoAnswer> {
     }
 }
 
+/// Whether a line is the reply that this crate would write for `answer`.
+pub(super) fn spells(line: &[u8], answer: &dyn Input) -> bool {
+    let mut json = Vec::with_capacity(line.len());
+    answer.write_json(&mut json);
+    line.strip_prefix(b"{\"ok\":").and_then(|rest| rest.strip_suffix(b"}\n")) == Some(&json)
+}
+
 pub(super) fn without_bom(line: &[u8]) -> &[u8] {
     line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
 }

@@ -96,8 +96,13 @@ impl Roundtrip {
     fn read_back(&self, sides: &mut Sides<'_>, file: &ToRead, reads: bool) -> Result<(), Stop> {
         let source = Source { stream: &self.0, damage: &[], origin: 0 };
         let ours = if reads { Some(sides.ask(Role::Implementation, READ, file)?) } else { None };
-        let stock = ToRead { ext_array: false, ..file.clone() };
-        let theirs = sides.ask(Role::Oracle, READ, &stock)?;
+        let theirs = match &ours {
+            Some(ours) if !file.ext_array => match sides.confirm(READ, file, ours)? {
+                Some(theirs) => theirs,
+                None => return self.judge_oracle(ours, source),
+            },
+            _ => sides.ask(Role::Oracle, READ, &ToRead { ext_array: false, ..file.clone() })?,
+        };
         self.judge_oracle(&theirs, source)?;
         let Some(ours) = ours else { return Ok(()) };
         let right = if file.ext_array { Reading::expected(&self.0) } else { theirs };

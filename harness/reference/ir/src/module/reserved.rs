@@ -3,6 +3,9 @@
 //! A symbol that code generation may call is marked as used in the symbol table. Which names those
 //! are depends on the release and the triple, so all are refused that any may count.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 const FAMILIES: &str = "llvm. # @@ ___ _Q_ _Qp_ _Unwind_ __aarch64_ __aeabi_ __arm_ __atomic_ \
     __gcc_ __gnu_ __hexagon_ __llvm_ __mspabi_ __riscv_ __rt_ __safestack_ __security_ \
     __stack_chk_ __sync_ hexagon_memcpy_ memset_pattern";
@@ -26,12 +29,13 @@ const MATHEMATICS: &str = "acos asin atan atan2 cbrt ceil copysign cos cosh exp 
 const ARITHMETIC: &str = "add ashl ashr clz div divmod eq extend fix fixuns float floatun \
     floatuns ge gt le lshr lt mod mul mulo ne neg popcount powi sub trunc udiv udivmod umod unord";
 
-fn has(list: &str, matches: impl Fn(&str) -> bool) -> bool {
-    list.split(' ').any(matches)
-}
+static PREFIXES: LazyLock<Vec<&str>> = LazyLock::new(|| FAMILIES.split(' ').collect());
+static WHOLE_NAMES: LazyLock<BTreeSet<&str>> = LazyLock::new(|| NAMES.split(' ').collect());
+static STEMS: LazyLock<BTreeSet<&str>> = LazyLock::new(|| MATHEMATICS.split(' ').collect());
 
 fn is_mathematics(name: &str) -> bool {
-    has(MATHEMATICS, |stem| matches!(name.strip_prefix(stem), Some("" | "f" | "l" | "f128")))
+    let mut stems = ["", "f", "l", "f128"].into_iter().filter_map(|end| name.strip_suffix(end));
+    stems.any(|stem| STEMS.contains(stem))
 }
 
 fn are_modes(text: &str) -> bool {
@@ -43,10 +47,10 @@ fn are_modes(text: &str) -> bool {
 pub(super) fn is_reserved(name: &str) -> bool {
     let is_helper = |rest: &str| {
         is_mathematics(rest.trim_end_matches("_finite").trim_end_matches("_stret"))
-            || has(ARITHMETIC, |stem| rest.strip_prefix(stem).is_some_and(are_modes))
+            || ARITHMETIC.split(' ').any(|stem| rest.strip_prefix(stem).is_some_and(are_modes))
     };
-    has(FAMILIES, |prefix| name.starts_with(prefix))
-        || has(NAMES, |known| known == name)
+    PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        || WHOLE_NAMES.contains(name)
         || is_mathematics(name)
         || name.strip_prefix("__").is_some_and(is_helper)
 }
