@@ -52,7 +52,20 @@ const TEXT: Kinds = &[
     ("redefined", &["redefinition of type"]),
     ("recursive", &["is recursive"]),
     ("used-early", &["forward references to non-struct", "may not be recursive"]),
-    ("syntax", &["expected", "ptr* is invalid", "invalid symbolic addrspace", "name invalid"]),
+    (
+        "syntax",
+        &[
+            "expected",
+            "ptr* is invalid",
+            "invalid symbolic addrspace",
+            "name invalid",
+            "too large for",
+            "invalid value number",
+            "not allowed in names",
+            "unknown global variable property",
+            "unknown target property",
+        ],
+    ),
 ];
 
 /// What the parser and the verifier say of globals. The parser's words on types follow these.
@@ -66,6 +79,7 @@ const MODULE: Kinds = &[
             "invalid function linkage",
         ],
     ),
+    ("data-layout", &["unknown specifier"]),
     ("local-linkage", &["symbol with local linkage"]),
     ("dll-storage", &["dllimport", "dllexport", "dll-storageclass mismatch"]),
     ("alignment", &["alignment is not a power", "huge alignment"]),
@@ -118,7 +132,11 @@ const TYPE_TABLE: Kinds = &[
     ("target-integer", &["integer parameter too large"]),
     ("target-parameters", &["should have"]),
     ("recursive", &["is recursive"]),
-    ("global-record", &["invalid type for value", "missing element type"]),
+    (
+        "global-record",
+        &["invalid type for value", "missing element type", "invalid id", "calling convention"],
+    ),
+    ("alignment", &["invalid alignment"]),
     ("type-record", &[" record", "invalid type"]),
 ];
 

@@ -5,14 +5,14 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use bitparity_cases::intrinsic::Installed;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
 use crate::{DEFINITIONS, TableGen};
 
 /// The name changes with this program, with TableGen, and with any file of definitions.
-fn path(tablegen: &TableGen) -> Option<PathBuf> {
+fn path(tablegen: &TableGen, what: &str) -> Option<PathBuf> {
     let in_home = || Some(Path::new(&env::var_os("HOME")?).join(".cache"));
     let folder = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|f| f.is_absolute());
     let folder = folder.or_else(in_home)?.join("bitparity");
@@ -27,19 +27,19 @@ fn path(tablegen: &TableGen) -> Option<PathBuf> {
         let facts = fs::metadata(&file).ok()?;
         hash.update(format!("{:?}", (file, facts.len(), facts.modified().ok()?)).as_bytes());
     }
-    Some(folder.join(format!("intrinsics-{}-{}.json", tablegen.major, hash.digest())))
+    Some(folder.join(format!("{what}-{}-{}.json", tablegen.major, hash.digest())))
 }
 
-pub(crate) fn load<T: DeserializeOwned>(tablegen: &TableGen) -> Option<T> {
-    serde_json::from_str(&fs::read_to_string(path(tablegen)?).ok()?).ok()
+pub(crate) fn load<T: DeserializeOwned>(tablegen: &TableGen, what: &str) -> Option<T> {
+    serde_json::from_str(&fs::read_to_string(path(tablegen, what)?).ok()?).ok()
 }
 
-pub(crate) fn save(tablegen: &TableGen, installed: &Installed) {
+pub(crate) fn save(tablegen: &TableGen, what: &str, value: &impl Serialize) {
     let save = || {
-        let path = path(tablegen)?;
+        let path = path(tablegen, what)?;
         fs::create_dir_all(path.parent()?).ok()?;
         let mut file = NamedTempFile::new_in(path.parent()?).ok()?;
-        file.write_all(&serde_json::to_vec(installed).ok()?).ok()?;
+        file.write_all(&serde_json::to_vec(value).ok()?).ok()?;
         file.persist(path).ok()
     };
     save();

@@ -16,8 +16,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::{env, fs};
 
-use bitparity_cases::intrinsic::{Encoded, Installed, Language, spell, types_of};
-use bitparity_model::intrinsics::{Declared, Definition};
+use bitparity_cases::intrinsic::{Encoded, Installed, Language, ValueType, spell, types_of};
+use bitparity_model::intrinsics::{Declared, Definition, Tables};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 /// The file of definitions, below the include folder.
 const DEFINITIONS: &str = "llvm/IR/Intrinsics.td";
@@ -30,6 +32,7 @@ pub struct TableGen {
     /// The text of [`DEFINITIONS`].
     source: String,
     language: OnceCell<Result<Language, String>>,
+    own: OnceCell<Result<Tables, String>>,
 }
 
 impl TableGen {
@@ -47,7 +50,8 @@ impl TableGen {
         let at = |prefix: PathBuf| {
             let (program, include) = (prefix.join("bin/llvm-tblgen"), prefix.join("include"));
             let source = fs::read_to_string(include.join(DEFINITIONS)).ok()?;
-            let found = Self { program, include, major, source, language: OnceCell::new() };
+            let (language, own) = Default::default();
+            let found = Self { program, include, major, source, language, own };
             let said = found.run("--version", "").ok()?.stdout;
             let said = String::from_utf8_lossy(&said);
             said.split(|c: char| !c.is_ascii_digit() && c != '.')
@@ -61,20 +65,44 @@ impl TableGen {
 
     /// Its definitions. They are read once, and then kept in the user's cache folder.
     pub fn installed(&self) -> Result<Installed, String> {
-        cache::load(self).map_or_else(|| self.read_definitions(), Ok)
+        self.cached("intrinsics", || self.read_definitions())
     }
 
     /// What its definitions are written in.
     pub fn language(&self) -> Result<&Language, String> {
-        #[derive(serde::Deserialize)]
-        struct Part {
-            language: Language,
-        }
-        let load = || match cache::load(self) {
-            Some(Part { language }) => Ok(language),
-            None => Ok(self.read_definitions()?.language),
-        };
+        let load = || self.cached("language", || Ok(self.installed()?.language));
         self.language.get_or_init(load).as_ref().map_err(Clone::clone)
+    }
+
+    /// The size in bits of each of these value types, if it has one.
+    pub fn sizes(&self, names: &[String]) -> Result<Vec<Option<u64>>, String> {
+        names.iter().map(|name| Ok(Some(self.value_type(name)?.bits).filter(|&n| n > 0))).collect()
+    }
+
+    /// Its own tables, with no other word than that of the intrinsic at `index`.
+    pub fn entry(&self, index: usize) -> Result<Tables, String> {
+        let load = || match self.cached("tables", || self.own_tables())? {
+            Encoded::Accepted { tables, .. } => Ok(tables),
+            _ => Err(format!("llvm-tblgen makes no tables of {DEFINITIONS}")),
+        };
+        let Tables { words, long } = self.own.get_or_init(load).as_ref()?;
+        let word = *words.get(index).ok_or("its tables are shorter than libLLVM's")?;
+        Ok(Tables { words: vec![word, 0], long: long.clone() })
+    }
+
+    fn value_type(&self, name: &str) -> Result<&ValueType, String> {
+        let record = self.language()?.value_types.iter().find(|ty| ty.name == name);
+        Ok(record.ok_or("it has no such value type")?)
+    }
+
+    /// Workers are started again and again, and each would otherwise spend seconds on this.
+    fn cached<T: Serialize + DeserializeOwned>(
+        &self,
+        what: &str,
+        make: impl FnOnce() -> Result<T, String>,
+    ) -> Result<T, String> {
+        cache::load(self, what)
+            .map_or_else(|| make().inspect(|new| cache::save(self, what, new)), Ok)
     }
 
     fn read_definitions(&self) -> Result<Installed, String> {
@@ -83,9 +111,7 @@ impl TableGen {
             return Err(format!("llvm-tblgen refuses {DEFINITIONS}: {}", output::words(&output)));
         }
         let text = String::from_utf8_lossy(&output.stdout);
-        let installed = definitions::read(&records::Records::parse(&text), self.major)?;
-        cache::save(self, &installed);
-        Ok(installed)
+        definitions::read(&records::Records::parse(&text), self.major)
     }
 
     /// The tables of its own definitions, from the file as it is installed.
@@ -111,8 +137,7 @@ impl TableGen {
     fn tables(&self, input: &str, value_types: BTreeSet<&str>) -> Result<Encoded, String> {
         let mut uncoded = Vec::new();
         for name in value_types {
-            let record = self.language()?.value_types.iter().find(|ty| ty.name == name);
-            if record.ok_or("it has no such value type")?.coded == Some(false) {
+            if self.value_type(name)?.coded == Some(false) {
                 uncoded.push(name.into());
             }
         }

@@ -59,12 +59,15 @@ impl Catalog {
         let mut found: Vec<_> =
             from(stem).iter().take_while(|(known, _)| known.starts_with(stem)).collect();
         found.sort_by_key(|&(_, id)| id);
-        let intrinsic = |&(name, id): &(&str, c_uint)| {
-            // SAFETY: the id is an intrinsic's, and the version is the library's own.
-            let descriptors = unsafe { descriptors::of(self.api, self.major, id) };
-            let descriptors = descriptors.ok_or("its descriptors are of an unknown form")?;
-            Ok(Intrinsic { name: name.into(), descriptors })
-        };
-        found.into_iter().map(intrinsic).collect()
+        found.into_iter().map(|&(name, id)| self.intrinsic(name, id)).collect()
+    }
+
+    /// `id` must be one of this catalog's.
+    pub(super) fn intrinsic(&self, name: &str, id: c_uint) -> Result<Intrinsic, String> {
+        assert!((1..=self.names.len()).contains(&(id as usize)));
+        // SAFETY: the id is an intrinsic's, and the version is the library's own.
+        let descriptors = unsafe { descriptors::of(self.api, self.major, id) };
+        let descriptors = descriptors.ok_or("its descriptors are of an unknown form")?;
+        Ok(Intrinsic { name: name.into(), descriptors })
     }
 }

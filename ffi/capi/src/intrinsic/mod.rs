@@ -13,8 +13,8 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use bitparity_cases::intrinsic::{
-    CANDIDATES, DEFINITIONS, ENCODE, IDENTIFY, INSTANTIATE, Known, OWN_TABLES, PLACE, TARGET,
-    VERIFY,
+    CANDIDATES, DEFINITIONS, ENCODE, ENTRY, IDENTIFY, INSTANTIATE, Known, OWN_TABLES, PLACE, SIZES,
+    TARGET, VERIFY,
 };
 use bitparity_cases::protocol::{FACTS, Facts, Service};
 use bitparity_tablegen::TableGen;
@@ -29,8 +29,9 @@ pub(crate) fn serve(mut service: Service, api: &'static Api) -> Service {
     let catalog = Rc::new(LazyCell::new(move || Catalog::new(api, major)));
     let tablegen =
         Rc::new(LazyCell::new(move || TableGen::find(&version, library(api).as_deref())));
-    let [for_facts, for_definitions, for_own] = [(); 3].map(|()| Rc::clone(&tablegen));
-    let [all, ids] = [(); 2].map(|()| Rc::clone(&catalog));
+    let [for_facts, for_definitions, for_own, for_entry, for_sizes] =
+        [(); 5].map(|()| Rc::clone(&tablegen));
+    let [all, ids, entries] = [(); 3].map(|()| Rc::clone(&catalog));
 
     service.description.facts.on_request.push(TARGET.name.into());
     service
@@ -47,6 +48,11 @@ pub(crate) fn serve(mut service: Service, api: &'static Api) -> Service {
         .on(PLACE, move |case| modules::place(api, case))
         .on(DEFINITIONS, move |_| for_definitions.as_ref().as_ref()?.installed())
         .on(OWN_TABLES, move |_| for_own.as_ref().as_ref()?.own_tables())
+        .on(ENTRY, move |name| {
+            let id = entries.id(name).ok_or("it has no such intrinsic")?;
+            Ok((entries.intrinsic(name, id)?, for_entry.as_ref().as_ref()?.entry(id as usize - 1)?))
+        })
+        .on(SIZES, move |names| for_sizes.as_ref().as_ref()?.sizes(names))
         .on(ENCODE, move |input| tablegen.as_ref().as_ref()?.encode(&input.definitions))
 }
 

@@ -1,4 +1,4 @@
-//! What LLVM's writer is known to stumble over when it makes the symbol table.
+//! What LLVM's parser is known to stumble over, and its writer when it makes the symbol table.
 
 use std::ptr;
 
@@ -11,6 +11,37 @@ use crate::context::{Context, ModuleRef};
 /// `x86_stdcallcc`, `x86_fastcallcc` and `x86_vectorcallcc`, whose mangling may hold a size.
 const SIZED_CONVENTIONS: [u32; 3] = [64, 65, 80];
 const COMMON: u32 = 14;
+
+/// Says what is risked, or why the text is not risked at all.
+pub(super) fn before_parsing(text: &str) -> Result<(), &'static str> {
+    let words = text.split_whitespace();
+    let has = |test: fn(&str, &str) -> bool| {
+        words.clone().zip(words.clone().skip(1)).any(|(a, b)| test(a, b))
+    };
+    // The parser runs into unreachable code there, and what follows depends on the build.
+    if has(|ty, value| {
+        ["metadata", "x86_amx", "x86_mmx"].iter().any(|odd| ty.ends_with(odd))
+            && value.starts_with("zeroinitializer")
+    }) {
+        return Err("the zero of a type that has none is undefined behaviour");
+    }
+    let is_misplaced = |ty: &str, value: &str| {
+        value.starts_with("0x")
+            && !["half", "float", "double", "fp80", "fp128"].iter().any(|float| ty.ends_with(float))
+    };
+    announce(match () {
+        () if has(is_misplaced) => "parses a hexadecimal float for another type",
+        () if has(|ty, value| {
+            value.starts_with("c\"") && (ty.ends_with(['}', '>']) || ty.contains('%'))
+        }) =>
+        {
+            "parses a string for a struct"
+        }
+        () if text.contains("@4294967295") => "parses the number 4294967295 of a symbol",
+        () => "parses a text",
+    });
+    Ok(())
+}
 
 /// Says what is risked, so that each death has its own signature. The size of an unsized type is
 /// not risked: that is undefined behaviour, and often a hang.

@@ -53,16 +53,7 @@ pub(crate) fn write(api: &'static Api, source: &Source) -> Result<Outcome<Bytes>
     let module = match source {
         Source::Module(module) => build::module(&context, module),
         Source::Text(text) => {
-            // Its parser runs into unreachable code there, and what follows depends on the build.
-            let words = text.split_whitespace();
-            let mut pairs = words.clone().zip(words.skip(1));
-            if pairs.any(|(ty, value)| {
-                ["metadata", "x86_amx", "x86_mmx"].iter().any(|odd| ty.ends_with(odd))
-                    && value.starts_with("zeroinitializer")
-            }) {
-                return Err("the zero of a type that has none is undefined behaviour".into());
-            }
-            announce("parses a text");
+            hazards::before_parsing(text)?;
             let module = context.parse(&format!("source_filename = \"{SOURCE_FILENAME}\" {text}"));
             announce("verifies and writes what it parsed");
             module.map_err(|words| reasons::of_module(words).into())

@@ -24,7 +24,7 @@ pub const ENCODE: Call<ToEncode, Encoded> = Call::new(Verb::Produce, "intrinsic-
 /// For an implementation: decodes each entry of the tables.
 pub const DECODE: Call<Tables, Vec<Outcome<Vec<Descriptor>>>> =
     Call::new(Verb::Consume, "intrinsic-table");
-/// For an implementation: gives the size in bits of each value type, or null if it has none.
+/// Gives the size in bits of each value type, or null if it has none.
 pub const SIZES: Call<Vec<String>, Vec<Option<u64>>> = Call::new(Verb::Produce, "value-type");
 
 /// For an oracle: gives the intrinsics that a function of this name could be, in the order of
@@ -34,6 +34,9 @@ pub const CANDIDATES: Call<String, Vec<Intrinsic>> = Call::new(Verb::Produce, "i
 pub const DEFINITIONS: Call<All, Installed> = Call::new(Verb::Produce, "intrinsic-definitions");
 /// For an oracle: runs TableGen on its own definitions.
 pub const OWN_TABLES: Call<All, Encoded> = Call::new(Verb::Consume, "intrinsic-definitions");
+
+/// For an oracle: gives one intrinsic, and its own tables with no other word than that one's.
+pub const ENTRY: Call<String, (Intrinsic, Tables)> = Call::new(Verb::Produce, "intrinsic-entry");
 
 /// The kind of an oracle's rejection in [`VERIFY`] if its parser left the module pointing to freed
 /// memory.

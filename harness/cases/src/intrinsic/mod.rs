@@ -46,6 +46,10 @@ enum Subject {
     AllSignatures,
     /// Definitions for TableGen.
     Definitions(Vec<Definition>),
+    /// The entry of the intrinsic with this name, in the oracle's own tables.
+    Entry(String),
+    /// The size of the value type with this name.
+    Size(String),
     Instance(Instance),
     Declaration(Declaration),
     Placement(Placement),
@@ -108,6 +112,8 @@ impl Question for Subject {
             Self::AllTables => tables::installed(sides, reached),
             Self::AllSignatures => instances::installed(sides, reached),
             Self::Definitions(definitions) => tables::generated(definitions, sides, reached),
+            Self::Entry(name) => tables::entry(name, sides, reached),
+            Self::Size(name) => tables::size(name, sides, reached),
             Self::Instance(case) if case.is_whole() => instances::check(case, sides, reached),
             Self::Declaration(case) if case.is_whole() => declarations::check(case, sides, reached),
             Self::Placement(case) if !case.types.is_empty() => {

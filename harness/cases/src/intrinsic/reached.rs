@@ -12,7 +12,7 @@ use crate::Features;
 /// A kind of descriptor is `decoded` from a table, `built` into a function type, or `matched`.
 #[rustfmt::skip]
 pub(super) const FEATURES: &[&str] = &[
-    "all.tables", "all.signatures",
+    "all.tables", "all.signatures", "value-type.size",
     "decoded.void", "decoded.vararg", "decoded.mmx", "decoded.amx", "decoded.token",
     "decoded.metadata", "decoded.half", "decoded.bfloat", "decoded.float", "decoded.double",
     "decoded.quad", "decoded.ppc-quad", "decoded.svcount", "decoded.externref", "decoded.funcref",

@@ -4,8 +4,8 @@ use bitparity_model::intrinsics::{Declared, Definition, Tables};
 
 use super::compare::{equal, invalid, major, outcomes};
 use super::{
-    All, CANDIDATES, DECODE, DEFINITIONS, ENCODE, Encoded, Installed, OWN_TABLES, SIZES, ToEncode,
-    reached, spell,
+    All, CANDIDATES, DECODE, DEFINITIONS, ENCODE, ENTRY, Encoded, Installed, OWN_TABLES, SIZES,
+    ToEncode, reached, spell,
 };
 use crate::layout::Outcome;
 use crate::{Features, Finding, Kind, Role, Sides, Stop};
@@ -42,6 +42,30 @@ pub(super) fn installed(sides: &mut Sides<'_>, reached: &mut Features) -> Result
         equal("size", &|| format!("`{}`", ty.name), ours, Some(ty.bits).filter(|&bits| bits > 0))?;
     }
     reached::hit(reached, "all", "tables");
+    Ok(())
+}
+
+/// One entry of the oracle's own tables.
+pub(super) fn entry(name: &str, sides: &mut Sides<'_>, reached: &mut Features) -> Result<(), Stop> {
+    let (intrinsic, tables) = sides.ask(Role::Oracle, ENTRY, &name.into())?;
+    let ours = sides.ask(Role::Implementation, DECODE, &tables)?;
+    let theirs = vec![Outcome::Accepted(intrinsic.descriptors.clone())];
+    equal("descriptors", &|| format!("`{name}`"), ours, theirs)?;
+    reached::descriptors(reached, "decoded", &intrinsic);
+    Ok(())
+}
+
+/// One of the oracle's value types.
+pub(super) fn size(name: &str, sides: &mut Sides<'_>, reached: &mut Features) -> Result<(), Stop> {
+    let names = vec![name.into()];
+    let theirs = sides.ask(Role::Oracle, SIZES, &names)?;
+    equal(
+        "size",
+        &|| format!("`{name}`"),
+        sides.ask(Role::Implementation, SIZES, &names)?,
+        theirs,
+    )?;
+    reached::hit(reached, "value-type", "size");
     Ok(())
 }
 

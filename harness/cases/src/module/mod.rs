@@ -4,6 +4,7 @@
 
 mod buildable;
 pub(crate) mod compare;
+mod faults;
 pub(crate) mod generate;
 mod reached;
 pub(crate) mod shrink;
@@ -121,7 +122,7 @@ fn write_and_read(
             return Err(Stop::Skipped("LLVM writes no file to read".into()));
         }
         (None, Outcome::Accepted(file)) => file,
-        (Some(ours), theirs) => match compare::outcomes("write", ours, theirs)? {
+        (Some(ours), theirs) => match faults::outcomes(&input.source, ours, theirs)? {
             Err(kind) => {
                 reached.hit_named(reached::FEATURES, "reject", &kind);
                 return Ok(());

@@ -9,7 +9,7 @@ use crate::features::features;
 features! {
     SameBytes = "bytes.from-api", SameBytesFromText = "bytes.from-text",
     Read = "read.declarations", ReadWithBodies = "read.bodies", ReadTable = "read.type-table",
-    OldVariable = "read.old-variable",
+    OldVariable = "read.old-variable", StringTable = "read.string-table", ValueSymtab = "read.value-symtab",
     Wrapped = "file.wrapped", NoLayout = "file.no-data-layout", NoTriple = "file.no-triple",
     Unnamed = "symbol.unnamed", NotAscii = "symbol.not-ascii", Section = "symbol.section",
     Aligned = "symbol.aligned", DsoLocal = "symbol.dso-local", AddressSpace = "symbol.address-space",
@@ -39,7 +39,7 @@ features! {
     "reject-table.parameter", "reject-table.vector-count", "reject-table.forward-reference",
     "reject-table.type-surplus", "reject-table.type-count", "reject-table.target-record",
     "reject-table.target-integer", "reject-table.target-parameters", "reject-table.recursive",
-    "reject-table.global-record",
+    "reject-table.global-record", "reject-table.alignment",
 }
 
 /// Only what a symbol leads to is in the file, so only that counts.

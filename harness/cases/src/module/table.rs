@@ -1,7 +1,7 @@
 //! Cases that are a type table, record by record.
 
 use bitparity_model::Bytes;
-use bitparity_model::stream::{Item, Record, Stream};
+use bitparity_model::stream::{Abbreviation, Item, Op, Record, Stream};
 use serde::{Deserialize, Serialize};
 
 use super::READ;
@@ -16,28 +16,40 @@ use crate::{Features, Reproducer, Role, Sides, Stop, Strength};
 const NUMENTRY: u32 = 1;
 
 /// A module of nothing but a type table, and of symbols that show its types.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TypeTable {
     /// Each record's code, and its operands.
     pub(super) records: Vec<(u32, Vec<u64>)>,
     pub(super) symbols: Vec<Probe>,
+    /// The module's version, if it is not 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) version: Option<u64>,
+    /// The string table, which has the names from version 2 on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) strings: Option<String>,
+    /// The value symbol table, which has them before: each value's id and name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) names: Vec<(u64, String)>,
 }
 
 /// An external symbol, and the type id in its record.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Probe {
     Variable(u64),
     /// The id is that of a typed pointer to its value, as it was before LLVM 3.7.
     OldVariable(u64),
     Function(u64),
+    /// Any record of the module: its code and operands.
+    Record(u32, Vec<u64>),
 }
 
 impl TypeTable {
     fn file(&self) -> Bytes {
         let record = |code, operands| Item::Record(Record { code, operands, ..Record::default() });
-        let mut items = vec![Item::Enter { block: 8, width: 3 }, record(1, vec![1])];
+        let version = record(1, vec![self.version.unwrap_or(1)]);
+        let mut items = vec![Item::Enter { block: 8, width: 3 }, version];
         items.push(Item::Enter { block: 17, width: 4 });
         items.extend(self.records.iter().map(|(code, operands)| record(*code, operands.clone())));
         items.push(Item::End);
@@ -45,8 +57,25 @@ impl TypeTable {
             Probe::Variable(id) => record(7, vec![id, 2, 0, 0, 0, 0]),
             Probe::OldVariable(id) => record(7, vec![id, 0, 0, 0, 0, 0]),
             Probe::Function(id) => record(8, vec![id, 0, 1, 0, 0, 0, 0, 0]),
+            Probe::Record(code, ref operands) => record(code, operands.clone()),
         }));
+        if !self.names.is_empty() {
+            items.push(Item::Enter { block: 14, width: 4 });
+            items.extend(self.names.iter().map(|(id, name)| {
+                record(1, [*id].into_iter().chain(name.bytes().map(u64::from)).collect())
+            }));
+            items.push(Item::End);
+        }
         items.push(Item::End);
+        if let Some(strings) = &self.strings {
+            let blob = Some(strings.as_bytes().into());
+            items.extend([
+                Item::Enter { block: 23, width: 3 },
+                Item::Define(Abbreviation(vec![Op::Literal(1), Op::Blob])),
+                Item::Record(Record { abbreviation: Some(4), code: 1, blob, ..Record::default() }),
+                Item::End,
+            ]);
+        }
         let stream = Stream { magic: *b"BC\xc0\xde", items };
         Bytes(Written::new(stream.magic, &Spelling::of(&stream).fields, &[]).bytes)
     }
@@ -94,6 +123,8 @@ impl TypeTable {
                     reached.hit_named(FEATURES, "record", &code.to_string());
                 }
                 let is_old = |probe: &Probe| matches!(probe, Probe::OldVariable(_));
+                reached.hit_if(Feature::StringTable, self.strings.is_some());
+                reached.hit_if(Feature::ValueSymtab, !self.names.is_empty());
                 reached.hit_if(Feature::OldVariable, self.symbols.iter().any(is_old));
             }
         }
@@ -121,6 +152,22 @@ impl TypeTable {
                 .chain(numbers)
                 .map(move |new| edited(self, |table| table.records[index].1 = new))
         });
-        fewer_symbols.chain(fewer_records).chain(simpler)
+        let fewer_names = shorter(&self.names).map(|names| Self { names, ..self.clone() });
+        let plainer_symbols = self.symbols.iter().enumerate().flat_map(move |(index, probe)| {
+            let plainer: Vec<_> = match probe {
+                Probe::Record(code, operands) => {
+                    plainer(operands).map(|new| Probe::Record(*code, new)).collect()
+                }
+                _ => Vec::new(),
+            };
+            plainer.into_iter().map(move |new| edited(self, |table| table.symbols[index] = new))
+        });
+        fewer_symbols.chain(fewer_names).chain(fewer_records).chain(simpler).chain(plainer_symbols)
     }
+}
+
+/// A symbol's operands with one more of them 0. Each keeps its place, which is its meaning.
+fn plainer(operands: &Vec<u64>) -> impl Iterator<Item = Vec<u64>> {
+    let set = (0..operands.len()).filter(|&at| operands[at] != 0);
+    set.map(|at| edited(operands, |list| list[at] = 0))
 }

@@ -199,8 +199,14 @@ const FAULTS: &[Fault<Unit>] = &[
     },
     Fault {
         name: "has no diagnostic for the initializer of a push constant",
+        // With a second initializer that may be refused, the refusal could be of that one.
         applies: |unit| {
-            unit.globals.iter().any(|global| global.space == 13 && global.initializer.is_some())
+            let initialized = || unit.globals.iter().filter(|global| global.initializer.is_some());
+            let is_plain = |global: &Global| {
+                global.space == 10 || global.initializer.as_ref().is_some_and(is_undefined)
+            };
+            initialized().any(|global| global.space == 13)
+                && initialized().all(|global| global.space == 13 || is_plain(global))
         },
         words: &[],
         differences: &["only the implementation rejects: initializer"],
@@ -275,6 +281,7 @@ const UNCHECKED: &[Unchecked] = &[
         ],
     ),
     ("extension", &["capabilities: Int64ImageEXT"]),
+    ("layout", LAYOUT_COMPLAINTS),
     ("variable", OF_VARIABLES),
     ("initializer", OF_VARIABLES),
 ];

@@ -10,6 +10,7 @@ mod containers;
 mod detection;
 mod dump_command;
 mod export;
+mod floors;
 mod intrinsic_command;
 mod intrinsic_target;
 mod layout_command;

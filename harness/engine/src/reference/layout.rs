@@ -131,20 +131,6 @@ fn layout_kind(kind: &ErrorKind) -> &'static str {
 }
 
 fn type_kind(error: &TypeError) -> Within<&'static str> {
-    Ok(match error {
-        TypeError::NotInRelease { .. } => "not-in-release",
-        TypeError::Width => "width",
-        TypeError::AddressSpace => "address-space",
-        TypeError::VectorCount => "vector-count",
-        TypeError::Parameters { .. } => "target-parameters",
-        TypeError::Part { position, .. } => match position {
-            Position::VectorElement => "vector-element",
-            Position::ArrayElement => "array-element",
-            Position::Field => "field",
-            Position::Parameter => "parameter",
-            Position::Result => "result",
-            _ => "pointee",
-        },
-        _ => return Err(error.to_string()),
-    })
+    let named = bitparity_ir::module::Error::from(error.clone());
+    if named.is_beyond_scope() { Err(error.to_string()) } else { Ok(named.rule()) }
 }

@@ -131,6 +131,8 @@ pub(crate) enum Rule {
     FirstParameterUncounted,
     /// `[]` is `poison`, and no longer `undef`.
     EmptyArrayIsPoison,
+    /// `0xH` and `0xR` with more than 16 bits are refused, and no longer cut.
+    CheckedHalfLiterals,
     /// An intrinsic's declaration is verified even if nothing calls it.
     VerifiedDeclarations,
     /// The second matcher of signatures, which counts parameters before it looks at them,
@@ -164,6 +166,7 @@ impl Rule {
             Self::FirstParameterUncounted => 16..=17,
             Self::SkippedNumbers => 19..=MAIN,
             Self::EmptyArrayIsPoison => 20..=MAIN,
+            Self::CheckedHalfLiterals => 22..=MAIN,
             Self::VerifiedDeclarations => 23..=MAIN,
             Self::StrictSignatures => 23..=MAIN,
             Self::LocalProperty => 20..=MAIN,

@@ -10,7 +10,7 @@ use bitparity_model::types::{Type, TypeId};
 use overloads::Maker;
 
 use super::naive::{Naive, only};
-use super::{Declaration, Instance, Known, Placement, Subject};
+use super::{Declaration, Instance, Known, Language, Placement, Subject};
 use crate::draw::Draw;
 use crate::layout::Table;
 use crate::protocol::Description;
@@ -20,13 +20,28 @@ const HAZARDS: u32 = 24;
 
 pub(super) fn case(u: &mut Unstructured<'_>, oracle: &Description) -> Subject {
     let known = oracle.facts.intrinsics.as_ref().filter(|known| !known.intrinsics.is_empty());
-    match (u.range(0, 199), known) {
+    let choice = u.range(0, 219);
+    if let (200.., Some(known @ Known { language: Some(language), .. })) = (choice, known) {
+        return match choice {
+            ..212 => Subject::Entry(start(u, known).1.name.clone()),
+            _ => Subject::Size(value_type(u, language)),
+        };
+    }
+    match (choice % 200, known) {
         (0..30, _) | (_, None) => Subject::Placement(placement(u)),
         (30..100, Some(known)) => Subject::Instance(instance(u, known)),
         (100..198, Some(known)) => Subject::Declaration(declaration(u, known)),
         // A run of TableGen takes as long as a hundred other cases.
         (_, Some(known)) => Subject::Definitions(definitions::some(u, known.language.as_ref())),
     }
+}
+
+/// Nearly all value types are vectors, so the others get half of the draws.
+fn value_type(u: &mut Unstructured<'_>, language: &Language) -> String {
+    let is_vector = |name: &str| name.starts_with(['v', 'n']) || name.starts_with("riscv_");
+    let (all, any) = (language.value_types.iter().map(|ty| &*ty.name), u.one_in(2));
+    let names: Vec<_> = all.filter(|name| any || !is_vector(name)).collect();
+    names.get(u.index(names.len().max(1))).copied().unwrap_or_default().into()
 }
 
 fn table(types: &[Type], roots: &[TypeId]) -> (Table, Vec<TypeId>) {

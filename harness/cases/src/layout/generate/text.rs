@@ -73,7 +73,16 @@ const POINTERS: &[&str] = &[
 ];
 
 /// Pointers that no release reads.
-const BAD_POINTERS: &[&str] = &["void *", "label *", "token *", "metadata *", "x86_amx *", "ptr *"];
+const BAD_POINTERS: &[&str] = &[
+    "void *",
+    "label *",
+    "token *",
+    "metadata *",
+    "x86_amx *",
+    "ptr *",
+    "ptr addrspace ( 16777216 )",
+    "i8 addrspace ( 16777216 ) *",
+];
 
 /// Defines `%t` to hold the last of `types`.
 pub(super) fn text(u: &mut Unstructured<'_>, types: Vec<Type>) -> String {
@@ -88,7 +97,8 @@ pub(super) fn text(u: &mut Unstructured<'_>, types: Vec<Type>) -> String {
     }
     // A target extension type takes any type as a parameter.
     let field = if u.one_in(2) { format!("target ( \"of\" , {last} )") } else { last };
-    lines.push(format!("%{SUBJECT} = type {{ {field} }}"));
+    let itself = u.one_in(24).then(|| u.pick(&[" , %t", " , [ 2 x %t ]", " , { %t }"]));
+    lines.push(format!("%{SUBJECT} = type {{ {field}{} }}", itself.unwrap_or_default()));
     if u.one_in(3) {
         let by = u.index(lines.len());
         lines.rotate_right(by);

@@ -1,5 +1,7 @@
 //! Makes cases. Nothing here knows which release the oracle is.
 
+mod records;
+mod snippets;
 mod symbols;
 mod table;
 mod text;
@@ -42,7 +44,7 @@ pub(crate) struct Palette {
 }
 
 pub(super) fn case(u: &mut Unstructured<'_>, facts: &Facts) -> Case {
-    let kind = u.range(0, 15);
+    let kind = u.range(0, 22);
     let palette = Palette { targets: u.one_in(3), wild: u.one_in(8), bodies: kind == 11 };
     match kind {
         ..=11 => Case::Module(buildable(module(u, facts, palette))),
@@ -50,7 +52,9 @@ pub(super) fn case(u: &mut Unstructured<'_>, facts: &Facts) -> Case {
             let module = module(u, facts, palette);
             Case::Text(text::text(u, &module))
         }
-        _ => Case::Types(table::table(u)),
+        14..=16 => Case::Types(table::table(u)),
+        17 | 18 => Case::Types(records::symbols(u)),
+        _ => Case::Text(snippets::snippet(u)),
     }
 }
 

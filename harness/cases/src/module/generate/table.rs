@@ -59,10 +59,17 @@ pub(super) fn table(u: &mut Unstructured<'_>) -> TypeTable {
         let is_function = matches!(ty, Type::Function { .. }) && u.one_in(2);
         symbols.push(if is_function { Probe::Function(id) } else { Probe::Variable(id) });
     }
+    match u.range(0, 31) {
+        28 | 29 => close_cycle(u, &mut records, count),
+        // A function of `void`, and a target type with an integer of 32 or 33 bits.
+        30 => extend(&mut records, [(2, vec![]), (21, vec![0, count, count])]),
+        31 => extend(&mut records, [(26, vec![0, u.pick(&[1 << 32, u32::MAX.into()])])]),
+        _ => {}
+    }
     for _ in 0..u.pick(&[0, 1, 1, 1, 2]) {
         damage(u, &mut records, count);
     }
-    TypeTable { records, symbols }
+    TypeTable { records, symbols, ..TypeTable::default() }
 }
 
 fn record(u: &mut Unstructured<'_>, ty: &Type) -> Record {
@@ -93,6 +100,20 @@ fn record(u: &mut Unstructured<'_>, ty: &Type) -> Record {
             vec![],
         ),
     }
+}
+
+/// Adds named structs of which one holds a later one, which may hold the first.
+fn close_cycle(u: &mut Unstructured<'_>, records: &mut Vec<Record>, count: u64) {
+    let mut structs = [(); 3].map(|()| (20, vec![0, count + u64::from(u.range(0, 2))]));
+    if u.one_in(2) {
+        structs[2].1.pop();
+    }
+    extend(records, structs);
+}
+
+fn extend<const N: usize>(records: &mut Vec<Record>, types: [Record; N]) {
+    records[0].1[0] += N as u64;
+    records.extend(types);
 }
 
 fn damage(u: &mut Unstructured<'_>, records: &mut Vec<Record>, count: u64) {

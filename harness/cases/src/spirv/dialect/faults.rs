@@ -62,7 +62,15 @@ const UNCHECKED: &[Unchecked] = &[
     ("float-format", &["used for OpTypeFloat"]),
     ("integer-width", &["used for OpTypeInt"]),
     ("vector-length", &["components"]),
-    ("variable", &["If OpTypeBool is stored"]),
+    (
+        "variable",
+        &[
+            "If OpTypeBool is stored",
+            "Cooperative matrix types",
+            "In Logical addressing, variables",
+        ],
+    ),
+    ("environment", &["banned when using the Vulkan memory model"]),
     ("runtime-array", &["VUID-StandaloneSpirv-OpTypeRuntimeArray-04680", "VulkanLayoutUtils"]),
     ("struct-name", &["VulkanLayoutUtils"]),
     ("limit", &["using standard layout rules"]),

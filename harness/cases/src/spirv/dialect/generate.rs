@@ -3,7 +3,7 @@
 use arbitrary::Unstructured;
 use spirv::ImageFormat;
 
-use super::{Ask, Dialect};
+use super::{Ask, Dialect, doubtful};
 use crate::draw::Draw;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,6 +24,8 @@ enum Twist {
     Struct,
     /// One token dropped, doubled or replaced.
     Token,
+    /// Variables that may break a rule on what lives where, or beside what.
+    Rules,
 }
 
 const CLASSES: [&str; 24] = [
@@ -73,7 +75,7 @@ pub(in crate::spirv) fn generate(u: &mut Unstructured<'_>) -> Dialect {
     let ask = if ask == Ask::Serialize && u.one_in(6) { Ask::SerializeKernel } else { ask };
     let twists: &[_] = match ask {
         Ask::Print => &[Token, Token, Token, Leaf, Lengths, Struct],
-        Ask::Serialize => &[Signs, Pointers, Leaf, Struct],
+        Ask::Serialize => &[Signs, Pointers, Leaf, Struct, Rules, Rules, Rules],
         Ask::SerializeKernel => &[Signs],
         Ask::LayOut => &[Triples, Matrices, Pointers, Lengths, Leaf, Struct],
     };
@@ -292,6 +294,9 @@ impl Generator<'_, '_> {
     }
 
     fn variables(&mut self) -> Vec<String> {
+        if self.is(Twist::Rules) {
+            return doubtful::variables(self.u);
+        }
         let mut all: Vec<_> = (0..self.u.range(1, 3)).map(|_| self.variable()).collect();
         // These need Vulkan's memory model, which bans some decorations of members.
         if let Some(matrix) = all.iter().position(|ty| ty.contains("coopmatrix")) {
@@ -366,9 +371,30 @@ impl Generator<'_, '_> {
             ("Arrayed", "Layered"),
             ("Sampler,", "Sampler, R8,"),
             ("Matrix", "Tensor"),
+            ("i32", "i032"),
+            ("i32", "i0"),
+            ("i8", "u8"),
+            ("f32", "f31"),
+            ("f16", "f16 // a comment\n"),
+            (">", "> i8"),
+            ("<2", "<02"),
+            ("<2", "<0x2"),
+            ("<3", "<"),
+            ("[0", "[-0"),
+            ("[32", "[0x20"),
+            ("NonWritable", "Offset=4"),
+            ("Block", "Block, Block"),
             ("<!spirv.struct<", "<!spirv.struct<other"),
             ("image<!spirv.image<", "image<!spirv.rtarray<f32>, <"),
         ];
+        if self.u.one_in(8) {
+            let (columns, column) =
+                self.u.pick(&[(1, "2xf32"), (5, "2xf32"), (2, "2xi32"), (4, "4xf16")]);
+            return format!("!spirv.matrix<{columns} x vector<{column}>>");
+        }
+        if self.u.one_in(8) {
+            return format!("!spirv.array<2 x {}>", self.u.pick(&["i24", "i7", "i128", "ui1"]));
+        }
         let fitting: Vec<_> = edits.into_iter().filter(|(old, _)| text.contains(old)).collect();
         if fitting.is_empty() {
             return format!("!spirv.sampled_image<{text}>");

@@ -1,6 +1,7 @@
 //! Types of MLIR's SPIR-V dialect: how they print, which are the same, how they are laid out, and
 //! what they serialize to.
 
+mod doubtful;
 mod faults;
 mod generate;
 mod text;
@@ -60,6 +61,7 @@ impl Dialect {
         if has("coopmatrix") {
             capabilities.push("CooperativeMatrixKHR, VulkanMemoryModel");
             extensions.push("SPV_KHR_cooperative_matrix");
+            capabilities.extend(has("bf16").then_some("BFloat16CooperativeMatrixKHR"));
             memory = "Vulkan";
         }
         let mut version = "v1.6";

@@ -4,7 +4,7 @@ use bitparity_model::types::{Type, TypeId};
 use spirv::{Op, Scope, StorageClass};
 
 use super::types::Place;
-use super::{COOPERATIVE_MATRIX, Generator};
+use super::{BFLOAT16, COOPERATIVE_MATRIX, Generator, INT4, Twist};
 use crate::draw::Draw;
 
 const KERNEL_HANDLES: [&str; 5] = ["Sampler", "Event", "DeviceEvent", "Queue", "ReserveId"];
@@ -64,8 +64,13 @@ impl Generator<'_, '_> {
     }
 
     fn cooperative_matrix(&mut self, scope: u32) -> TypeId {
-        let element =
-            [Type::Float, Type::Half, Type::Integer(8), Type::Integer(32)][self.u.index(4)].clone();
+        let element = match self.u.range(0, 5) {
+            4 if self.unit.allows(BFLOAT16) => Type::Bfloat,
+            5 if self.unit.allows(INT4) => Type::Integer(4),
+            choice => [Type::Float, Type::Half, Type::Integer(8), Type::Integer(32)]
+                [choice as usize % 4]
+                .clone(),
+        };
         let element = self.intern(element);
         let integers = [scope, self.u.range(1, 64), self.u.range(1, 64), self.u.range(0, 2)];
         self.target("CooperativeMatrixKHR", &[element], &integers)
@@ -152,6 +157,7 @@ impl Generator<'_, '_> {
     pub(super) fn buffer(&mut self) -> TypeId {
         let class = self.u.pick(&[StorageClass::StorageBuffer, StorageClass::Uniform]);
         let content = match self.u.range(0, 4) {
+            _ if self.is(Twist::Offsets) => self.placed(),
             0 | 1 if class == StorageClass::StorageBuffer => {
                 let element = self.data(Place::Buffer, 2);
                 self.intern(Type::Array { count: 0, element })
@@ -166,11 +172,17 @@ impl Generator<'_, '_> {
 
     /// A struct with its offsets in `spirv.Layout`.
     fn placed(&mut self) -> TypeId {
-        let fields: Vec<_> = (0..self.u.range(1, 4)).map(|_| self.data(Place::Buffer, 0)).collect();
+        let depth = u32::from(self.is(Twist::Offsets));
+        let fields: Vec<_> =
+            (0..self.u.range(1, 4)).map(|_| self.data(Place::Buffer, depth)).collect();
         let mut integers = vec![0];
         for _ in &fields {
             integers.push(integers[0]);
-            integers[0] += 8 * self.u.range(4, 8);
+            // With the twist, members may overlap or be misaligned.
+            integers[0] += match self.is(Twist::Offsets) {
+                true => self.u.pick(&[4, 2, 8, 1, 12, 16, 3, 6, 24]),
+                false => 8 * self.u.range(4, 8),
+            };
         }
         let content = self.structure(fields);
         self.target("Layout", &[content], &integers)

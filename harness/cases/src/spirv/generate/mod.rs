@@ -40,6 +40,8 @@ enum Twist {
     Degenerate,
     /// Any scalar in a buffer.
     Buffers,
+    /// Any offsets in a buffer.
+    Offsets,
     /// Any linkage.
     Linkage,
     /// No function is defined.
@@ -56,11 +58,12 @@ enum Twist {
     Variadic,
 }
 
-const TWISTS: [Twist; 20] = {
+const TWISTS: [Twist; 24] = {
     use Twist::*;
     [
         Widths, Widths, Undefined, Undefined, Addresses, Functions, Degenerate, Buffers, Buffers,
         Linkage, NoFunction, Type, Type, Type, Image, Image, Handle, Handle, Variable, Variadic,
+        Offsets, Offsets, Variable, Variable,
     ]
 };
 
@@ -169,7 +172,7 @@ impl Generator<'_, '_> {
     /// Draws what the twist needs, while there is still entropy for it.
     fn twisted(&mut self) -> Option<Extra> {
         match self.twist? {
-            Twist::Buffers if !self.is_kernel() => self.resource(),
+            Twist::Buffers | Twist::Offsets if !self.is_kernel() => self.resource(),
             Twist::Addresses if self.is_kernel() => self.addresses(),
             Twist::Functions if self.is_kernel() => self.call(),
             Twist::Widths | Twist::Undefined | Twist::Degenerate => self.function(),
@@ -227,7 +230,12 @@ impl Generator<'_, '_> {
     fn any_global(&mut self) -> Global {
         let space = self.u.range(1, 15).min(13);
         let field = self.scalar(Place::Buffer);
-        let ty = if space > 10 { self.structure(vec![field]) } else { field };
+        let field = match self.u.range(0, 7) {
+            6 if space <= 10 => self.intern(Type::Integer(1)),
+            7 if space <= 10 => self.intern(Type::Array { count: 2, element: field }),
+            _ => field,
+        };
+        let ty = if space > 10 || self.u.one_in(3) { self.structure(vec![field]) } else { field };
         let initializer = self.u.one_in(2).then(|| self.constant(ty, true));
         let is_imported = space == 13 && initializer.is_none() && self.u.one_in(2);
         let linkage = if is_imported { Linkage::External } else { Linkage::Hidden };

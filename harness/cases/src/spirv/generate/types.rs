@@ -136,7 +136,7 @@ impl Generator<'_, '_> {
             5 => Type::Bfloat,
             6 => vector(self.u.range(1, 17), word, false),
             7 => vector(2, self.intern(Type::Pointer(3)), false),
-            8 => Type::Pointer(self.u.range(0, 15)),
+            8 => Type::Pointer(self.u.range(0, 23).min(14)),
             9 => vector(2, word, true),
             10 => Type::Target {
                 name: self.u.pick(&["spirv.Unknown", "other"]).into(),

@@ -9,7 +9,7 @@ use crate::target_types::Property;
 use crate::{LayoutError, Layouts, Position, Type, TypeId};
 
 const MAX_ALIGNMENT: u64 = 1 << 32;
-const MAX_CONVENTION: u32 = 1023;
+pub(super) const MAX_CONVENTION: u32 = 1023;
 
 /// The calling conventions that return nothing: `spir_kernel`, `amdgpu_kernel` and, from 18,
 /// `amdgpu_cs_chain` and its preserving form.

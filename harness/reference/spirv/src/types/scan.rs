@@ -57,7 +57,7 @@ impl<'t> Scanner<'t> {
 
     pub(super) fn is_at_number(&mut self) -> bool {
         self.here();
-        self.rest.starts_with(|c: char| c.is_ascii_digit())
+        self.rest.starts_with(|c: char| c.is_ascii_digit() || c == '-')
     }
 
     pub(super) fn take(&mut self, sign: &str) -> bool {
@@ -86,8 +86,12 @@ impl<'t> Scanner<'t> {
     /// A decimal or hexadecimal number.
     pub(super) fn number(&mut self) -> Result<u32> {
         let at = self.here();
+        let is_negated = self.take("-");
         let radix = if self.take("0x") { 16 } else { 10 };
-        self.digits(at, radix)
+        match self.digits(at, radix)? {
+            1.. if is_negated => Err(self.locate(at, Rule::Number.error("the number is negative"))),
+            number => Ok(number),
+        }
     }
 
     /// A length and its `x`. It is never hexadecimal, so `0x4` is two.

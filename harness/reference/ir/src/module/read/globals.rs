@@ -10,6 +10,7 @@ use crate::module::codes::{
     DLL_LINKAGE, DLL_STORAGE, LINKAGE, THREAD_LOCAL, UNNAMED_ADDR, VISIBILITY,
 };
 use crate::module::interned::{implies_dso_local, is_local};
+use crate::module::verify::MAX_CONVENTION;
 use crate::module::{Constant, ConstantId, Error, Function, Symbol, Value, Variable};
 use crate::structured::string_at;
 use crate::types::MAX_ADDRESS_SPACE;
@@ -166,6 +167,9 @@ impl ModuleReader<'_> {
         let ty = &self.contents.module.types[symbol.ty.index()];
         if !matches!(ty, Type::Function { .. }) {
             return Err(broken(format!("its type is {}, and not a function's", ty.kind())));
+        }
+        if operands[1] as u32 > MAX_CONVENTION {
+            return Err(broken(format!("a calling convention must be at most {MAX_CONVENTION}")));
         }
         symbol.address_space = match operands.get(16) {
             Some(&space) => space as u32 & MAX_ADDRESS_SPACE,

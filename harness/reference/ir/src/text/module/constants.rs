@@ -88,6 +88,7 @@ impl ModuleParser<'_> {
     }
 
     fn scalar(&mut self) -> Parsed<Form> {
+        let checks_halves = self.parser.release.has(Rule::CheckedHalfLiterals);
         let lexer = &mut self.parser.lexer;
         let form = match &lexer.token {
             Token::Word("zeroinitializer") => Form::Plain(Value::Zero),
@@ -101,6 +102,9 @@ impl ModuleParser<'_> {
                 return Err(at(lexer.start, ParseErrorKind::NotModelled("a constant expression")));
             }
             _ => match Number::parse(lexer.text_at_hand()) {
+                Some(Ok(number)) if number.is_too_wide() && checks_halves => {
+                    return Err(lexer.unexpected("a float of at most 16 bits"));
+                }
                 Some(number) => {
                     Form::Number(number.map_err(|why| broken(lexer.start, "limit", why))?)
                 }

@@ -59,8 +59,8 @@ impl Number {
             (!digits.is_empty() && second.len() <= 16).then_some((part(first)?, part(second)?))
         };
         Some(match letter {
-            "H" => Self::Exact(Type::Half, (number(digits)? as u16).into()),
-            "R" => Self::Exact(Type::Bfloat, (number(digits)? as u16).into()),
+            "H" => Self::Exact(Type::Half, number(digits)?.into()),
+            "R" => Self::Exact(Type::Bfloat, number(digits)?.into()),
             "K" => split(4).map(|(high, low)| Self::Exact(Type::X86Fp80, high << 64 | low))?,
             _ => {
                 let (low, high) = split(if digits.len() < 16 { 0 } else { 16 })?;
@@ -70,6 +70,11 @@ impl Number {
                 )
             }
         })
+    }
+
+    /// Whether it is `0xH` or `0xR` with more bits than the type has.
+    pub(super) fn is_too_wide(&self) -> bool {
+        matches!(self, Self::Exact(Type::Half | Type::Bfloat, 0x1_0000..))
     }
 
     /// Its bits as a value of `ty`. An integer wraps around. The error says what it is.
@@ -83,6 +88,9 @@ impl Number {
                 Ok((value & mask).to_u64_digits().1)
             }
             (Self::Integer(_), _) => Err("an integer"),
+            (Self::Exact(own @ (Type::Half | Type::Bfloat), bits), _) if own == ty => {
+                Ok(vec![(*bits as u16).into()])
+            }
             (Self::Exact(own, bits), _) if own == ty => Ok(vec![*bits as u64, (bits >> 64) as u64]),
             (&Self::Double(bits), Type::Double) => Ok(vec![bits]),
             (&Self::Double(bits), Type::Float | Type::Half | Type::Bfloat) => {
