@@ -58,3 +58,44 @@ jobs:
         with:
           name: nightly-${{ matrix.target }}-${{ matrix.llvm }}
           path: nightly
+
+  # One page for the whole matrix, with what has changed since the last night.
+  report:
+    needs: nightly
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pages: write
+      id-token: write
+    environment: github-pages
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: nightly-*
+          path: jobs
+      - uses: actions/cache/restore@v4
+        with:
+          path: page/summary.json
+          key: summary-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: summary-
+      - run: cargo build --locked -p bitparity --no-default-features
+      - name: Write the page
+        env:
+          RESULT: ${{ needs.nightly.result }}
+        run: |
+          options=()
+          [[ ! -e page/summary.json ]] || { mv page/summary.json previous.json && options+=(--since previous.json); }
+          [[ $RESULT == success ]] || options+=(--incomplete "a job of the matrix failed")
+          # The jobs have given their verdicts; this one fails only if there is no page.
+          target/debug/bitparity report jobs "${options[@]}" -o page/index.html -o page/summary.json ||
+            test -s page/index.html
+      - uses: actions/cache/save@v4
+        with:
+          path: page/summary.json
+          key: summary-${{ github.run_id }}-${{ github.run_attempt }}
+      - uses: actions/upload-pages-artifact@v3
+        with:
+          path: page
+      - uses: actions/deploy-pages@v4

@@ -1,4 +1,6 @@
-use crate::sandbox::{Sandbox, list};
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, list, misreader, text};
 
 #[test]
 fn jobs_merge_into_json_markdown_and_junit() {
@@ -37,4 +39,105 @@ fn a_job_that_left_no_summary_fails_the_report() {
     sandbox.run("report good -o all.md --incomplete 'the fuzzer did not build'").expect(2);
     sandbox.run("report good -o new.md -o all.txt").expect(2).says(".html, .json, .md or .xml");
     assert!(!sandbox.path("new.md").exists());
+}
+
+#[test]
+fn the_parts_of_a_run_merge_into_the_whole() {
+    let sandbox = Sandbox::new();
+    let run = |arguments: &str| {
+        sandbox.run(&format!("run roundtrip --seed 5 {arguments} {}", misreader())).expect(1)
+    };
+    run("--cases 300 --out whole");
+    run("--cases 100 --out parts/1");
+    run("--cases 200 --first-case 100 --out parts/2");
+    sandbox.shell("mv parts moved").expect(0);
+    sandbox.run("report moved --findings merged -o merged/summary.json").expect(1);
+    let essence = |folder: &str| {
+        let mut summary = sandbox.json(&format!("{folder}/summary.json"));
+        let path = summary["findings"][0]["path"].take();
+        for key in ["seconds", "oracle_seconds"] {
+            summary["targets"][0][key] = Value::Null;
+        }
+        assert!(text(&path).starts_with(folder));
+        (summary, sandbox.read(&format!("{}/case.json", text(&path))))
+    };
+    assert_eq!(essence("merged"), essence("whole"));
+
+    // Cases that were run twice are not passed off as further ones.
+    sandbox.run("report whole moved/2 -o twice.json").expect(1);
+    assert_eq!(list(&sandbox.json("twice.json")["targets"]).len(), 2);
+}
+
+#[test]
+fn a_finding_is_never_copied_out_of_its_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("run roundtrip --seed 5 --cases 100 --out job {}", misreader())).expect(1);
+    let mut summary = sandbox.json("job/summary.json");
+    summary["findings"][0]["id"] = "../escaped".into();
+    sandbox.write("job/summary.json", summary.to_string());
+    sandbox.run("report job --findings into -o all.md").expect(1).says("is no id of a finding");
+    assert!(!sandbox.path("escaped").exists());
+}
+
+#[test]
+fn the_page_shows_both_sides_and_what_has_changed() {
+    let sandbox = Sandbox::new();
+    sandbox.run("run roundtrip decode --seed 5 --cases 50 --out before").expect(0);
+    sandbox.run(&format!("run roundtrip --seed 5 --cases 100 --out now {}", misreader())).expect(1);
+    sandbox.run("report now --since before -o now.html").expect(1);
+    let page = sandbox.read("now.html");
+    for words in [
+        "New findings that it did not have: 1",
+        "18446744073709551614",
+        "18446744073709551615",
+        "The reduced case",
+        "No longer compared: 1",
+        "<li>decode against llvm",
+        "<b>roundtrip</b>: 1 in 100 cases",
+        "upstream",
+    ] {
+        assert!(page.contains(words), "{words} is not in {page}");
+    }
+    sandbox.run("report before --since now -o back.html").expect(0);
+    assert!(sandbox.read("back.html").contains("New findings that did not come again: 1"));
+    sandbox.run("report now --since nowhere -o lost.html").expect(2).says("nowhere");
+    sandbox.run("report nowhere -o empty.html").expect(2);
+    assert!(sandbox.read("empty.html").contains("inconclusive"));
+}
+
+#[test]
+fn no_text_of_a_summary_becomes_markup() {
+    let hostile =
+        "\"'><script>alert(1)</script><img src=x onerror=alert(1)>\u{202e}\x1b{{ 7 * 7 }}";
+    let counts = json!({hostile: 1});
+    let row = json!({
+        "target": hostile, "oracle": hostile, "source": hostile, "seed": 1, "seconds": 1.0,
+        "cases": u64::MAX, "agreed": u64::MAX, "both_rejected": 0, "skipped": 1, "known": 1, "new": 1,
+        "unconfirmed": 0, "strength": {"upstream": 1}, "skip_reasons": counts, "features": counts,
+        "found_after": counts,
+    });
+    let finding = |known: bool| {
+        json!({
+            "id": hostile, "target": hostile, "oracle": hostile, "known": known, "kind": "crash",
+            "signature": hostile, "summary": hostile, "message": hostile, "path": hostile,
+            "affects": [hostile], "cases": 1, "sides": [hostile, hostile], "case": {hostile: hostile},
+            "reason": hostile, "upstream": if known { "javascript:alert(1)".into() } else { format!("https://a/{hostile}") },
+        })
+    };
+    let summary = json!({
+        "format": 1, "bitparity": hostile, "implementation": hostile, "targets": [row, row],
+        "not_applicable": [], "findings": [finding(false), finding(true)],
+        "problems": [{"kind": "incomplete", "message": hostile}],
+    });
+    let sandbox = Sandbox::new();
+    sandbox.write("hostile.json", summary.to_string());
+    sandbox.run("run decode --cases 20 --out plain").expect(0);
+    for arguments in ["hostile.json --since plain", "plain --since hostile.json"] {
+        sandbox.run(&format!("report {arguments} -o page.html")).says("cases agreed");
+        let page = sandbox.read("page.html");
+        assert!(page.contains("&lt;script&gt;") && page.contains("{{ 7 * 7 }}"), "{page}");
+        for markup in ["<script", "<img", "\"'>", "href=\"javascript", "\u{202e}", "\x1b"] {
+            assert!(!page.contains(markup), "{markup} is in {page}");
+        }
+    }
 }
