@@ -27,7 +27,7 @@ pub fn service(release: &str) -> Result<Service> {
     let mut service = Service::new("reference", release)
         .on(roundtrip::WRITE, stream::write)
         .on(roundtrip::READ, stream::read)
-        .on(decode::READ, stream::read)
+        .on(decode::READ, stream::read_and_skim)
         .on(LOWER, spirv::lower)
         .on(MEASURE, move |case| layout::measure(case, modelled));
     service = schema::register(module::register(service, modelled), modelled);

@@ -24,7 +24,20 @@ pub(super) fn write(stream: &Stream) -> Result<Output, String> {
 }
 
 pub(super) fn read(file: &ToRead) -> Result<Reading, String> {
-    let mut walk = Walk::default();
+    walk(file, false)
+}
+
+/// `check` skims where it can, which must see all that reading does but the operands. So LLVM judges
+/// both, and a difference between them is a finding.
+pub(super) fn read_and_skim(file: &ToRead) -> Result<Reading, String> {
+    let (read, skimmed) = (walk(file, false)?, walk(file, true)?);
+    let is_same = (&read.details, &read.error) == (&skimmed.details, &skimmed.error);
+    assert!(is_same, "skimming differs from reading");
+    Ok(read)
+}
+
+fn walk(file: &ToRead, skims: bool) -> Result<Reading, String> {
+    let mut walk = Walk { skims, ..Walk::default() };
     let error = match walk.run(file) {
         Ok(()) => None,
         Err(error) if matches!(error.rule(), ReadRule::Limit(_)) => return Err(PAST_LIMITS.into()),
@@ -35,6 +48,7 @@ pub(super) fn read(file: &ToRead) -> Result<Reading, String> {
 
 #[derive(Default)]
 struct Walk {
+    skims: bool,
     entries: Vec<Entry>,
     details: Details,
     /// The first bit of the open BLOCKINFO. LLVM reads that block in one call, so only its result
@@ -48,7 +62,8 @@ impl Walk {
         reader.skip_blocks(|id| file.skip_blocks.contains(&id));
         loop {
             let bit = reader.bit();
-            let Some(entry) = reader.read()? else { return Ok(()) };
+            let entry = if self.skims { reader.skim() } else { reader.read() };
+            let Some(entry) = entry? else { return Ok(()) };
             let entry = match entry {
                 bitstream::Entry::End { block: BLOCKINFO, .. } => {
                     self.block_info = None;
