@@ -13,7 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: [lint, test, test-fuzzing, test-install]
+        script: [lint, test, test-campaign, test-fuzzing, test-install]
     runs-on: ubuntu-latest
     # Debian 12, as root: the scripts install what else they need.
     container:

@@ -43,7 +43,7 @@ fn each_release_agrees_on_every_feature_that_it_has() {
 #[test]
 fn the_files_of_the_other_releases_are_read() {
     for major in [17, 18, 20, 21, 23].into_iter().filter(|&major| is_installed(major)) {
-        let arguments = format!("run module --llvm {major} --cases 1500 --seed 1 --json");
+        let arguments = format!("run module --llvm {major} --cases 2500 --seed 1 --json");
         let features =
             Sandbox::new().run(&arguments).expect(0).json()["targets"][0]["features"].take();
         assert_eq!(count(&features, "bytes.from-api"), 0);
