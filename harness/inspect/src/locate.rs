@@ -11,7 +11,7 @@ use bitparity_model::Bytes;
 
 use crate::ir::{self, FUNCTION, IDENTIFICATION, MODULE, VALUE_SYMTAB};
 use crate::listing::Entry;
-use crate::listing::fields::OperandField;
+use crate::listing::inspect::OperandField;
 use crate::listing::walk::{Detail, Walker};
 
 /// The blocks that the IR reader looks into.

@@ -7,7 +7,7 @@ use bitparity_bitstream::{BLOCKINFO, Dialect, Place};
 use crate::diff::Shown;
 use crate::ir::{FUNCTION, MODULE};
 use crate::listing::Entry;
-use crate::listing::fields::OperandField;
+use crate::listing::inspect::OperandField;
 use crate::listing::walk::Walker;
 use crate::names::Names;
 

@@ -1,5 +1,7 @@
 //! One pass over a stream: its digest, its oddities, and the first fault that needs no LLVM.
 
+use std::ops::Range;
+
 use bitparity_bitstream::{BLOCKINFO, Dialect, Flaw, ReadError, ReadRule};
 use bitparity_cases::file::Digest;
 
@@ -61,7 +63,12 @@ impl Survey {
         let (frame, mut offsets) = (walker.frame(), Offsets::default());
         let (mut blocks, mut end) = (Vec::new(), walker.origin() + 32);
         self.is_module = frame.magic == ir::MAGIC;
-        while let Some(step) = walker.next() {
+        loop {
+            let plain = |bits: Range<u64>, block, record: &Record<'_>| {
+                self.record(Some(block), record, bits.start);
+                offsets.see_record(bits, record);
+            };
+            let Some(step) = walker.next_but(Some(plain)) else { break };
             if let Detail::Error(error) = &step.detail {
                 return self.stopped(error, file, frame.after.len());
             }
@@ -109,18 +116,7 @@ impl Survey {
     fn entry(&mut self, step: &Step<'_>) {
         let bit = step.bit;
         match (&step.line.entry, &step.detail) {
-            (Entry::Record(record), _) => {
-                if step.block != Some(BLOCKINFO) {
-                    self.digest.add(record.code, &record.operands, record.blob.as_deref());
-                }
-                match step.block {
-                    None => self.warn("top-level-record", bit, || {
-                        "a record stands outside any block".into()
-                    }),
-                    Some(FUNCTION) if self.is_module => self.instruction(record, bit),
-                    _ => {}
-                }
-            }
+            (Entry::Record(record), _) => self.record(step.block, record, bit),
             (Entry::Enter { block: FUNCTION, .. }, _) => {
                 self.basic_blocks = 0;
                 self.first_body.get_or_insert(bit);
@@ -154,6 +150,20 @@ impl Survey {
             self.warn("over-long-vbr", bit, || {
                 "a VBR in it has more bits than its value needs".into()
             });
+        }
+    }
+
+    #[inline(always)]
+    fn record(&mut self, block: Option<u32>, record: &Record<'_>, bit: u64) {
+        if block != Some(BLOCKINFO) {
+            self.digest.add(record.code, &record.operands, record.blob.as_deref());
+        }
+        match block {
+            None => {
+                self.warn("top-level-record", bit, || "a record stands outside any block".into())
+            }
+            Some(FUNCTION) if self.is_module => self.instruction(record, bit),
+            _ => {}
         }
     }
 

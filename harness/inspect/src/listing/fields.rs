@@ -4,7 +4,7 @@
 use bitparity_bitstream::Op;
 
 use super::scopes::Scopes;
-use super::{Entry, Oddity, Record};
+use super::{Entry, Record};
 
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 
@@ -24,12 +24,30 @@ pub(crate) trait Pen {
 
     /// The next field holds this operand.
     fn operand(&mut self, _index: usize) {}
+
+    /// Takes a run of operands of one kind all at once, if it can, and says whether it did.
+    #[inline(always)]
+    fn run(&mut self, _element: Op, _values: &[u64]) -> bool {
+        false
+    }
 }
+
+/// For each width of a VBR, and each count of a value's leading zeros: how many chunks it needs.
+/// The lengths of operands are close to random, so neither a branch nor a division will do.
+static CHUNKS: [[u8; 65]; 33] = {
+    let (mut table, mut at) = ([[1; 65]; 33], 0);
+    while at < 33 * 64 {
+        let (width, zeros) = (at / 64, at % 64);
+        table[width][zeros] = (64 - zeros).div_ceil(if width > 1 { width - 1 } else { 1 }) as u8;
+        at += 1;
+    }
+    table
+};
 
 /// How many chunks a VBR needs.
 #[inline]
 pub(crate) fn chunks_for(value: u64, width: u32) -> u32 {
-    (64 - value.leading_zeros()).div_ceil((width - 1).max(1)).max(1)
+    CHUNKS[width as usize][value.leading_zeros() as usize].into()
 }
 
 /// The chunks that a writer gives a value.
@@ -59,32 +77,11 @@ pub(crate) fn spell(entry: &Entry<'_>, scopes: &Scopes, pen: &mut impl Pen) -> R
         Entry::End { .. } => 0,
         Entry::Enter { .. } | Entry::Skipped { .. } => 1,
         Entry::Define(_) => 2,
-        Entry::Record(record) => record.abbreviation.unwrap_or(3),
+        Entry::Record(record) => return spell_record(record, scopes, pen),
         Entry::Unreadable { .. } => return Ok(()),
     };
-    if u64::from(id) >> scopes.id_width() != 0 {
-        return Err(format!(
-            "abbreviation id {id} does not fit the block's {} bits",
-            scopes.id_width()
-        ));
-    }
-    pen.fixed(id.into(), scopes.id_width());
+    spell_id(id, scopes, pen)?;
     match entry {
-        Entry::Record(record @ Record { abbreviation: Some(id), .. }) => {
-            let undefined = || format!("abbreviation {id} is not defined here");
-            abbreviated(record, &scopes.abbreviation(*id).ok_or_else(undefined)?.0, pen)?;
-        }
-        Entry::Record(Record { blob: Some(_), .. }) => {
-            return Err("a blob needs an abbreviation".into());
-        }
-        Entry::Record(Record { code, operands, .. }) => {
-            pen.vbr((*code).into(), 6, 32);
-            pen.vbr(operands.len() as u64, 6, 32);
-            for (index, &operand) in operands.iter().enumerate() {
-                pen.operand(index);
-                pen.vbr(operand, 6, 64);
-            }
-        }
         &(Entry::Enter { block, width } | Entry::Skipped { block, width, .. }) => {
             pen.vbr(block.into(), 8, 32);
             pen.vbr(width.into(), 4, 32);
@@ -94,9 +91,53 @@ pub(crate) fn spell(entry: &Entry<'_>, scopes: &Scopes, pen: &mut impl Pen) -> R
             pen.vbr(abbreviation.0.len() as u64, 5, 32);
             abbreviation.0.iter().for_each(|&op| definition(op, pen));
         }
-        Entry::End { .. } | Entry::Unreadable { .. } => pen.align(),
+        _ => pen.align(),
     }
     Ok(())
+}
+
+/// Whether a record that was read from so many bits surely has no oddity.
+#[inline(always)]
+pub(crate) fn is_plain(record: &Record<'_>, scopes: &Scopes, bits: u64) -> bool {
+    let mut measure = Measure::default();
+    spell_record(record, scopes, &mut measure).is_ok()
+        && !measure.is_doubtful
+        && measure.bits == bits
+}
+
+#[inline(always)]
+fn spell_id(id: u32, scopes: &Scopes, pen: &mut impl Pen) -> Result<(), String> {
+    if u64::from(id) >> scopes.id_width() != 0 {
+        return Err(format!(
+            "abbreviation id {id} does not fit the block's {} bits",
+            scopes.id_width()
+        ));
+    }
+    pen.fixed(id.into(), scopes.id_width());
+    Ok(())
+}
+
+#[inline(always)]
+fn spell_record(record: &Record<'_>, scopes: &Scopes, pen: &mut impl Pen) -> Result<(), String> {
+    spell_id(record.abbreviation.unwrap_or(3), scopes, pen)?;
+    match record {
+        Record { abbreviation: Some(id), .. } => {
+            let undefined = || format!("abbreviation {id} is not defined here");
+            abbreviated(record, &scopes.abbreviation(*id).ok_or_else(undefined)?.0, pen)
+        }
+        Record { blob: Some(_), .. } => Err("a blob needs an abbreviation".into()),
+        Record { code, operands, .. } => {
+            pen.vbr((*code).into(), 6, 32);
+            pen.vbr(operands.len() as u64, 6, 32);
+            if !pen.run(Op::Vbr(6), operands) {
+                for (index, &operand) in operands.iter().enumerate() {
+                    pen.operand(index);
+                    pen.vbr(operand, 6, 64);
+                }
+            }
+            Ok(())
+        }
+    }
 }
 
 fn definition(op: Op, pen: &mut impl Pen) {
@@ -117,7 +158,7 @@ fn definition(op: Op, pen: &mut impl Pen) {
 }
 
 /// Says whether the value fits.
-#[inline]
+#[inline(always)]
 fn scalar(op: Op, value: u64, kept: u32, pen: &mut impl Pen) -> bool {
     match op {
         Op::Literal(literal) => return literal & u64::MAX >> (64 - kept) == value,
@@ -141,6 +182,7 @@ fn abbreviated(record: &Record<'_>, ops: &[Op], pen: &mut impl Pen) -> Result<()
         Some((&first, rest)) if scalar(first, (*code).into(), 32, pen) => rest,
         _ => return Err(format!("the abbreviation does not take code {code}")),
     };
+    #[inline(always)]
     fn operand(
         op: Op,
         operands: &[u64],
@@ -160,6 +202,9 @@ fn abbreviated(record: &Record<'_>, ops: &[Op], pen: &mut impl Pen) -> Result<()
         match (op, after) {
             (Op::Array, &[element]) => {
                 pen.vbr((operands.len() - next) as u64, 6, 32);
+                if pen.run(element, &operands[next..]) {
+                    next = operands.len();
+                }
                 while next < operands.len() {
                     operand(element, operands, &mut next, pen)?;
                 }
@@ -200,7 +245,7 @@ fn abbreviated(record: &Record<'_>, ops: &[Op], pen: &mut impl Pen) -> Result<()
     }
 }
 
-/// Adds up the bits of an entry that has no oddity.
+/// Adds up the bits that an entry which has been read would take if it had no oddity.
 #[derive(Default)]
 pub(crate) struct Measure {
     pub(crate) bits: u64,
@@ -216,9 +261,29 @@ impl Pen for Measure {
 
     #[inline]
     fn vbr(&mut self, value: u64, width: u32, kept: u32) {
-        let chunks = if value >> (width - 1) == 0 { 1 } else { chunks_for(value, width) };
+        let chunks = chunks_for(value, width);
         self.bits += u64::from(chunks * width);
         self.is_doubtful |= chunks * (width - 1) > kept;
+    }
+
+    /// The values have just been read, so they fit.
+    #[inline(always)]
+    fn run(&mut self, element: Op, values: &[u64]) -> bool {
+        match element {
+            Op::Fixed(width) => self.bits += values.len() as u64 * u64::from(width),
+            Op::Char6 => self.bits += values.len() as u64 * 6,
+            Op::Vbr(width @ 2..=32) => {
+                let (mut chunks, mut all) = (0, 0);
+                for &value in values {
+                    chunks += u64::from(chunks_for(value, width));
+                    all |= value;
+                }
+                self.bits += chunks * u64::from(width);
+                self.is_doubtful |= chunks_for(all, width) * (width - 1) > 64;
+            }
+            _ => return false,
+        }
+        true
     }
 
     fn inline_length(&mut self) -> u64 {
@@ -231,111 +296,4 @@ impl Pen for Measure {
     }
 
     fn bytes(&mut self, _: &[u8]) {}
-}
-
-/// Bits of a file, which are zero past its end.
-pub(crate) fn bits_at(file: &[u8], bit: u64, width: u32) -> u32 {
-    let bytes = file.iter().skip((bit / 8) as usize).take(5);
-    let window = bytes.rev().fold(0_u64, |window, &byte| window << 8 | u64::from(byte));
-    (window >> (bit % 8) & ((1 << width) - 1)) as u32
-}
-
-/// The field that holds an operand.
-#[derive(Clone, Copy)]
-pub(crate) struct OperandField {
-    pub(crate) operand: usize,
-    pub(crate) bit: u64,
-    pub(crate) bits: u64,
-    /// The width of its chunks, if it is a VBR.
-    pub(crate) chunk: Option<u32>,
-}
-
-/// Holds an entry against the stream that it was read from.
-pub(crate) struct Inspect<'a> {
-    stream: &'a [u8],
-    at: u64,
-    field: u32,
-    pub(crate) oddities: Vec<Oddity>,
-    /// Whether padding is among them, and whether a VBR is that takes more chunks than it needs.
-    pub(crate) padding: bool,
-    pub(crate) long_vbr: bool,
-    pub(crate) operands: Vec<OperandField>,
-    /// How many of those to note, and the operand of the next field.
-    wanted: usize,
-    operand: Option<usize>,
-}
-
-impl<'a> Inspect<'a> {
-    pub(crate) fn new(stream: &'a [u8], at: u64, wanted: usize) -> Self {
-        let (oddities, operands) = Default::default();
-        Self {
-            stream,
-            at,
-            field: 0,
-            oddities,
-            padding: false,
-            long_vbr: false,
-            operands,
-            wanted,
-            operand: None,
-        }
-    }
-
-    fn pass(&mut self, bits: u64, chunk: Option<u32>) {
-        if let Some(operand) = self.operand.take().filter(|_| self.operands.len() < self.wanted) {
-            self.operands.push(OperandField { operand, bit: self.at, bits, chunk });
-        }
-        self.at += bits;
-    }
-
-    fn note(&mut self, chunks: Option<Vec<u32>>) {
-        self.oddities.extend(chunks.map(|chunks| Oddity { field: self.field, chunks }));
-        self.field += 1;
-    }
-
-    fn chunks(&self, width: u32) -> impl Iterator<Item = u32> + Clone + use<'a> {
-        let (stream, at, mut more) = (self.stream, self.at, true);
-        (0..).map_while(move |index| {
-            let chunk = bits_at(stream, at + index * u64::from(width), width);
-            std::mem::replace(&mut more, chunk >> (width - 1) == 1).then_some(chunk)
-        })
-    }
-}
-
-impl Pen for Inspect<'_> {
-    fn fixed(&mut self, _: u64, width: u32) {
-        self.pass(width.into(), None);
-    }
-
-    fn vbr(&mut self, value: u64, width: u32, _: u32) {
-        let found = self.chunks(width);
-        let is_odd = !found.clone().eq(chunks(value, width));
-        self.long_vbr |= is_odd;
-        self.note(is_odd.then(|| found.clone().collect()));
-        self.pass(found.count() as u64 * u64::from(width), Some(width));
-    }
-
-    fn inline_length(&mut self) -> u64 {
-        let found: Vec<u32> = self.chunks(6).collect();
-        let length = value_of(&found, 6, 32).unwrap_or(0);
-        self.at += found.len() as u64 * 6;
-        self.note((found != [0]).then_some(found));
-        length
-    }
-
-    fn align(&mut self) {
-        let width = self.at.wrapping_neg() as u32 % 32;
-        let padding = bits_at(self.stream, self.at, width);
-        self.padding |= padding != 0;
-        self.note((padding != 0).then(|| vec![padding]));
-        self.at += u64::from(width);
-    }
-
-    fn bytes(&mut self, bytes: &[u8]) {
-        self.at += bytes.len() as u64 * 8;
-    }
-
-    fn operand(&mut self, index: usize) {
-        self.operand = Some(index);
-    }
 }

@@ -6,6 +6,7 @@
 
 mod assemble;
 pub(crate) mod fields;
+pub(crate) mod inspect;
 pub(crate) mod offsets;
 mod parse;
 pub(crate) mod print;

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
-use super::Entry;
+use super::{Entry, Record};
 use crate::ir::{self, FUNCTION, IDENTIFICATION, METADATA, MODULE, VALUE_SYMTAB};
 
 pub(crate) const FNENTRY: u32 = 3;
@@ -64,12 +64,19 @@ impl Offsets {
     #[inline]
     pub(crate) fn see(&mut self, bits: Range<u64>, entry: &Entry<'_>) {
         match entry {
-            Entry::Record(record) if self.blocks.last() != Some(&FUNCTION) => {
-                self.record(bits, record.code, &record.operands)
-            }
+            Entry::Record(record) => return self.see_record(bits, record),
             &Entry::Enter { block, .. } => self.enter(bits.start, block),
             _ if entry.closes_block() => drop(self.blocks.pop()),
             _ => {}
+        }
+        self.lines += 1;
+    }
+
+    /// The same for a record.
+    #[inline]
+    pub(crate) fn see_record(&mut self, bits: Range<u64>, record: &Record<'_>) {
+        if self.blocks.last() != Some(&FUNCTION) {
+            self.record(bits, record.code, &record.operands);
         }
         self.lines += 1;
     }

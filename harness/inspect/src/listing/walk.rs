@@ -2,12 +2,15 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use bitparity_bitstream::{
-    self as bitstream, BlockHeader, BlockInfo, Dialect, Place, ReadError, Reader, Wrapper,
+    self as bitstream, BLOCKINFO, BlockHeader, BlockInfo, Dialect, Place, ReadError, Reader,
+    Wrapper,
 };
 
-use super::fields::{self, Inspect, Measure, OperandField, bits_at};
+use super::fields::{self, Measure};
+use super::inspect::{Inspect, OperandField, bits_at};
 use super::scopes::Scopes;
 use super::{Entry, Frame, Line, Record};
 use crate::ir;
@@ -139,7 +142,17 @@ impl<'a> Walker<'a> {
 
     #[inline]
     pub(crate) fn next(&mut self) -> Option<Step<'_>> {
-        let (bit, stream) = (self.reader.bit(), self.state.stream);
+        self.next_but(None::<fn(Range<u64>, u32, &Record<'_>)>)
+    }
+
+    /// The next step that is not a plain record. Those go to `plain` on the way, with their bits and
+    /// their block: nearly every entry is one, and this is much quicker than a step for each.
+    #[inline]
+    pub(crate) fn next_but(
+        &mut self,
+        mut plain: Option<impl FnMut(Range<u64>, u32, &Record<'_>)>,
+    ) -> Option<Step<'_>> {
+        let (mut bit, stream) = (self.reader.bit(), self.state.stream);
         if self.is_lost {
             let (end, is_open) =
                 (self.state.origin + stream.len() as u64 * 8, !self.state.open.is_empty());
@@ -148,50 +161,57 @@ impl<'a> Walker<'a> {
             self.frame.trailing = stream[((bit - self.state.origin) / 8) as usize..].to_vec();
             return None;
         }
+        // Records do not change the block, and only those of BLOCKINFO change the scopes.
+        let block = self.state.scopes.block().filter(|&block| block != BLOCKINFO);
         let mut opened = None;
-        let (mut entry, mut detail) = match self.reader.read() {
-            Ok(None) => return None,
-            Ok(Some(bitstream::Entry::Record(record))) => {
-                self.operands.clear();
-                self.operands.extend_from_slice(record.operands);
-                let (abbreviation, code, blob) =
-                    (record.abbreviation, record.code, record.blob.map(Cow::Borrowed));
-                (
-                    Entry::Record(Record {
-                        abbreviation,
-                        code,
-                        operands: Cow::Borrowed(&self.operands),
-                        blob,
-                    }),
-                    Detail::None,
-                )
-            }
-            Ok(Some(bitstream::Entry::Define { id, abbreviation })) => {
-                (Entry::Define(Cow::Owned(abbreviation.clone())), Detail::Id(id))
-            }
-            Ok(Some(bitstream::Entry::Enter(header))) => {
-                opened = Some(header);
-                (
-                    Entry::Enter { block: header.id, width: header.id_width },
-                    Detail::Words(header.words),
-                )
-            }
-            Ok(Some(bitstream::Entry::Skipped(header))) => {
-                let end = ((self.reader.bit() - self.state.origin) / 8) as usize;
-                let body = Cow::Borrowed(&stream[end - header.words as usize * 4..end]);
-                (
-                    Entry::Skipped { block: header.id, width: header.id_width, body },
-                    Detail::Words(header.words),
-                )
-            }
-            Ok(Some(bitstream::Entry::End { .. })) => (Entry::End { excess: 0 }, Detail::None),
-            Err(error) => {
-                let innermost = self.state.open.last();
-                self.is_lost =
-                    !innermost.is_some_and(|open| self.reader.abandon_block(open.header));
-                let end = (!self.is_lost).then(|| self.reader.bit());
-                return self.state.lose(bit, end, Some(error), &mut self.frame);
-            }
+        let (mut entry, mut detail) = loop {
+            break match self.reader.read() {
+                Ok(Some(bitstream::Entry::Record(record))) => {
+                    self.operands.clear();
+                    self.operands.extend_from_slice(record.operands);
+                    let (abbreviation, code, blob) =
+                        (record.abbreviation, record.code, record.blob);
+                    let end = self.reader.bit();
+                    if let (Some(plain), Some(block), true) =
+                        (&mut plain, block, end <= self.ragged)
+                    {
+                        let record = lent(abbreviation, code, &self.operands, blob);
+                        if fields::is_plain(&record, &self.state.scopes, end - bit) {
+                            plain(bit..end, block, &record);
+                            bit = end;
+                            continue;
+                        }
+                    }
+                    (Entry::Record(lent(abbreviation, code, &self.operands, blob)), Detail::None)
+                }
+                Ok(Some(bitstream::Entry::Define { id, abbreviation })) => {
+                    (Entry::Define(Cow::Owned(abbreviation.clone())), Detail::Id(id))
+                }
+                Ok(Some(bitstream::Entry::Enter(header))) => {
+                    opened = Some(header);
+                    (
+                        Entry::Enter { block: header.id, width: header.id_width },
+                        Detail::Words(header.words),
+                    )
+                }
+                Ok(Some(bitstream::Entry::Skipped(header))) => {
+                    let end = ((self.reader.bit() - self.state.origin) / 8) as usize;
+                    let body = Cow::Borrowed(&stream[end - header.words as usize * 4..end]);
+                    (
+                        Entry::Skipped { block: header.id, width: header.id_width, body },
+                        Detail::Words(header.words),
+                    )
+                }
+                Ok(Some(bitstream::Entry::End { .. })) => (Entry::End { excess: 0 }, Detail::None),
+                Ok(None) => return None,
+                Err(error) => {
+                    let innermost = self.state.open.last();
+                    self.is_lost =
+                        !innermost.is_some_and(|open| self.reader.abandon_block(open.header));
+                    let end = (!self.is_lost).then(|| self.reader.bit());
+                    return self.state.lose(bit, end, Some(error), &mut self.frame);
+                }
+            };
         };
         let end = self.reader.bit();
         if end > self.ragged {
@@ -205,6 +225,16 @@ impl<'a> Walker<'a> {
         }
         Some(self.state.step(entry, detail, bit..end, &mut self.watched))
     }
+}
+
+#[inline(always)]
+fn lent<'a>(
+    abbreviation: Option<u32>,
+    code: u32,
+    operands: &'a [u64],
+    blob: Option<&'a [u8]>,
+) -> Record<'a> {
+    Record { abbreviation, code, operands: Cow::Borrowed(operands), blob: blob.map(Cow::Borrowed) }
 }
 
 /// LLVM's IR reader does not look at up to eight bytes after a block: too few for another.
@@ -268,7 +298,7 @@ impl State<'_> {
         &mut self,
         entry: Entry<'e>,
         detail: Detail,
-        bits: std::ops::Range<u64>,
+        bits: Range<u64>,
         watched: &mut Option<(u64, Vec<OperandField>)>,
     ) -> Step<'e> {
         let (mut measure, mut line, mut odd) = (Measure::default(), Line::from(entry), [false; 2]);
