@@ -164,10 +164,11 @@ pub(super) fn verify(api: &'static Api, case: &Declaration) -> Result<Outcome<St
         return Ok(verdict(&made, module, name));
     }
 
-    announce(&format!(
-        "parsing an intrinsic of the {} type",
-        if matches { "right" } else { "wrong" }
-    ));
+    announce(match (matches, case.usage) {
+        (false, _) => "parsing an intrinsic of the wrong type",
+        (true, Usage::Miscalled) => "parsing a call of the wrong type to an intrinsic",
+        (true, _) => "parsing an intrinsic of the right type",
+    });
     let parser = Context::new(api);
     let module = match parser.parse(&spell::declaration(case, &case.name)) {
         Ok(module) => module,

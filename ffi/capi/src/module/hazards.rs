@@ -31,11 +31,8 @@ pub(super) fn before_parsing(text: &str) -> Result<(), &'static str> {
     };
     announce(match () {
         () if has(is_misplaced) => "parses a hexadecimal float for another type",
-        () if has(|ty, value| {
-            value.starts_with("c\"") && (ty.ends_with(['}', '>']) || ty.contains('%'))
-        }) =>
-        {
-            "parses a string for a struct"
+        () if has(|ty, value| value.starts_with("c\"") && !ty.ends_with(']')) => {
+            "parses a string for another type than an array"
         }
         () if text.contains("@4294967295") => "parses the number 4294967295 of a symbol",
         () => "parses a text",

@@ -124,6 +124,8 @@ pub(crate) enum Rule {
     ElementAlignedVectors,
     /// A target type that cannot be global is refused inside an aggregate too.
     NestedGlobalTargetTypes,
+    /// In a variable's struct, the verifier sees a scalable vector only through other structs.
+    ShallowScalableStructs,
     SizedInitializers,
     /// The numbers of symbols with no name may leave gaps.
     SkippedNumbers,
@@ -162,6 +164,7 @@ impl Rule {
             Self::NullPointerFlags => 23..=MAIN,
             Self::ElementAlignedVectors => 23..=MAIN,
             Self::NestedGlobalTargetTypes => 20..=MAIN,
+            Self::ShallowScalableStructs => 16..=19,
             Self::SizedInitializers => 21..=MAIN,
             Self::FirstParameterUncounted => 16..=17,
             Self::SkippedNumbers => 19..=MAIN,

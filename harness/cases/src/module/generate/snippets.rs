@@ -14,7 +14,8 @@ const GRAMMAR: &[(&str, &[&str])] = &[
     ("text", &[
         "?header ~entity", "?header ~entity \n ~entity", "~entity \n ~entity \n ~entity",
         "@g = global ~float", "@g = global ~integer", "@g = global ~typed", "~typedef \n @g = global %s ~value",
-        "@g = global %s ~value \n ~typedef", "~entity \n ~header", "~numbered \n ~numbered \n ?numbered",
+        "@g = global %s ~value \n ~typedef", "@g = global [ 1 x %s ] [ %s ~value ] \n ~typedef",
+         "~entity \n ~header", "~numbered \n ~numbered \n ?numbered",
         "declare ~type @f ( ~parameter , ~parameter , ~parameter )",
     ]),
     ("header", &[
@@ -34,7 +35,7 @@ const GRAMMAR: &[(&str, &[&str])] = &[
     ("number", &["@0", "@1", "@1", "@2", "@0", "@1", "@3", "@4294967295", "@4294967296"]),
     ("name", &[
         "@g", "@f", "@h", "@0", "@1", "@\"\"", "@\"a\\\\b\"", "@\"a\\5Cb\\zz\\4\"", "@\"a\\00\"", "@-.$_9",
-        "@memcpy", "@sinf", "@__addsf3", "@__stack_chk_fail", "@__sinf", "@__addxx3", "@sing",
+        "@memcpy", "@memset", "@sinf", "@__addsf3", "@__stack_chk_fail", "@__sinf", "@__addxx3", "@sing",
     ]),
     ("string", &["\"s\"", "\"\"", "\"a\\\\b\\41\\\"", "\"\\4g\\7e\\7E\"", "s"]),
     ("linkage", &[
@@ -73,7 +74,9 @@ const GRAMMAR: &[(&str, &[&str])] = &[
     ]),
     ("type", &[
         "i32", "ptr", "{ i8 , i32 }", "void", "label", "token", "metadata", "x86_amx", "%s", "i8 ( )",
-        "[ 2 x i8 ]", "< vscale x 2 x i8 >", "{ < vscale x 1 x i8 > }", "target ( \"spirv.Event\" )",
+        "[ 2 x i8 ]", "< vscale x 2 x i8 >", "{ < vscale x 1 x i8 > }",
+        "{ [ 1 x < vscale x 1 x i8 > ] }", "{ target ( \"aarch64.svcount\" ) }", "[ 1 x { < vscale x 1 x i8 > } ]",
+         "target ( \"spirv.Event\" )",
     ]),
     ("typed", &[
         "i32 1", "~integer", "~float", "~plain ~value", "~plain ~value", "[ 2 x i8 ] [ ~element , ~element ]",

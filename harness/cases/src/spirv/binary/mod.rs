@@ -16,9 +16,10 @@ use spirv::{Capability, Op, StorageClass};
 use super::spell::SCAFFOLD;
 
 /// Each capability that declares another, and that other.
-const IMPLIED: [(Capability, Capability); 8] = {
+const IMPLIED: [(Capability, Capability); 9] = {
     use Capability::*;
     [
+        (BFloat16CooperativeMatrixKHR, BFloat16TypeKHR),
         (Shader, Matrix),
         (ImageReadWrite, ImageBasic),
         (Image1D, Sampled1D),

@@ -22,6 +22,13 @@ const FAULTS: &[Fault<Dialect>] = &[
         words: &["Id is 0"],
         differences: &[],
     },
+    // Before the next, which a column of three components would also fit.
+    Fault {
+        name: "lays out a matrix as scalars, with no stride",
+        applies: |case| lays_out(case, "!spirv.matrix<", ""),
+        words: &["using standard layout rules"],
+        differences: &[],
+    },
     Fault {
         name: "leaves the padding of three components out of an array's stride",
         applies: |case| {
@@ -36,9 +43,13 @@ const FAULTS: &[Fault<Dialect>] = &[
         ],
     },
     Fault {
-        name: "lays out a matrix as scalars, with no stride",
-        applies: |case| lays_out(case, "!spirv.matrix<", ""),
-        words: &["using standard layout rules"],
+        name: "decorates a block once for each storage class that holds it",
+        applies: |case| {
+            let pointee = |pointer| str::rsplit_once(pointer, ',').map(|(pointee, _)| pointee);
+            let pointees: Vec<_> = case.types.iter().map(|ty| pointee(ty)).collect();
+            pointees.iter().enumerate().any(|(at, one)| pointees[..at].contains(one))
+        },
+        words: &["decorated with Block multiple times"],
         differences: &[],
     },
     Fault {

@@ -32,6 +32,7 @@ impl Generator<'_, '_> {
                 let found = self.unit.globals.iter().rposition(|global| global.space == *space);
                 found.map_or(Constant::Null, Constant::Global)
             }
+            (_, Some(_)) if self.u.one_in(12) => Constant::Null,
             (Type::Integer(_), Some(bits)) => Constant::Bits(self.u.boundary(bits.min(64), 8)),
             (_, Some(bits)) => Constant::Bits(self.float(&ty, bits)),
             _ if count == 0 || count > MAX_ELEMENTS || self.u.one_in(8) => Constant::Null,

@@ -137,9 +137,18 @@ impl<'a> Verifier<'a> {
                 non_global: !types.properties(id).is_some_and(|all| all.has(Property::Global)),
             },
             ty @ (Type::Array { .. } | Type::Struct { .. }) => {
-                ty.parts().map(|part| self.held(part)).fold(Held::default(), |all, one| Held {
-                    scalable: all.scalable || one.scalable,
-                    non_global: all.non_global || one.non_global,
+                let release = types.release();
+                ty.parts().fold(Held::default(), |all, part| {
+                    let is_seen = match (ty, &types[part]) {
+                        (Type::Array { .. }, _) => release.has(Rule::ScalableArrays),
+                        (_, Type::Vector { .. } | Type::Struct { .. }) => true,
+                        _ => !release.has(Rule::ShallowScalableStructs),
+                    };
+                    let one = self.held(part);
+                    Held {
+                        scalable: all.scalable || (one.scalable && is_seen),
+                        non_global: all.non_global || one.non_global,
+                    }
                 })
             }
             _ => Held::default(),

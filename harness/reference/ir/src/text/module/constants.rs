@@ -51,13 +51,17 @@ impl ModuleParser<'_> {
             _ => self.scalar()?,
         };
         // LLVM builds a constant as it reads it, and so needs the struct's body by then.
-        let has_body = match &self.parser.tree.nodes[ty.index()].1 {
-            Node::Named(name) => self.parser.tree.definitions.contains_key(name),
-            _ => true,
-        };
         let takes_opaque = self.parser.release.has(Rule::OpaqueParameters);
+        let is_early = |part: &ConstantId| !self.has_body(self.constants[part.index()].ty);
+        if !takes_opaque && matches!(&form, Form::List("[", parts) if parts.iter().any(is_early)) {
+            return Err(broken(
+                start,
+                "array-element",
+                "a struct must be defined before an array of its values",
+            ));
+        }
         let form = match form {
-            _ if has_body => form,
+            _ if self.has_body(ty) => form,
             // It has no fields as yet, and so all of them are zero.
             Form::List("{", parts) if parts.is_empty() => Form::Plain(Value::Zero),
             Form::Plain(_) if takes_opaque => form,
@@ -71,6 +75,14 @@ impl ModuleParser<'_> {
         };
         self.constants.push(Spelled { start, ty, form });
         Ok(ConstantId(self.constants.len() as u32 - 1))
+    }
+
+    /// False for a named struct whose definition is still to come.
+    fn has_body(&self, ty: TypeId) -> bool {
+        match &self.parser.tree.nodes[ty.index()].1 {
+            Node::Named(name) => self.parser.tree.definitions.contains_key(name),
+            _ => true,
+        }
     }
 
     /// The token at hand opens it.
