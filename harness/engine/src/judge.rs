@@ -45,7 +45,8 @@ impl Outcome {
 /// A side, and how long its answers have been waited for.
 struct Timed {
     side: Box<dyn Implementation>,
-    waited: Duration,
+    /// In seconds. Adding durations has a branch, which a fuzzer would take for coverage.
+    waited: f64,
 }
 
 impl Implementation for Timed {
@@ -60,7 +61,7 @@ impl Implementation for Timed {
     ) -> std::result::Result<Reply<'_>, NoAnswer> {
         let asked = Instant::now();
         let reply = self.side.exchange(key, input);
-        self.waited += asked.elapsed();
+        self.waited += asked.elapsed().as_secs_f64();
         reply
     }
 
@@ -80,13 +81,13 @@ pub struct Judge {
 impl Judge {
     /// Pairs two sides.
     pub fn new(implementation: Box<dyn Implementation>, oracle: Box<dyn Implementation>) -> Self {
-        let oracle = Timed { side: oracle, waited: Duration::ZERO };
+        let oracle = Timed { side: oracle, waited: 0.0 };
         Self { implementation, oracle, confirmed: BTreeSet::new() }
     }
 
     /// The time that has gone into the oracle's answers, with their way there and back.
     pub(crate) fn time_in_oracle(&self) -> Duration {
-        self.oracle.waited
+        Duration::from_secs_f64(self.oracle.waited)
     }
 
     /// What is under test says of itself.
