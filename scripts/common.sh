@@ -17,7 +17,7 @@ die() {
 }
 
 # Prints the comment at the top of the running script.
-help() { sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0"; }
+help() { sed -n '/^# shellcheck /d; 2,/^[^#]/s/^# \{0,1\}//p' "$0"; }
 
 usage() {
   help >&2

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use bitparity_cases::Target;
 
-use crate::oracles::{Oracle, how_to_link};
+use crate::oracles::{KINDS, Oracle, how_to_link};
 use crate::summary::{Pair, ProblemKind, Summary, add_missing};
 use crate::{Error, Result, Setup, Tally};
 
@@ -112,6 +112,11 @@ fn pairs<'s>(
         if is_named && judges.is_empty() {
             let lacks = others.iter().find_map(|oracle| oracle.description.lacks.get(target.name));
             return Err(Error(match is_supported {
+                true if lacks.is_none()
+                    && others.iter().all(|oracle| oracle.kind() != KINDS[0]) =>
+                {
+                    format!("{} does not judge {}", first.kind(), target.name)
+                }
                 true => format!(
                     "no chosen oracle judges {}; {}",
                     target.name,

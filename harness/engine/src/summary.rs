@@ -113,9 +113,23 @@ impl Row {
 
     /// Whether `later` has further cases of the same run, as the shards of a campaign do.
     fn goes_on_in(&self, later: &Self) -> bool {
-        (&self.pair, self.seed, &*self.source, &*later.source)
-            == (&later.pair, later.seed, "run", "run")
-            && later.first_case >= self.first_case.saturating_add(self.cases)
+        self.is_of_one_run_with(later) && later.first_case >= self.end()
+    }
+
+    /// Whether both have some of the same cases.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.is_of_one_run_with(other)
+            && self.first_case < other.end()
+            && other.first_case < self.end()
+    }
+
+    fn is_of_one_run_with(&self, other: &Self) -> bool {
+        (&self.pair, self.seed, &*self.source, &*other.source)
+            == (&other.pair, other.seed, "run", "run")
+    }
+
+    fn end(&self) -> u64 {
+        self.first_case.saturating_add(self.cases)
     }
 }
 
@@ -260,20 +274,27 @@ impl Summary {
         let is_wanted = |found: &&mut Found| {
             !found.known && merged.iter().all(|old| old.known || old.id != found.id)
         };
+        let mut lost = Vec::new();
         for found in self.findings.iter_mut().filter(is_wanted) {
             // An id comes from a file, and must not lead out of the folder.
             if Path::new(&found.id).file_name() != Some(found.id.as_ref()) {
                 return Err(Error::at(job)(format!("{:?} is no id of a finding", found.id)));
             }
-            let places = [job.join(&found.id), job.join(&found.path), (&found.path).into()];
-            let Some(folder) = places.iter().find(|place| place.join(CASE_FILE).is_file()) else {
-                continue;
-            };
-            let copy = into.join(&found.id);
-            files::copy_folder(folder, &copy, CASE_FILE)?;
-            found.path = copy.display().to_string();
+            let in_campaign = job.join("findings").join(&found.id);
+            let places =
+                [job.join(&found.id), in_campaign, job.join(&found.path), (&found.path).into()];
+            if let Some(folder) = places.iter().find(|place| place.join(CASE_FILE).is_file()) {
+                let copy = into.join(&found.id);
+                files::copy_folder(folder, &copy, CASE_FILE)?;
+                found.path = copy.display().to_string();
+            } else if found.case.is_some() {
+                lost.push(found.id.clone());
+            }
         }
-        Ok(())
+        match &lost[..] {
+            [] => Ok(()),
+            _ => Err(Error::at(job)(format!("it lacks the folder of {}", lost.join(", ")))),
+        }
     }
 
     /// 0 if all is well, 1 if something is wrong, 2 if the job did not show either.

@@ -101,6 +101,7 @@ const FAULTS: &[Fault<Unit>] = &[
         applies: has_nested_undefined,
         words: &[
             "unable to translate instruction: call llvm.spv.const.composite",
+            "OpFunctionCall Argument",
             "OpConstantComposite Constituent",
         ],
         differences: &[],

@@ -32,7 +32,7 @@ pub(crate) struct Report {
 impl Report {
     pub(crate) fn run(self) -> Result<u8> {
         let formats = self.output.iter().map(|path| format(path)).collect::<Result<Vec<_>>>()?;
-        let before = self.since.as_deref().map(Summary::load).transpose()?;
+        let before = self.since.as_deref().map(earlier).transpose()?.flatten();
         let summary = self.merge();
         for (path, format) in self.output.iter().zip(formats) {
             files::write(path, format(&summary, before.as_ref())?.as_bytes())?;
@@ -69,11 +69,21 @@ impl Report {
     }
 }
 
+fn earlier(path: &Path) -> Result<Option<Summary>> {
+    let summaries = jobs(path).iter().map(|job| Summary::load(job)).collect::<Result<Vec<_>>>()?;
+    Ok(summaries.into_iter().reduce(|mut all, more| {
+        all.merge(more);
+        all
+    }))
+}
+
 /// The job at `path`, or those in its folders.
 fn jobs(path: &Path) -> Vec<PathBuf> {
     let is_job = |folder: &Path| folder.join(SUMMARY_FILE).exists();
     let mut within = if is_job(path) { Vec::new() } else { files::list(path).unwrap_or_default() };
     within.retain(|child| child.is_dir());
+    // Parts that are named by their first case come in that order.
+    within.sort_by_key(|child| child.file_name()?.to_str()?.parse::<u64>().ok());
     if within.iter().any(|child| is_job(child)) { within } else { vec![path.into()] }
 }
 

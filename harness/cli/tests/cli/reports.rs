@@ -48,8 +48,10 @@ fn the_parts_of_a_run_merge_into_the_whole() {
         sandbox.run(&format!("run roundtrip --seed 5 {arguments} {}", misreader())).expect(1)
     };
     run("--cases 300 --out whole");
-    run("--cases 100 --out parts/1");
-    run("--cases 200 --first-case 100 --out parts/2");
+    run("--cases 50 --out parts/0");
+    run("--cases 50 --first-case 50 --out parts/50");
+    run("--cases 170 --first-case 130 --out parts/130");
+    run("--cases 30 --first-case 100 --out parts/100");
     sandbox.shell("mv parts moved").expect(0);
     sandbox.run("report moved --findings merged -o merged/summary.json").expect(1);
     let essence = |folder: &str| {
@@ -63,8 +65,17 @@ fn the_parts_of_a_run_merge_into_the_whole() {
     };
     assert_eq!(essence("merged"), essence("whole"));
 
+    sandbox.shell("mkdir campaign && mv merged campaign/findings && mv campaign/findings/summary.json campaign").expect(0);
+    sandbox.run("report campaign --since moved --findings again -o again/summary.json").expect(1);
+    assert_eq!(essence("again"), essence("whole"));
+    sandbox.shell("rm -r campaign/findings").expect(0);
+    sandbox
+        .run("report campaign --findings lost -o lost.md")
+        .expect(1)
+        .says("it lacks the folder of");
+
     // Cases that were run twice are not passed off as further ones.
-    sandbox.run("report whole moved/2 -o twice.json").expect(1);
+    sandbox.run("report whole moved/50 -o twice.json").expect(1).says("which count twice");
     assert_eq!(list(&sandbox.json("twice.json")["targets"]).len(), 2);
 }
 

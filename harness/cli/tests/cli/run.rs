@@ -101,6 +101,7 @@ fn wrong_usage_is_exit_2() {
         "--cases 5 --time 5s",
         "--jobs 0",
         "--release x",
+        "--first-case 5",
         "--out /dev/null/x",
     ] {
         sandbox.run(&format!("run {arguments}")).expect(2);

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::changes::Changes;
 use super::plot::Plot;
-use super::{result, total};
+use super::{overlaps, result, total};
 use crate::summary::{Found, Pair, Row, Summary, add_missing};
 use crate::text::printable;
 use crate::{Error, Result, json};
@@ -75,6 +75,7 @@ pub fn html(summary: &Summary, before: Option<&Summary>) -> Result<String> {
         version => summary.bitparity,
         problems => summary.problems,
         total => total(&summary.targets),
+        overlaps => overlaps(summary),
         plot => Plot::of(&rows),
         style => Value::from_safe_string(include_str!("page.css").into()),
         oracles, targets, changes, known, new,

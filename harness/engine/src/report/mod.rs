@@ -10,7 +10,7 @@ pub use html::html;
 pub use junit::junit;
 pub use markdown::markdown;
 
-use crate::summary::{Row, Summary};
+use crate::summary::{Row, Summary, add_missing};
 
 /// The headings of the table of counts.
 pub const COLUMNS: [&str; 11] = [
@@ -35,7 +35,11 @@ pub fn cells(row: &Row) -> [String; 11] {
     [
         row.pair.target.clone(),
         row.pair.oracle.clone(),
-        row.seed.map_or(row.source.clone(), |seed| format!("{}, seed {seed}", row.source)),
+        match (row.seed, row.first_case) {
+            (None, _) => row.source.clone(),
+            (Some(seed), 0) => format!("{}, seed {seed}", row.source),
+            (Some(seed), first) => format!("{}, seed {seed} from {first}", row.source),
+        },
         row.cases.to_string(),
         row.agreed.to_string(),
         row.both_rejected.to_string(),
@@ -62,11 +66,31 @@ pub fn remarks(summary: &Summary) -> Vec<String> {
             ));
         }
     }
+    remarks.extend(overlaps(summary));
     let idle = summary.not_applicable.iter();
     remarks.extend(
         idle.map(|pair| format!("{} against {}: not applicable", pair.target, pair.oracle)),
     );
     remarks
+}
+
+/// A sentence for each target and oracle of which some cases were run, and counted, more than once.
+fn overlaps(summary: &Summary) -> Vec<String> {
+    let (rows, mut sentences) = (&summary.targets, Vec::new());
+    let repeats = rows
+        .iter()
+        .enumerate()
+        .filter(|&(at, row)| rows[..at].iter().any(|earlier| earlier.overlaps(row)));
+    add_missing(
+        &mut sentences,
+        repeats.map(|(_, Row { pair, .. })| {
+            format!(
+                "{} against {}: runs of one seed share cases, which count twice",
+                pair.target, pair.oracle
+            )
+        }),
+    );
+    sentences
 }
 
 /// The counts of several rows together.

@@ -348,58 +348,8 @@ impl Generator<'_, '_> {
         }
         if self.is(Twist::Token) {
             let last = texts.len() - 1;
-            texts[last] = self.damaged(&texts[last]);
+            texts[last] = doubtful::damaged(self.u, &texts[last]);
         }
         texts
-    }
-
-    fn damaged(&mut self, text: &str) -> String {
-        let edits = [
-            (", ", " "),
-            ("[0]", ""),
-            ("[32]", ""),
-            ("stride=", "stride "),
-            ("stride=32", "stride=0"),
-            ("stride=32", "stride=0x20"),
-            ("stride=32", "stride=4294967296"),
-            (" x ", " "),
-            ("(", ""),
-            ("matrix<2", "matrix<5"),
-            ("matrix<3", "matrix<1"),
-            ("xf32>>", "xi32>>"),
-            ("array<", "list<"),
-            ("Arrayed", "Layered"),
-            ("Sampler,", "Sampler, R8,"),
-            ("Matrix", "Tensor"),
-            ("i32", "i032"),
-            ("i32", "i0"),
-            ("i8", "u8"),
-            ("f32", "f31"),
-            ("f16", "f16 // a comment\n"),
-            (">", "> i8"),
-            ("<2", "<02"),
-            ("<2", "<0x2"),
-            ("<3", "<"),
-            ("[0", "[-0"),
-            ("[32", "[0x20"),
-            ("NonWritable", "Offset=4"),
-            ("Block", "Block, Block"),
-            ("<!spirv.struct<", "<!spirv.struct<other"),
-            ("image<!spirv.image<", "image<!spirv.rtarray<f32>, <"),
-        ];
-        if self.u.one_in(8) {
-            let (columns, column) =
-                self.u.pick(&[(1, "2xf32"), (5, "2xf32"), (2, "2xi32"), (4, "4xf16")]);
-            return format!("!spirv.matrix<{columns} x vector<{column}>>");
-        }
-        if self.u.one_in(8) {
-            return format!("!spirv.array<2 x {}>", self.u.pick(&["i24", "i7", "i128", "ui1"]));
-        }
-        let fitting: Vec<_> = edits.into_iter().filter(|(old, _)| text.contains(old)).collect();
-        if fitting.is_empty() {
-            return format!("!spirv.sampled_image<{text}>");
-        }
-        let (old, new) = self.u.pick(&fitting);
-        text.replacen(old, new, 1)
     }
 }
