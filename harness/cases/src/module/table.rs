@@ -112,6 +112,12 @@ impl TypeTable {
                 finding.signature = "oracle gives no answer to a NUMENTRY of 2^26 or more".into();
                 Stop::Finding(finding)
             }
+            Stop::Finding(mut finding) if self.records.iter().any(has_last_space) => {
+                finding.signature =
+                    "oracle gives no answer to one of the last two address spaces of 32 bits"
+                        .into();
+                Stop::Finding(finding)
+            }
             stop => stop,
         })?;
         match compare::outcomes("read", ours, theirs)? {
@@ -164,6 +170,11 @@ impl TypeTable {
         });
         fewer_symbols.chain(fewer_names).chain(fewer_records).chain(simpler).chain(plainer_symbols)
     }
+}
+
+/// Whether it is a pointer into an address space that LLVM's tables keep for their own use.
+fn has_last_space((code, operands): &(u32, Vec<u64>)) -> bool {
+    matches!((code, &operands[..]), (25, &[space]) | (8, &[_, space]) if space as u32 >= u32::MAX - 1)
 }
 
 /// A symbol's operands with one more of them 0. Each keeps its place, which is its meaning.

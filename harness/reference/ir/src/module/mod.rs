@@ -31,6 +31,7 @@ pub use bitparity_model::structured::Form;
 pub use error::{Error, Place};
 pub(crate) use interned::Interned;
 pub use read::{Contents, read};
+pub(crate) use verify::check_alignment;
 pub(crate) use write::check_names;
 pub use write::{Producer, can_write, write};
 

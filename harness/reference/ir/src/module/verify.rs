@@ -26,6 +26,11 @@ fn require(holds: bool, rule: &'static str, message: &str) -> Result<(), Error> 
     if holds { Ok(()) } else { Err(Error::new(rule, message)) }
 }
 
+pub(crate) fn check_alignment(bytes: u64) -> Result<(), Error> {
+    let holds = bytes.is_power_of_two() && bytes <= MAX_ALIGNMENT;
+    require(holds, "alignment", "an alignment must be a power of two, and at most 2^32")
+}
+
 pub(super) fn module(interned: &Interned) -> Result<(), Error> {
     let layouts = Layouts::new(&interned.types, &interned.data_layout);
     let mut verifier = Verifier { interned, layouts, names: HashSet::new(), held: HashMap::new() };
@@ -58,11 +63,7 @@ impl<'a> Verifier<'a> {
         let Symbol { name, linkage, visibility, dll_storage, .. } = symbol;
         require(!name.contains('\0'), "name", "a name cannot have a zero byte")?;
         require(name.is_empty() || self.names.insert(name), "redefined", "it is defined twice")?;
-        require(
-            symbol.alignment.is_none_or(|bytes| bytes.is_power_of_two() && bytes <= MAX_ALIGNMENT),
-            "alignment",
-            "an alignment must be a power of two, and at most 2^32",
-        )?;
+        symbol.alignment.map_or(Ok(()), check_alignment)?;
         let is_external = matches!(linkage, Linkage::External | Linkage::ExternWeak);
         require(
             !is_declaration || is_external,

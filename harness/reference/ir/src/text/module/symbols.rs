@@ -4,6 +4,7 @@ use super::words::{ATTRIBUTES, CONVENTIONS, NOT_VARIABLES, PROPERTIES};
 use super::{ModuleParser, broken};
 use crate::module::{
     DllStorage, Function, Linkage, Symbol, TlsModel, UnnamedAddr, Value, Variable, Visibility,
+    check_alignment,
 };
 use crate::release::Rule;
 use crate::text::lex::Token;
@@ -64,8 +65,12 @@ impl ModuleParser<'_> {
         }
     }
 
+    /// It is checked at once, since a later one may take its place.
     fn alignment(&mut self) -> Parsed<Option<u64>> {
-        self.parser.number("an alignment in bytes").map(Some)
+        let (start, bytes) =
+            (self.parser.lexer.start, self.parser.number("an alignment in bytes")?);
+        check_alignment(bytes).map_err(|error| at(start, ParseErrorKind::Module(error)))?;
+        Ok(Some(bytes))
     }
 
     pub(super) fn variable(&mut self, name: Name) -> Parsed<()> {
