@@ -24,14 +24,41 @@ usage() {
   die "$*"
 }
 
+# read_options "$@" calls the script's `set_option NAME [VALUE]` for each option, and adds the other words to
+# $targets. The script's help says which options there are, and which have a value. `--` has all the rest.
+read_options() {
+  local line manual
+  manual=$(help)
+  while (($#)); do
+    line=$'\n'"  $1 "
+    if [[ $1 == -h || $1 == --help ]]; then
+      help && exit
+    elif [[ $1 != -* ]]; then
+      targets+=("$1")
+    elif [[ $1 == *' '* || $manual != *"$line"* ]]; then
+      usage "there is no option $1"
+    elif [[ $1 == -- ]]; then
+      set_option "$@"
+      return
+    elif [[ $manual == *"$line"[[:upper:]]* ]]; then
+      (($# > 1)) || usage "$1 needs a value"
+      set_option "$1" "$2"
+      shift
+    else
+      set_option "$1"
+    fi
+    shift
+  done
+}
+
 # Prints the path of one of LLVM 22's programs.
 llvm_tool() {
   command -v "$1-22" || command -v "$tools/llvm-22/bin/$1" || die "$1 of LLVM 22 is missing: run scripts/setup"
 }
 
-# Prints 90, 90s, 10m or 2h in seconds.
+# seconds TIME [OPTION] prints 90, 90s, 10m or 2h in seconds. An error names the option, here and below.
 seconds() {
-  [[ $1 =~ ^([1-9][0-9]{0,6})([smh]?)$ ]] || die "'$1' is no time: write 90s, 10m or 2h"
+  [[ $1 =~ ^([1-9][0-9]{0,6})([smh]?)$ ]] || die "${2:+$2: }'$1' is no time: write 90s, 10m or 2h"
   case ${BASH_REMATCH[2]} in
     m) echo $((BASH_REMATCH[1] * 60)) ;;
     h) echo $((BASH_REMATCH[1] * 3600)) ;;
@@ -40,7 +67,12 @@ seconds() {
 }
 
 number() {
-  [[ $1 =~ ^[1-9][0-9]{0,9}$ ]] || die "'$1' is no positive number of at most 10 digits"
+  [[ $1 =~ ^[1-9][0-9]{0,9}$ ]] || die "${2:+$2: }'$1' is no positive number of at most 10 digits"
+  echo "$1"
+}
+
+number_or_zero() {
+  [[ $1 =~ ^(0|[1-9][0-9]{0,9})$ ]] || die "${2:+$2: }'$1' is neither 0 nor a positive number of at most 10 digits"
   echo "$1"
 }
 
