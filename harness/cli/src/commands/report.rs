@@ -24,7 +24,7 @@ pub(crate) struct Report {
     /// Copy the folder of each new finding into this one
     #[arg(long, value_name = "DIR")]
     findings: Option<PathBuf>,
-    /// Record that a step around these jobs failed; repeatable
+    /// Record that a step around these jobs failed, and report even if they are missing; repeatable
     #[arg(long, value_name = "MESSAGE")]
     incomplete: Vec<String>,
 }
@@ -33,7 +33,7 @@ impl Report {
     pub(crate) fn run(self) -> Result<u8> {
         let formats = self.output.iter().map(|path| format(path)).collect::<Result<Vec<_>>>()?;
         let before = self.since.as_deref().map(earlier).transpose()?.flatten();
-        let summary = self.merge();
+        let summary = self.summary()?;
         for (path, format) in self.output.iter().zip(formats) {
             files::write(path, format(&summary, before.as_ref())?.as_bytes())?;
         }
@@ -41,40 +41,59 @@ impl Report {
         Ok(output::exit_code(&summary))
     }
 
-    /// A job that left no summary is part of the result, not a reason to have no report.
-    fn merge(&self) -> Summary {
-        let (mut merged, mut incomplete) = (None::<Summary>, self.incomplete.clone());
-        for job in self.folders.iter().flat_map(|path| jobs(path)) {
-            let mut summary = match Summary::load(&job) {
-                Ok(summary) => summary,
-                Err(Error(why)) => {
-                    incomplete.push(why);
-                    continue;
-                }
-            };
-            if let Some(into) = &self.findings {
-                let folder = if job.is_dir() { &job } else { job.parent().unwrap_or(&job) };
-                let earlier = merged.as_ref().map_or(&[][..], |merged| &merged.findings);
-                let collected = summary.collect_findings(folder, earlier, into);
-                incomplete.extend(collected.err().map(|Error(why)| why));
-            }
-            match &mut merged {
-                Some(merged) => merged.merge(summary),
-                None => merged = Some(summary),
+    /// A job that left no summary is part of the result. But unless a step is known to have failed,
+    /// a path that is not there, or no result at all, is a slip that must not cost a good report.
+    fn summary(&self) -> Result<Summary> {
+        let expects_all = self.incomplete.is_empty();
+        let refuse = |why: &Error| {
+            Error(format!("{why}; nothing was written. If a job failed, say so with --incomplete"))
+        };
+        if expects_all {
+            for path in &self.folders {
+                path.metadata().map_err(|error| refuse(&Error::at(path)(error)))?;
             }
         }
-        let mut summary = merged.unwrap_or_else(|| Summary::new("nothing".into()));
-        incomplete.into_iter().for_each(|why| summary.complain(ProblemKind::Incomplete, why));
-        summary
+        let (merged, errors) = merge(&self.folders, self.findings.as_deref());
+        let mut summary = match (merged, errors.first()) {
+            (None, Some(error)) if expects_all => return Err(refuse(error)),
+            (merged, _) => merged.unwrap_or_else(|| Summary::new("nothing".into())),
+        };
+        for why in self.incomplete.iter().cloned().chain(errors.into_iter().map(|Error(why)| why)) {
+            summary.complain(ProblemKind::Incomplete, why);
+        }
+        Ok(summary)
     }
 }
 
+/// All that can be read at `paths`, and what went wrong with the rest. The folders of new findings
+/// are copied into `findings`.
+fn merge(paths: &[PathBuf], findings: Option<&Path>) -> (Option<Summary>, Vec<Error>) {
+    let (mut merged, mut errors) = (None::<Summary>, Vec::new());
+    for job in paths.iter().flat_map(|path| jobs(path)) {
+        let mut summary = match Summary::load(&job) {
+            Ok(summary) => summary,
+            Err(error) => {
+                errors.push(error);
+                continue;
+            }
+        };
+        if let Some(into) = findings {
+            let folder = if job.is_dir() { &job } else { job.parent().unwrap_or(&job) };
+            let earlier = merged.as_ref().map_or(&[][..], |merged| &merged.findings);
+            errors.extend(summary.collect_findings(folder, earlier, into).err());
+        }
+        match &mut merged {
+            Some(merged) => merged.merge(summary),
+            None => merged = Some(summary),
+        }
+    }
+    (merged, errors)
+}
+
+/// An earlier result must be whole, or what it lacks would show as a change.
 fn earlier(path: &Path) -> Result<Option<Summary>> {
-    let summaries = jobs(path).iter().map(|job| Summary::load(job)).collect::<Result<Vec<_>>>()?;
-    Ok(summaries.into_iter().reduce(|mut all, more| {
-        all.merge(more);
-        all
-    }))
+    let (merged, errors) = merge(&[path.into()], None);
+    errors.into_iter().next().map_or(Ok(merged), Err)
 }
 
 /// The job at `path`, or those in its folders.

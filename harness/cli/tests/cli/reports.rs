@@ -34,11 +34,28 @@ fn jobs_merge_into_json_markdown_and_junit() {
 fn a_job_that_left_no_summary_fails_the_report() {
     let sandbox = Sandbox::new();
     sandbox.run("run decode --cases 20 --out good").expect(0);
+    sandbox.shell("mkdir lost").expect(0);
     sandbox.run("report good lost -o all.md").expect(2).says("lost");
     assert!(sandbox.read("all.md").starts_with("# bitparity inconclusive"));
     sandbox.run("report good -o all.md --incomplete 'the fuzzer did not build'").expect(2);
     sandbox.run("report good -o new.md -o all.txt").expect(2).says(".html, .json, .md or .xml");
     assert!(!sandbox.path("new.md").exists());
+}
+
+#[test]
+fn a_mistyped_input_costs_no_earlier_report() {
+    let sandbox = Sandbox::new();
+    sandbox.run("run decode --cases 20 --out good").expect(0);
+    sandbox.shell("mkdir empty").expect(0);
+    sandbox.write("notes.txt", "no summary");
+    for inputs in ["typo", "good typo", "empty", "notes.txt"] {
+        sandbox.write("page.html", "earlier");
+        sandbox.run(&format!("report {inputs} -o page.html")).expect(2).says("nothing was written");
+        assert_eq!(sandbox.read("page.html"), "earlier");
+        sandbox.run(&format!("report {inputs} -o page.html --incomplete 'it died'")).expect(2);
+        let (page, unread) = (sandbox.read("page.html"), inputs.trim_start_matches("good "));
+        assert!(["inconclusive", "it died", unread].iter().all(|words| page.contains(words)));
+    }
 }
 
 #[test]
@@ -112,8 +129,6 @@ fn the_page_shows_both_sides_and_what_has_changed() {
     sandbox.run("report before --since now -o back.html").expect(0);
     assert!(sandbox.read("back.html").contains("New findings that did not come again: 1"));
     sandbox.run("report now --since nowhere -o lost.html").expect(2).says("nowhere");
-    sandbox.run("report nowhere -o empty.html").expect(2);
-    assert!(sandbox.read("empty.html").contains("inconclusive"));
 }
 
 #[test]
