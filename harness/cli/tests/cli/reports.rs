@@ -132,6 +132,25 @@ fn the_page_shows_both_sides_and_what_has_changed() {
 }
 
 #[test]
+fn a_finding_that_was_not_looked_for_is_not_gone() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run(&format!("run roundtrip --seed 5 --cases 100 --out before {}", misreader()))
+        .expect(1);
+    sandbox.run("run decode --seed 5 --cases 20 --out other-target").expect(0);
+    sandbox.run("run roundtrip --seed 5 --cases 20 --out other-oracle").expect(0);
+    let mut summary = sandbox.json("other-oracle/summary.json");
+    summary["targets"][0]["oracle"] = "llvm 9.0.1".into();
+    sandbox.write("other-oracle/summary.json", summary.to_string());
+    for now in ["other-target", "other-oracle"] {
+        sandbox.run(&format!("report {now} --since before -o page.html")).expect(0);
+        let page = sandbox.read("page.html");
+        assert!(page.contains("New findings whose target and oracle were not run this time: 1"));
+        assert!(!page.contains("New findings that did not") && !page.contains("are the same"));
+    }
+}
+
+#[test]
 fn no_text_of_a_summary_becomes_markup() {
     let hostile =
         "\"'><script>alert(1)</script><img src=x onerror=alert(1)>\u{202e}\x1b{{ 7 * 7 }}";

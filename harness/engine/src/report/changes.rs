@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::summary::{Found, Summary};
+use crate::summary::{Found, Row, Summary};
 
 #[derive(Serialize)]
 pub(super) struct Changes<'a> {
     pub(super) findings: Difference<&'a Found>,
+    /// Seen before, with a target and oracles that were not run now. They may well be there still.
+    untried: Vec<&'a Found>,
     /// New before, and now a known fault.
     triaged: Vec<&'a Found>,
     /// Targets and oracles with an agreed case.
@@ -25,7 +27,7 @@ pub(super) struct Difference<T> {
 
 impl<'a> Changes<'a> {
     pub(super) fn between(before: &'a Summary, now: &'a Summary) -> Self {
-        let only_in = |one: &'a Summary, other: &Summary| {
+        let only_in = |one: &'a Summary, other: &Summary| -> Vec<&'a Found> {
             let others: BTreeSet<_> = other.findings.iter().map(identity).collect();
             one.findings.iter().filter(|found| !others.contains(&identity(found))).collect()
         };
@@ -39,8 +41,11 @@ impl<'a> Changes<'a> {
                 lost: before.difference(&now).cloned().collect(),
             }
         };
+        let (lost, untried) =
+            only_in(before, now).into_iter().partition(|found| could_show(now, found));
         Self {
-            findings: Difference { gained: only_in(now, before), lost: only_in(before, now) },
+            findings: Difference { gained: only_in(now, before), lost },
+            untried,
             triaged: now.findings.iter().filter(is_triaged).collect(),
             pairs: of(compared_pairs),
             features: of(reached_features),
@@ -52,6 +57,15 @@ impl<'a> Changes<'a> {
 fn identity(found: &Found) -> (&str, &str, &str) {
     let kind = found.pair.oracle.split(' ').next().unwrap_or_default();
     (&found.pair.target, kind, &found.signature)
+}
+
+/// Whether cases of the finding's target were judged by an oracle that is known to show it.
+fn could_show(summary: &Summary, found: &Found) -> bool {
+    summary.targets.iter().any(|Row { pair, cases, skipped, .. }| {
+        cases > skipped
+            && pair.target == found.pair.target
+            && (pair.oracle == found.pair.oracle || found.affects.contains(&pair.oracle))
+    })
 }
 
 fn compared_pairs(summary: &Summary) -> BTreeSet<String> {
