@@ -57,6 +57,9 @@ pub struct Row {
     /// For `run`: the place of the first case among those of the seed.
     #[serde(default)]
     pub first_case: u64,
+    /// For parts of a run with gaps between them: the first case of each, and the one after its last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ranges: Vec<[u64; 2]>,
     pub seconds: f64,
     /// For `run`: how much of `seconds` a job spent waiting for the oracle, on average.
     #[serde(default)]
@@ -116,11 +119,27 @@ impl Row {
         self.is_of_one_run_with(later) && later.first_case >= self.end()
     }
 
+    /// Adds a row in which this one goes on.
+    fn append(&mut self, later: Self) {
+        let mut ranges: Vec<_> = self.covered().collect();
+        for [first, end] in later.covered() {
+            match ranges.last_mut() {
+                Some([_, last_end]) if *last_end == first => *last_end = end,
+                _ => ranges.push([first, end]),
+            }
+        }
+        self.ranges = if ranges.len() > 1 { ranges } else { Vec::new() };
+        self.add(later);
+    }
+
     /// Whether both have some of the same cases.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.is_of_one_run_with(other)
-            && self.first_case < other.end()
-            && other.first_case < self.end()
+            && self.covered().any(|[first, end]| {
+                other
+                    .covered()
+                    .any(|[other_first, other_end]| first < other_end && other_first < end)
+            })
     }
 
     fn is_of_one_run_with(&self, other: &Self) -> bool {
@@ -128,8 +147,14 @@ impl Row {
             == (&other.pair, other.seed, "run", "run")
     }
 
+    /// The ranges of the seed's cases that were run, be it only one.
+    fn covered(&self) -> impl Iterator<Item = [u64; 2]> {
+        let whole = self.ranges.is_empty().then(|| [self.first_case, self.end()]);
+        self.ranges.iter().copied().chain(whole)
+    }
+
     fn end(&self) -> u64 {
-        self.first_case.saturating_add(self.cases)
+        self.ranges.last().map_or(self.first_case.saturating_add(self.cases), |&[_, end]| end)
     }
 }
 
@@ -258,7 +283,7 @@ impl Summary {
         }
         for row in other.targets {
             match self.targets.iter_mut().rfind(|earlier| earlier.goes_on_in(&row)) {
-                Some(earlier) => earlier.add(row),
+                Some(earlier) => earlier.append(row),
                 None => self.targets.push(row),
             }
         }

@@ -97,6 +97,21 @@ fn the_parts_of_a_run_merge_into_the_whole() {
 }
 
 #[test]
+fn parts_with_a_gap_do_not_pass_for_one_range() {
+    let sandbox = Sandbox::new();
+    for first in [0, 20, 40, 60] {
+        sandbox
+            .run(&format!("run decode --seed 5 --cases 20 --first-case {first} --out {first}"))
+            .expect(0);
+    }
+    sandbox.run("report 0 40 60 -o gap.json").expect(0).says("seed 5 in 2 ranges");
+    assert_eq!(sandbox.json("gap.json")["targets"][0]["ranges"], json!([[0, 20], [40, 80]]));
+    sandbox.run("report gap.json 60 -o again.json").expect(0).says("which count twice");
+    let filled = sandbox.run("report gap.json 20 -o filled.json").expect(0);
+    assert!(!filled.stdout.contains("count twice"), "{}", filled.stdout);
+}
+
+#[test]
 fn a_finding_is_never_copied_out_of_its_folder() {
     let sandbox = Sandbox::new();
     sandbox.run(&format!("run roundtrip --seed 5 --cases 100 --out job {}", misreader())).expect(1);

@@ -37,6 +37,9 @@ pub fn cells(row: &Row) -> [String; 11] {
         row.pair.oracle.clone(),
         match (row.seed, row.first_case) {
             (None, _) => row.source.clone(),
+            (Some(seed), _) if !row.ranges.is_empty() => {
+                format!("{}, seed {seed} in {} ranges", row.source, row.ranges.len())
+            }
             (Some(seed), 0) => format!("{}, seed {seed}", row.source),
             (Some(seed), first) => format!("{}, seed {seed} from {first}", row.source),
         },
