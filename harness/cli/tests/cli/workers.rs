@@ -70,6 +70,19 @@ fn breaking_the_protocol_is_exit_2() {
 }
 
 #[test]
+fn a_worker_that_cannot_start_is_quoted_with_its_numbers() {
+    let sandbox = Sandbox::new();
+    for before in ["", "echo loading >&2"] {
+        sandbox.write(
+            "old.sh",
+            format!("{before}\necho 'libLLVM.so.22 needs glibc 2.38' >&2; exit 3"),
+        );
+        let ran = sandbox.run("run --impl 'sh old.sh'").expect(2);
+        assert!(!ran.says("exit code 3: libLLVM.so.22 needs glibc 2.38").stderr.contains("N.N"));
+    }
+}
+
+#[test]
 fn an_implementation_that_fails_only_after_other_cases_does_not_pass() {
     let sandbox = Sandbox::new();
     // It answers `describe` and one question, and then its input ends.

@@ -46,6 +46,16 @@ pub(super) fn explain(breach: Option<Breach>, status: Option<ExitStatus>, words:
     NoAnswer::Crashed { cause, words: words.into() }
 }
 
+/// A crash for a person to read: the numbers that its cause leaves out are put back.
+pub(super) fn verbatim(cause: &str, words: &str) -> String {
+    let line = telling_line(words).unwrap_or_default();
+    match cause.strip_suffix(&format!(": {}", without_numbers(line))) {
+        Some(ending) if line == words => format!("{ending}: {line}"),
+        Some(ending) => format!("{ending}: {line}\n{words}"),
+        None => format!("{cause}\n{words}"),
+    }
+}
+
 fn ending(status: Option<ExitStatus>) -> String {
     match status.map(|status| (status.signal(), status.code())) {
         Some((Some(signal), _)) => signal_hook::low_level::signal_name(signal)

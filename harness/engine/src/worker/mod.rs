@@ -82,7 +82,8 @@ fn greet(program: &Program, limits: Limits) -> std::result::Result<(Process, Des
         Ok(description) => Ok((process, description)),
         Err(NoAnswer::Broken(why) | NoAnswer::Unsupported(why)) => Err(failed(&why)),
         Err(NoAnswer::Crashed { cause, words }) => {
-            Err(failed(&format!("no answer to `describe`: {cause}\n{words}").trim_end()))
+            let how = death::verbatim(&cause, &words);
+            Err(failed(&format!("no answer to `describe`: {how}").trim_end()))
         }
         Err(NoAnswer::Hung { cause, words }) => {
             let hint = "it must answer each line as it comes, and flush its output";
