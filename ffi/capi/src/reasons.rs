@@ -137,6 +137,7 @@ const TYPE_TABLE: Kinds = &[
         &["invalid type for value", "missing element type", "invalid id", "calling convention"],
     ),
     ("alignment", &["invalid alignment"]),
+    ("constant-id", &["global initializer set"]),
     ("type-record", &[" record", "invalid type"]),
 ];
 

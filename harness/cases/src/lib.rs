@@ -13,6 +13,7 @@ pub mod file;
 pub mod intrinsic;
 pub mod layout;
 pub mod module;
+mod plain;
 pub mod protocol;
 pub mod roundtrip;
 pub mod schema;

@@ -81,14 +81,23 @@ pub(crate) fn parse<Q: Question>(json: &str) -> serde_json::Result<Box<dyn Case>
 
 /// The two sides of a check.
 pub struct Sides<'a> {
-    /// What is under test.
-    pub implementation: &'a mut dyn Implementation,
-    /// Real LLVM.
-    pub oracle: &'a mut dyn Implementation,
+    pub(crate) implementation: &'a mut dyn Implementation,
+    pub(crate) oracle: &'a mut dyn Implementation,
+    /// Set by a check whose case is [plain](crate::plain).
+    pub(crate) is_plain: bool,
 }
 
-impl Sides<'_> {
-    /// Asks one side. Its death is a finding, and a question that it declines is a skip.
+impl<'a> Sides<'a> {
+    /// What is under test and real LLVM, for one case.
+    pub fn new(
+        implementation: &'a mut dyn Implementation,
+        oracle: &'a mut dyn Implementation,
+    ) -> Self {
+        Self { implementation, oracle, is_plain: false }
+    }
+
+    /// Asks one side. Its death is a finding. A question that it declines is a skip, unless it has
+    /// promised to answer.
     pub(crate) fn ask<I: Serialize + 'static, A: DeserializeOwned + 'static>(
         &mut self,
         role: Role,
@@ -99,7 +108,20 @@ impl Sides<'_> {
             Role::Implementation => &mut *self.implementation,
             Role::Oracle => &mut *self.oracle,
         };
-        call.ask(side, input).map_err(|why| unanswered(role, call.key, input, why))
+        call.ask(side, input).map_err(|why| match why {
+            NoAnswer::Unsupported(why) if role == Role::Implementation && self.owes(call.key) => {
+                let Key { verb, target } = call.key;
+                let signature = format!("implementation declines a plain case: {verb} {target}");
+                let summary = format!("the implementation declines a plain case: {why}");
+                Finding::new(Kind::Invalid, signature, summary).blame(role).into()
+            }
+            why => unanswered(role, call.key, input, why),
+        })
+    }
+
+    fn owes(&self, key: Key) -> bool {
+        let side = self.implementation.description();
+        self.is_plain && side.has(protocol::COMPLETE) && side.answers(key)
     }
 
     /// Asks the oracle. None stands for `likely`.

@@ -109,8 +109,7 @@ impl Judge {
 
     /// Checks a case once, on the workers as earlier cases left them.
     pub fn try_once(&mut self, case: &dyn Case) -> Result<Outcome> {
-        let mut sides =
-            Sides { implementation: &mut *self.implementation, oracle: &mut self.oracle };
+        let mut sides = Sides::new(&mut *self.implementation, &mut self.oracle);
         let mut reached = Features::default();
         let verdict = match case.check(&mut sides, &mut reached) {
             Ok(strength) => Verdict::Agreed(strength),

@@ -1,4 +1,4 @@
-use bitparity_cases::protocol::Implementation;
+use bitparity_cases::protocol::{COMPLETE, Implementation};
 use bitparity_cases::{Finding, Target};
 
 use crate::corpus::KnownFault;
@@ -36,9 +36,12 @@ impl Setup {
         Ok(match &self.subject {
             Subject::Program(program) => Box::new(Worker::start(program, self.limits)?),
             Subject::Reference(release) => {
-                let release = release.as_ref().unwrap_or(&oracle.description.version);
+                let version = release.as_ref().unwrap_or(&oracle.description.version);
+                let mut service = reference::service(version)?;
+                // What is plain for the oracle's release may be beyond another.
+                service.description.extensions.retain(|name| release.is_none() || name != COMPLETE);
                 Box::new(Guarded::new(
-                    reference::service(release)?,
+                    service,
                     self.limits.deadline.max(Limits::default().deadline),
                 ))
             }

@@ -12,9 +12,9 @@ use crate::protocol::{Call, Key, Verb};
 use crate::stream::compare::{self, Source};
 use crate::stream::fields::Spelling;
 use crate::stream::naive::Written;
-use crate::stream::{Damage, Reading, SKIP_BLOCKS, ToRead, WRAPPER_MAGIC};
+use crate::stream::{Damage, Reading, SAME_REASONS, SKIP_BLOCKS, ToRead, WRAPPER_MAGIC};
 use crate::target::{self, Question};
-use crate::{Features, Reproducer, Role, Sides, Stop, Strength, Target};
+use crate::{Features, Finding, Reproducer, Role, Sides, Stop, Strength, Target, plain};
 
 /// The target.
 pub static TARGET: Target = Target {
@@ -110,15 +110,23 @@ impl Decode {
         sides: &mut Sides<'_>,
         reached: &mut Features,
     ) -> Result<(), Stop> {
+        sides.is_plain = file.bytes.len() <= plain::SIZE;
         let ours = sides.ask(Role::Implementation, READ, file)?;
         let theirs = sides.ask(Role::Oracle, READ, file)?;
         reached::count(self, file, &theirs, reached);
-        let origin = u64::from(self.offset()) * 8;
-        compare::readings(
-            &ours,
-            &theirs.shown_by(sides.implementation.description()),
-            Source { stream: &self.stream, damage: &self.damage, origin },
-        )
+        let (origin, reader) = (u64::from(self.offset()) * 8, sides.implementation.description());
+        let source = Source { stream: &self.stream, damage: &self.damage, origin };
+        let theirs = theirs.shown_by(reader);
+        match (compare::readings(&ours, &theirs, source), ours.error, theirs.error) {
+            (Err(Stop::BothRejected), Some(ours), Some(theirs))
+                if reader.has(SAME_REASONS) && theirs.kind.is_some() =>
+            {
+                let what = format!("rejected as {}, not as {}", ours.kind(), theirs.kind());
+                let finding = Finding::divergence(&what, format!("the file is {what}"));
+                Err(finding.message(&theirs.message).sides(ours.message, theirs.message).into())
+            }
+            (verdict, ..) => verdict,
+        }
     }
 }
 

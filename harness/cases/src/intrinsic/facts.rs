@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use bitparity_model::intrinsics::Intrinsic;
+use bitparity_model::intrinsics::{Descriptor, Intrinsic};
 use serde::{Deserialize, Serialize};
 
 use super::reached;
@@ -30,7 +30,15 @@ impl Known {
             let mut groups = BTreeMap::<_, Vec<_>>::new();
             for (index, intrinsic) in self.intrinsics.iter().enumerate() {
                 for &descriptor in &intrinsic.descriptors {
-                    groups.entry(reached::descriptor_kind(descriptor)).or_default().push(index);
+                    let any = if let Descriptor::Any { kind, .. } = descriptor {
+                        Some(kind as u8)
+                    } else {
+                        None
+                    };
+                    groups
+                        .entry((reached::descriptor_kind(descriptor), any))
+                        .or_default()
+                        .push(index);
                 }
             }
             groups.values_mut().for_each(Vec::dedup);

@@ -25,7 +25,7 @@ pub use tables::types_of;
 
 use crate::layout::Table;
 use crate::target::{self, Question};
-use crate::{Features, Sides, Stop, Strength, Target};
+use crate::{Features, Sides, Stop, Strength, Target, plain};
 
 /// The target.
 pub static TARGET: Target = Target {
@@ -106,8 +106,25 @@ impl Declaration {
     }
 }
 
+impl Subject {
+    /// Plain are the types that every release has, and the tables of 16, 19 and 22.
+    fn is_plain(&self, major: u32) -> bool {
+        match self {
+            Self::Instance(Instance { types, .. })
+            | Self::Declaration(Declaration { types, .. })
+            | Self::Placement(Placement { types, .. }) => {
+                let is_common =
+                    |ty: &Type| !matches!(ty, Type::Byte(_) | Type::X86Mmx | Type::Target { .. });
+                types.len() <= plain::SIZE && types.iter().all(is_common)
+            }
+            _ => [16, 19, 22].contains(&major),
+        }
+    }
+}
+
 impl Question for Subject {
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+        sides.is_plain = self.is_plain(compare::major(sides));
         match self {
             Self::AllTables => tables::installed(sides, reached),
             Self::AllSignatures => instances::installed(sides, reached),

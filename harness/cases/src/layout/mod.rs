@@ -18,7 +18,7 @@ pub use table::Table;
 
 use crate::protocol::{Call, Key, Verb};
 use crate::target::{self, Question};
-use crate::{Features, Role, Sides, Stop, Strength, Target};
+use crate::{Features, Role, Sides, Stop, Strength, Target, plain};
 
 /// The target.
 pub static TARGET: Target = Target {
@@ -68,6 +68,8 @@ impl Question for Layout {
     const EXPORTED: &'static [Key] = &[MEASURE.key];
 
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+        sides.is_plain =
+            self.types.len() <= plain::SIZE && self.text.as_deref().is_none_or(plain::type_text);
         let mut compare = || {
             let ours = sides.ask(Role::Implementation, MEASURE, self)?;
             let theirs = sides.ask(Role::Oracle, MEASURE, self)?;

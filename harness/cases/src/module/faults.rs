@@ -1,6 +1,7 @@
-//! Faults of LLVM's parser that end in no crash, told from the text itself.
+//! Faults of LLVM's that end in no crash, told from the case itself.
 
 use bitparity_model::Bytes;
+use bitparity_model::types::Type;
 
 use super::{Source, compare};
 use crate::layout::Outcome::{self, Accepted, Rejected};
@@ -33,6 +34,18 @@ pub(super) fn outcomes(
     };
     let finding = Finding::new(Kind::Invalid, signature, signature.into());
     Err(finding.blame(Role::Oracle).sides(sides[0], sides[1]).into())
+}
+
+/// Whether a module may have a type for which LLVM's size is wrong, or made up.
+pub(super) fn may_lack_size(source: &Source) -> bool {
+    let Source::Module(module) = source else { return true };
+    let is_sure = |ty: &Type| match ty {
+        Type::Function { parameters, .. } => parameters
+            .iter()
+            .all(|id| matches!(module.types[id.index()], Type::Integer(_) | Type::Pointer(_))),
+        _ => matches!(ty, Type::Integer(_) | Type::Pointer(_) | Type::Float | Type::Double),
+    };
+    !module.symbols().all(|symbol| is_sure(&module.types[symbol.ty.index()]))
 }
 
 fn is_at_end_of_numbers(word: &str) -> bool {

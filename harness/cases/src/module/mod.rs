@@ -23,7 +23,7 @@ use crate::file::{LOAD, Loaded};
 use crate::layout::Outcome;
 use crate::protocol::{Call, Key, Rejection, Verb};
 use crate::target::{self, Question};
-use crate::{Features, Finding, Kind, Reproducer, Role, Sides, Stop, Strength, Target};
+use crate::{Features, Finding, Kind, Reproducer, Role, Sides, Stop, Strength, Target, plain};
 
 /// The target.
 pub static TARGET: Target = Target {
@@ -78,6 +78,12 @@ impl Question for Case {
     const EXPORTED: &'static [Key] = &[WRITE.key];
 
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+        sides.is_plain = match self {
+            Self::Module(module) => plain::module(module),
+            Self::Text(text) => plain::module_text(text),
+            // Symbols may share their names, and only many can pass the limit on that.
+            Self::Types(table) => table.symbols.len() < 32,
+        };
         let source = match self {
             Self::Module(module) => Source::Module(module.clone()),
             Self::Text(text) => Source::Text(text.clone()),
@@ -115,7 +121,9 @@ fn write_and_read(
     let ours = writes.then(|| sides.ask(Role::Implementation, WRITE, input)).transpose()?;
     let file = match (ours, sides.ask(Role::Oracle, WRITE, input)?) {
         // The `layout` target has these faults: LLVM's sizes overflow, or use missing parameters.
-        (Some(Outcome::Rejected(ours)), Outcome::Accepted(_)) if ours.kind() == "no-size" => {
+        (Some(Outcome::Rejected(ours)), Outcome::Accepted(_))
+            if ours.kind() == "no-size" && faults::may_lack_size(&input.source) =>
+        {
             return Err(Stop::Skipped("LLVM writes a size for a type that has none".into()));
         }
         (None, Outcome::Rejected(_)) => {

@@ -20,6 +20,10 @@ pub use wire::{describe_request, excerpt, parse_reply, write_request};
 /// The version of the protocol.
 pub const VERSION: u32 = 1;
 
+/// The extension that a side declares if it answers every small and ordinary case of its targets.
+/// Declining one is then a finding.
+pub const COMPLETE: &str = "complete";
+
 /// A worker may print a line that starts with this to standard error, to say what it is about to
 /// risk. If it then dies, the rest of the line becomes part of the finding's signature.
 pub const CONTEXT: &str = "context: ";

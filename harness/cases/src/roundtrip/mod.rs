@@ -4,6 +4,7 @@
 //! *unrolled* abbreviation: a VBR6, then the tuple's fields once for each element. The oracle has
 //! LLVM write each such record that way, so only the definition's own bits are not LLVM's.
 
+mod invalid;
 mod reached;
 
 use bitparity_model::Bytes;
@@ -16,18 +17,18 @@ use crate::stream::fields::Spelling;
 use crate::stream::naive::Written;
 use crate::stream::{EXT_ARRAY, Reading, ToRead, generate, shrink};
 use crate::target::{self, Question};
-use crate::{Features, Finding, Kind, Reproducer, Role, Sides, Stop, Strength, Target};
+use crate::{Features, Finding, Kind, Reproducer, Role, Sides, Stop, Strength, Target, plain};
 
 /// The target.
 pub static TARGET: Target = Target {
     name: "roundtrip",
     question: "Do both write the same bytes for this stream, and read the same records back?",
     features: reached::FEATURES,
-    generate: |u, _| Box::new(Roundtrip(generate::valid(u))),
+    generate: |u, _| Box::new(Roundtrip(generate::for_writing(u))),
     parse: target::parse::<Roundtrip>,
 };
 
-/// Writes a valid stream.
+/// Writes a stream. It is valid, unless the side [checks](crate::stream::CHECKED_WRITES) that.
 pub const WRITE: Call<Stream, Output> = Call::new(Verb::Produce, "roundtrip");
 /// Reads what the other side wrote.
 pub const READ: Call<ToRead, Reading> = Call::new(Verb::Consume, "roundtrip");
@@ -42,7 +43,7 @@ pub enum Output {
     Rejected(Rejection),
 }
 
-/// A case: a valid stream.
+/// A case: a stream, nearly always a valid one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Roundtrip(pub Stream);
 
@@ -52,9 +53,9 @@ impl Question for Roundtrip {
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
         let stream = &self.0;
         let spelling = Spelling::of(stream);
-        // Only a shrinker or a person makes these, and LLVM's writer may assert or loop on them.
+        sides.is_plain = spelling.size() <= plain::SIZE;
         if let Some(why) = spelling.invalid {
-            return Err(Stop::Skipped(format!("not a valid stream: {why}")));
+            return Err(invalid::check(stream, why, sides));
         }
         let ext_array = stream.has_ext_array();
         sides.require(EXT_ARRAY, ext_array)?;

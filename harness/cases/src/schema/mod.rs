@@ -22,7 +22,7 @@ use crate::protocol::{Call, Verb};
 use crate::roundtrip::Roundtrip;
 use crate::stream::fields::Spelling;
 use crate::target::{self, Question};
-use crate::{Features, Finding, Role, Sides, Stop, Strength, Target};
+use crate::{Features, Finding, Role, Sides, Stop, Strength, Target, plain};
 
 /// The target.
 pub static TARGET: Target = Target {
@@ -106,6 +106,7 @@ enum Case {
 
 impl Question for Case {
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+        sides.is_plain = matches!(self, Self::Lifted(lifted) if plain::module(&lifted.module));
         match self {
             Self::Data(data) => data.check(sides, reached),
             Self::Lifted(lifted) => lifted.check(sides, reached),

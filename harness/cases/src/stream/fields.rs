@@ -132,6 +132,12 @@ impl<'a> Spelling<'a> {
         spelling
     }
 
+    /// How many fields and bytes of blobs there are.
+    pub(crate) fn size(&self) -> usize {
+        let size = |one: &Spelled<'_>| if let Form::Bytes(all) = one.form { all.len() } else { 1 };
+        self.fields.iter().map(size).sum()
+    }
+
     fn need(&mut self, holds: bool, otherwise: &'static str) {
         if !holds {
             self.invalid.get_or_insert(otherwise);

@@ -1,11 +1,13 @@
-//! Generates streams: valid by construction or, for `decode`, with entries that break a rule.
+//! Generates streams: valid by construction, or with entries that break a rule.
 
 use arbitrary::Unstructured;
 use bitparity_model::Bytes;
 use bitparity_model::stream::{Abbreviation, Item, Op, Record, Stream};
 
 use super::in_force::InForce;
-use super::{BLOCKINFO, BLOCKNAME, CHAR6, FIRST_DEFINED_ID, SETBID, SETRECORDNAME, WRAPPER_MAGIC};
+use super::{
+    BLOCKINFO, BLOCKNAME, CHAR6, FIRST_DEFINED_ID, SETBID, SETRECORDNAME, WRAPPER_MAGIC, misfit,
+};
 use crate::draw::{Draw, ones, stretch};
 
 const MAX_ITEMS: usize = 160;
@@ -38,10 +40,17 @@ struct Generator<'u, 'a> {
     fuel: usize,
 }
 
-/// A stream that every writer must accept. It stops growing when `u` runs out.
-pub(crate) fn valid(u: &mut Unstructured<'_>) -> Stream {
-    let ext_array = u.one_in(4);
-    stream(u, ext_array, false)
+/// Mostly a stream that every writer must accept. It stops growing when `u` runs out.
+pub(crate) fn for_writing(u: &mut Unstructured<'_>) -> Stream {
+    match u.range(0, 255) {
+        choice if choice % 4 == 3 => stream(u, true, false),
+        252.. => stream(u, false, true),
+        244.. => {
+            let seed = stretch(u, 16);
+            misfit::in_record(stream(u, false, false), &mut Unstructured::new(&seed))
+        }
+        _ => stream(u, false, false),
+    }
 }
 
 /// A stream for a reader. If `unruly`, some of its entries break the rules.
@@ -352,7 +361,8 @@ mod tests {
         let (mut rng, mut entropy) = (fastrand::Rng::with_seed(1), [0; 1024]);
         for _ in 0..10_000 {
             rng.fill(&mut entropy);
-            let stream = valid(&mut Unstructured::new(&entropy[..rng.usize(..1024)]));
+            let mut u = Unstructured::new(&entropy[..rng.usize(..1024)]);
+            let stream = stream(&mut u, rng.u8(..4) == 0, false);
             let spelling = Spelling::of(&stream);
             assert_eq!(spelling.invalid, None, "{stream:?}");
             for spelled in spelling.fields.iter().filter(|f| matches!(f.field, Field::Operand(_))) {

@@ -4,6 +4,7 @@ pub(crate) mod compare;
 pub(crate) mod fields;
 pub(crate) mod generate;
 pub(crate) mod in_force;
+mod misfit;
 pub(crate) mod naive;
 mod reading;
 pub(crate) mod shrink;
@@ -12,8 +13,8 @@ pub use fields::Field;
 pub use in_force::definitions_used;
 pub use naive::{Change, Damage};
 pub use reading::{
-    ALL_OR_NOTHING, BLOBS_AS_OPERANDS, BlockInfo, Details, EXT_ARRAY, Entry, Reading, SKIP_BLOCKS,
-    ToRead,
+    ALL_OR_NOTHING, BLOBS_AS_OPERANDS, BlockInfo, CHECKED_WRITES, Details, EXT_ARRAY, Entry,
+    Reading, SAME_REASONS, SKIP_BLOCKS, ToRead,
 };
 
 pub(crate) const BLOCKINFO: u32 = 0;

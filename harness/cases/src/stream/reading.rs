@@ -18,6 +18,10 @@ pub const SKIP_BLOCKS: &str = "skip-blocks";
 pub const BLOBS_AS_OPERANDS: &str = "blobs-as-operands";
 /// The extension that a reader declares if it gives no entries for a file that it rejects.
 pub const ALL_OR_NOTHING: &str = "all-or-nothing";
+/// The extension that a reader declares if it rejects a file for the same kind of reason as LLVM.
+pub const SAME_REASONS: &str = "same-reasons";
+/// The extension that a writer declares if it refuses a stream that would not read back.
+pub const CHECKED_WRITES: &str = "checked-writes";
 
 /// A file to read to its end, or to its first error.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

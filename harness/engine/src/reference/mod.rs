@@ -9,9 +9,9 @@ mod spirv;
 mod stream;
 
 use bitparity_cases::layout::MEASURE;
-use bitparity_cases::protocol::Service;
+use bitparity_cases::protocol::{COMPLETE, Service};
 use bitparity_cases::spirv::LOWER;
-use bitparity_cases::stream::{EXT_ARRAY, SKIP_BLOCKS};
+use bitparity_cases::stream::{CHECKED_WRITES, EXT_ARRAY, SAME_REASONS, SKIP_BLOCKS};
 use bitparity_cases::{decode, roundtrip};
 use bitparity_ir::Release;
 pub use guard::Guarded;
@@ -31,6 +31,7 @@ pub fn service(release: &str) -> Result<Service> {
         .on(LOWER, spirv::lower)
         .on(MEASURE, move |case| layout::measure(case, modelled));
     service = schema::register(module::register(service, modelled), modelled);
-    service.description.extensions = vec![EXT_ARRAY.into(), SKIP_BLOCKS.into()];
+    service.description.extensions =
+        [EXT_ARRAY, SKIP_BLOCKS, COMPLETE, SAME_REASONS, CHECKED_WRITES].map(Into::into).into();
     Ok(intrinsic::serve(service, modelled))
 }

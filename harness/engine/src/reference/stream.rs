@@ -37,7 +37,7 @@ pub(super) fn read_and_skim(file: &ToRead) -> Result<Reading, String> {
 }
 
 fn walk(file: &ToRead, skims: bool) -> Result<Reading, String> {
-    let mut walk = Walk { skims, ..Walk::default() };
+    let mut walk = Walk { skims, open: vec![Open::default()], ..Walk::default() };
     let error = match walk.run(file) {
         Ok(()) => None,
         Err(error) if matches!(error.rule(), ReadRule::Limit(_)) => return Err(PAST_LIMITS.into()),
@@ -54,6 +54,16 @@ struct Walk {
     /// The first bit of the open BLOCKINFO. LLVM reads that block in one call, so only its result
     /// can be compared.
     block_info: Option<u64>,
+    /// The top level, and each block that is open.
+    open: Vec<Open>,
+}
+
+/// A block as its entries show it. Users are given places in its terms, which LLVM's reader does not
+/// have; but LLVM judges the entries.
+#[derive(Default)]
+struct Open {
+    id: u32,
+    records: u64,
 }
 
 impl Walk {
@@ -63,7 +73,10 @@ impl Walk {
         loop {
             let bit = reader.bit();
             let entry = if self.skims { reader.skim() } else { reader.read() };
-            let Some(entry) = entry? else { return Ok(()) };
+            let Some(entry) = entry.inspect_err(|error| self.check_place(error))? else {
+                return Ok(());
+            };
+            self.follow(&entry);
             let entry = match entry {
                 bitstream::Entry::End { block: BLOCKINFO, .. } => {
                     self.block_info = None;
@@ -90,6 +103,25 @@ impl Walk {
             self.entries.push(entry);
             self.details.bits.push(bit);
         }
+    }
+
+    fn follow(&mut self, entry: &bitstream::Entry<'_, '_>) {
+        match entry {
+            bitstream::Entry::Enter(header) => self.open.push(Open { id: header.id, records: 0 }),
+            bitstream::Entry::End { .. } => drop(self.open.pop()),
+            bitstream::Entry::Record(_) => {
+                self.open.last_mut().into_iter().for_each(|block| block.records += 1)
+            }
+            _ => {}
+        }
+    }
+
+    fn check_place(&self, error: &ReadError) {
+        let (place, records) = (error.place(), self.open.last().map(|block| block.records));
+        let is_right = self.open.iter().skip(1).map(|block| &block.id).eq(&place.blocks)
+            && records == Some(place.record)
+            && error.field_bit() >= place.bit;
+        assert!(is_right, "an error's place does not follow from the entries before it");
     }
 
     fn rejection(&self, error: &ReadError) -> Rejection {

@@ -1,5 +1,8 @@
 //! The limits that keep time and memory linear in the size of a stream. LLVM has none of them.
 
+use std::mem;
+use std::sync::Arc;
+
 /// How deep blocks may nest. Real modules nest three or four deep.
 pub const DEPTH: usize = 1024;
 
@@ -36,10 +39,86 @@ pub enum Limit {
     Memory(u64),
 }
 
-pub(crate) const fn abbreviation_bytes(operands: usize) -> usize {
+const fn abbreviation_bytes(operands: usize) -> usize {
     160 + 40 * operands
 }
 
-pub(crate) const fn name_bytes(length: usize) -> usize {
-    64 + length
+/// Refuses a definition that is past [`TABLE_BYTES`] by itself, while it is still being read.
+pub(crate) fn check_definition(operands: usize) -> Result<(), Limit> {
+    if abbreviation_bytes(operands) > TABLE_BYTES { Err(Limit::Tables) } else { Ok(()) }
+}
+
+/// What a definition, or a record of BLOCKINFO, adds to the tables.
+#[derive(Clone, Copy)]
+pub(crate) struct Cost(usize);
+
+impl Cost {
+    pub(crate) fn of_abbreviation(operands: usize) -> Self {
+        Self(abbreviation_bytes(operands))
+    }
+
+    pub(crate) fn of_name(operands: &[u64], blob: &[u8]) -> Self {
+        Self(64 + operands.len() + blob.len())
+    }
+}
+
+/// Keeps count of [`TABLE_BYTES`].
+#[derive(Default)]
+pub(crate) struct Tables {
+    all: usize,
+    /// The parts of `all` in the open BLOCKINFO, and in the last complete one.
+    draft: usize,
+    block_info: usize,
+    /// The part in replaced tables that an open block was still using.
+    replaced: usize,
+}
+
+impl Tables {
+    pub(crate) fn charge(&mut self, Cost(bytes): Cost) -> Result<(), Limit> {
+        if bytes > TABLE_BYTES - self.all {
+            return Err(Limit::Tables);
+        }
+        self.all += bytes;
+        Ok(())
+    }
+
+    pub(crate) fn charge_draft(&mut self, cost: Cost) -> Result<(), Limit> {
+        self.charge(cost).map(|()| self.draft += cost.0)
+    }
+
+    pub(crate) fn refund(&mut self, Cost(bytes): Cost) {
+        self.all -= bytes;
+    }
+
+    /// BLOCKINFO has ended. `old` has each list of the table that it replaces, and `own` is the one
+    /// that this block itself had inherited.
+    pub(crate) fn replace<'a, T: 'a>(
+        &mut self,
+        mut old: impl Iterator<Item = &'a Arc<T>>,
+        own: &Arc<T>,
+    ) {
+        let bytes = mem::replace(&mut self.block_info, mem::take(&mut self.draft));
+        if old.any(|list| Arc::strong_count(list) > 1 + usize::from(Arc::ptr_eq(list, own))) {
+            self.replaced += bytes;
+        } else {
+            self.all -= bytes;
+        }
+    }
+
+    /// No block is open any more.
+    pub(crate) fn settle(&mut self) {
+        self.all -= mem::take(&mut self.replaced);
+    }
+}
+
+/// Keeps count of [`SURPLUS_LITERALS`].
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Surplus(u64);
+
+impl Surplus {
+    /// The count after a record that has so many.
+    #[inline(always)]
+    pub(crate) fn plus(self, literals: u64) -> Result<Self, Limit> {
+        Some(Self(self.0 + literals)).filter(|sum| sum.0 <= SURPLUS_LITERALS).ok_or(Limit::Literals)
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::format::{BLOCKINFO, TOP_LEVEL_ID_WIDTH, id, info};
-use crate::limits::{self, Limit};
+use crate::limits::{self, Cost, Limit, Tables};
 use crate::plan::Plan;
 use crate::{Abbreviation, BlockInfo, Place};
 
@@ -31,25 +31,16 @@ pub(crate) struct Scope {
     first_defined: usize,
 }
 
-#[derive(Default)]
-struct Table {
-    blocks: BTreeMap<u32, BlockInfo>,
-    bytes: usize,
-}
-
 pub(crate) struct Scopes {
     pub(crate) current: Scope,
     outer: Vec<Scope>,
     defined: Vec<Plan>,
-    table: Table,
+    table: BTreeMap<u32, BlockInfo>,
     /// The BLOCKINFO that is open. It replaces `table` when it ends.
-    draft: Table,
+    draft: BTreeMap<u32, BlockInfo>,
     subject: Option<u32>,
     no_plans: Arc<Vec<Plan>>,
-    /// All that counts against `limits::TABLE_BYTES`.
-    bytes: usize,
-    /// The part of `bytes` in replaced tables, which an open block was still using.
-    replaced_bytes: usize,
+    memory: Tables,
 }
 
 impl Scopes {
@@ -66,12 +57,11 @@ impl Scopes {
             },
             outer: Vec::new(),
             defined: Vec::new(),
-            table: Table::default(),
-            draft: Table::default(),
+            table: BTreeMap::new(),
+            draft: BTreeMap::new(),
             subject: None,
             no_plans,
-            bytes: 0,
-            replaced_bytes: 0,
+            memory: Tables::default(),
         }
     }
 
@@ -85,7 +75,7 @@ impl Scopes {
     }
 
     pub(crate) fn block_info(&self) -> &BTreeMap<u32, BlockInfo> {
-        &self.table.blocks
+        &self.table
     }
 
     pub(crate) fn place(&self, bit: u64) -> Place {
@@ -115,7 +105,7 @@ impl Scopes {
         if self.depth() == limits::DEPTH {
             return Err(Limit::Depth);
         }
-        let inherited = self.table.blocks.get(&block).map_or(&self.no_plans, |info| &info.plans);
+        let inherited = self.table.get(&block).map_or(&self.no_plans, |info| &info.plans);
         let scope = Scope {
             block: Some(block),
             id_width,
@@ -132,25 +122,15 @@ impl Scopes {
     pub(crate) fn leave(&mut self) -> Option<Scope> {
         let closed = std::mem::replace(&mut self.current, self.outer.pop()?);
         for plan in self.defined.drain(closed.first_defined..) {
-            self.bytes -= limits::abbreviation_bytes(plan.definition.0.len());
+            self.memory.refund(Cost::of_abbreviation(plan.definition.0.len()));
         }
         if closed.block == Some(BLOCKINFO) {
             let replaced = std::mem::replace(&mut self.table, std::mem::take(&mut self.draft));
-            // `closed` may hold one share of its own, which ends here.
-            let shares = |plans| 1 + usize::from(Arc::ptr_eq(plans, &closed.inherited));
-            if replaced
-                .blocks
-                .values()
-                .any(|info| Arc::strong_count(&info.plans) > shares(&info.plans))
-            {
-                self.replaced_bytes += replaced.bytes;
-            } else {
-                self.bytes -= replaced.bytes;
-            }
+            self.memory.replace(replaced.values().map(|info| &info.plans), &closed.inherited);
             self.subject = None;
         }
         if self.outer.is_empty() {
-            self.bytes -= std::mem::take(&mut self.replaced_bytes);
+            self.memory.settle();
         }
         Some(closed)
     }
@@ -162,12 +142,12 @@ impl Scopes {
 
     /// Adds an abbreviation to the current block, or to BLOCKINFO's subject. Returns its id there.
     pub(crate) fn define(&mut self, abbreviation: Abbreviation) -> Result<u32, Misfit> {
-        let bytes = limits::abbreviation_bytes(abbreviation.0.len());
+        let cost = Cost::of_abbreviation(abbreviation.0.len());
         let (index, plans) = if self.in_block_info() {
-            let plans = Arc::make_mut(&mut self.amend(self.subject, bytes)?.plans);
+            let plans = Arc::make_mut(&mut self.amend(self.subject, cost)?.plans);
             (plans.len() as u32, plans)
         } else {
-            self.charge(bytes)?;
+            self.memory.charge(cost).map_err(Misfit::Limit)?;
             (self.plan_count(), &mut self.defined)
         };
         plans.push(Plan::new(abbreviation));
@@ -177,7 +157,7 @@ impl Scopes {
     /// The abbreviation that `define` has just added.
     pub(crate) fn last_defined(&self) -> &Abbreviation {
         let plans = match self.subject {
-            Some(block) => &self.draft.blocks[&block].plans,
+            Some(block) => &self.draft[&block].plans,
             None => &self.defined,
         };
         &plans[plans.len() - 1].definition
@@ -191,21 +171,21 @@ impl Scopes {
         operands: &[u64],
         blob: &[u8],
     ) -> Result<(), Misfit> {
-        let name_bytes = limits::name_bytes(operands.len() + blob.len());
+        let cost = Cost::of_name(operands, blob);
         let mut values = operands.iter().copied().chain(blob.iter().map(|&byte| byte.into()));
         match code {
             info::SETBID => {
                 let block = values.next().ok_or(Misfit::EmptySetBid)? as u32;
-                if !self.draft.blocks.contains_key(&block) {
-                    self.amend(Some(block), limits::abbreviation_bytes(0))?;
+                if !self.draft.contains_key(&block) {
+                    self.amend(Some(block), Cost::of_abbreviation(0))?;
                 }
                 self.subject = Some(block);
             }
             info::BLOCKNAME => {
-                self.amend(self.subject, name_bytes)?.name = values.map(|c| c as u8).collect();
+                self.amend(self.subject, cost)?.name = values.map(|c| c as u8).collect();
             }
             info::SETRECORDNAME => {
-                let names = &mut self.amend(self.subject, name_bytes)?.record_names;
+                let names = &mut self.amend(self.subject, cost)?.record_names;
                 // Without a code there is nothing to name. LLVM's IR reader passes over such a
                 // record too; asked for the names, LLVM reads out of bounds.
                 if let Some(code) = values.next() {
@@ -217,19 +197,10 @@ impl Scopes {
         Ok(())
     }
 
-    /// The open BLOCKINFO's entry for `block`, about to grow by `bytes`.
-    fn amend(&mut self, block: Option<u32>, bytes: usize) -> Result<&mut BlockInfo, Misfit> {
+    /// The open BLOCKINFO's entry for `block`, about to grow by `cost`.
+    fn amend(&mut self, block: Option<u32>, cost: Cost) -> Result<&mut BlockInfo, Misfit> {
         let block = block.ok_or(Misfit::NoSubject)?;
-        self.charge(bytes)?;
-        self.draft.bytes += bytes;
-        Ok(self.draft.blocks.entry(block).or_default())
-    }
-
-    fn charge(&mut self, bytes: usize) -> Result<(), Misfit> {
-        if bytes > limits::TABLE_BYTES - self.bytes {
-            return Err(Misfit::Limit(Limit::Tables));
-        }
-        self.bytes += bytes;
-        Ok(())
+        self.memory.charge_draft(cost).map_err(Misfit::Limit)?;
+        Ok(self.draft.entry(block).or_default())
     }
 }

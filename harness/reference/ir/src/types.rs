@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Index;
 
-use crate::limits::DEPTH;
+use crate::limits::{DEPTH, deeper};
 use crate::release::Rule;
 use crate::target_types::{self, ParameterError, Properties, Property};
 use crate::text::Quoted;
@@ -193,14 +193,12 @@ impl Types {
         if let Some(&id) = self.ids.get(&ty) {
             return Ok(id);
         }
-        let mut depth = 1;
+        let mut deepest = 0;
         for part in ty.parts() {
             let entry = self.entries.get(part.index()).ok_or(TypeError::NoSuchPart(part))?;
-            depth = depth.max(entry.depth + 1);
+            deepest = deepest.max(entry.depth);
         }
-        if depth > DEPTH {
-            return Err(TypeError::TooDeep);
-        }
+        let depth = deeper(deepest)?;
         self.validate(&ty)?;
         let layout_type = match &ty {
             Type::Target { name, types, integers } => {
@@ -227,12 +225,12 @@ impl Types {
         if !is_new || self[own.layout] != Type::Void || own.can_be_global || own.has_zero_init {
             return Err(self.conflict(id, stored, own));
         }
-        let depth = self.entries[stored.layout.index()].depth + 1;
+        let depth = deeper(self.entries[stored.layout.index()].depth)?;
         let entry = &mut self.entries[id.index()];
         entry.depth = entry.depth.max(depth);
         entry.layout_type = Some(Ok(stored.layout));
         entry.declared = Some(Properties::stored(stored.can_be_global, stored.has_zero_init));
-        if entry.depth > DEPTH { Err(TypeError::TooDeep) } else { Ok(id) }
+        Ok(id)
     }
 
     /// The fields that D150371 stores for a target extension type.

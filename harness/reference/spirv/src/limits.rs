@@ -1,5 +1,7 @@
 //! Limits of size and nesting. All but the first are SPIR-V's own universal limits.
 
+use crate::error::{Result, ensure};
+
 /// How deep types may nest, through pointers too.
 pub const DEPTH: usize = 512;
 
@@ -20,3 +22,9 @@ pub const WORDS: usize = 65_535;
 
 /// The largest id bound.
 pub const BOUND: u32 = 4_194_303;
+
+/// The depth one level below `depth`, where the outside is 0.
+pub(crate) fn deeper(depth: usize) -> Result<usize> {
+    ensure!(depth < DEPTH, Limit, "types nest deeper than {DEPTH}");
+    Ok(depth + 1)
+}

@@ -110,6 +110,9 @@ impl Maker<'_, '_> {
             _ if is_float && needs.halvings == 1 && self.u.one_in(2) => self.naive.add(Type::Float),
             _ if is_float && is_narrowed => self.naive.add(Type::Double),
             _ if is_float => self.float(),
+            K::Vector if self.exotic && !needs.integer && self.u.one_in(32) => {
+                self.naive.add(Type::Byte(self.u.pick(&[16, 64])))
+            }
             _ => self.integer(if is_narrowed { 4 } else { 1 }),
         };
         if is_vector { self.vector(scalar, needs.divisor) } else { scalar }

@@ -62,6 +62,10 @@ pub(super) fn data_layout(
     if u.one_in(if valid { 32 } else { 6 }) {
         specifiers.insert(u.index(specifiers.len() + 1), recent_specifier(u));
     }
+    if !valid && u.one_in(64) {
+        // Only the later parser takes the first, and no parser takes one name twice.
+        specifiers.push(u.pick(&["s:", "p1(n):8:8-p2(n):8:8", "p3(global):8:8"]).into());
+    }
     if !valid && u.one_in(4) {
         let mut odd = if u.one_in(5) { recent_specifier(u) } else { specifier(u, exotic) };
         for _ in 0..u.pick(&[1, 1, 1, 2]) {

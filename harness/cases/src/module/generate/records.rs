@@ -73,7 +73,9 @@ fn variable(u: &mut Unstructured<'_>) -> (u32, Vec<u64>) {
         10..14 => (2, 0),
         _ => (u.range(0, 5).into(), 0),
     };
-    let head = [ty, flags | u.bits(1), 0, linkage(u), alignment(u), section(u)];
+    // No value has the id 98.
+    let initializer = if u.one_in(32) { 99 } else { 0 };
+    let head = [ty, flags | u.bits(1), initializer, linkage(u), alignment(u), section(u)];
     let (visibility, thread_local, unnamed_addr) = (seldom(u, 2), seldom(u, 4), seldom(u, 2));
     let tail =
         [visibility, thread_local, unnamed_addr, seldom(u, 1), seldom(u, 2), 0, 0, u.bits(1)];

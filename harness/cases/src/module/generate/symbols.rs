@@ -32,6 +32,9 @@ const NAMES: &[&str] = &[
     "__dso_handle",
     "a@b#",
 ];
+/// Functions that code generation may call, which a symbol table marks as used.
+const RUNTIME: &[&str] = &["memcpy", "sinf", "exp2", "__addsf3", "__divdi3", "__stack_chk_fail"];
+
 const SECTIONS: &[&str] = &[".data", "__DATA,__const", "llvm.metadata", "größe", "g0", "s"];
 
 impl Builder<'_, '_> {
@@ -73,6 +76,7 @@ impl Builder<'_, '_> {
         let count = self.module.symbols().count();
         symbol.name = match self.u.range(0, 15) {
             12 => String::new(),
+            15 if self.u.one_in(16) => self.u.pick(RUNTIME).into(),
             13..=15 => self.u.pick(NAMES).into(),
             _ => format!("g{count}"),
         };

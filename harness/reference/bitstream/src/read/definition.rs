@@ -3,7 +3,7 @@
 use super::bits::Bits;
 use super::error::{Fault, ReadRule};
 use crate::format::{MAX_WIDTH, encoding};
-use crate::limits::{self, Limit};
+use crate::limits;
 use crate::{Abbreviation, Dialect, Op};
 
 pub(super) fn read(bits: &mut Bits<'_>, dialect: Dialect) -> Result<Abbreviation, Fault> {
@@ -14,9 +14,8 @@ pub(super) fn read(bits: &mut Bits<'_>, dialect: Dialect) -> Result<Abbreviation
     }
     let mut ops = Vec::with_capacity(count.min(64) as usize);
     for _ in 0..count {
-        if limits::abbreviation_bytes(ops.len()) > limits::TABLE_BYTES {
-            return Err(bits.fault(field, ReadRule::Limit(Limit::Tables)));
-        }
+        limits::check_definition(ops.len())
+            .map_err(|limit| bits.fault(field, ReadRule::Limit(limit)))?;
         ops.push(op(bits, dialect)?);
     }
     bits.check_end()?;

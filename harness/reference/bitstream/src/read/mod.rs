@@ -13,7 +13,7 @@ pub use error::{ReadError, ReadRule};
 use record::{Body, Operands};
 
 use crate::format::{MAX_WIDTH, id};
-use crate::limits::{self, Limit};
+use crate::limits::Surplus;
 use crate::scopes::Scopes;
 use crate::{Abbreviation, BlockInfo, Dialect, Place, Wrapper};
 
@@ -78,7 +78,7 @@ pub struct Reader<'a> {
     dialect: Dialect,
     scopes: Scopes,
     operands: Operands,
-    surplus_literals: u64,
+    surplus: Surplus,
     skip: Box<dyn Fn(u32) -> bool + Send + 'a>,
 }
 
@@ -97,7 +97,7 @@ impl<'a> Reader<'a> {
             dialect,
             scopes: Scopes::new(),
             operands: Operands::default(),
-            surplus_literals: 0,
+            surplus: Surplus::default(),
             skip: Box::new(|_| false),
         })
     }
@@ -204,12 +204,8 @@ impl<'a> Reader<'a> {
                 let highest = id::UNABBREV_RECORD + self.scopes.plan_count();
                 return Err(bits.fault(start, ReadRule::UndefinedAbbreviation { id, highest }));
             };
-            if plan.surplus > 0 {
-                self.surplus_literals += plan.surplus;
-                if self.surplus_literals > limits::SURPLUS_LITERALS {
-                    return Err(bits.fault(start, ReadRule::Limit(Limit::Literals)));
-                }
-            }
+            self.surplus = (self.surplus.plus(plan.surplus))
+                .map_err(|limit| bits.fault(start, ReadRule::Limit(limit)))?;
             record::abbreviated::<KEEP>(&mut bits, plan, &mut self.operands)?
         };
         bits.check_end()?;

@@ -8,7 +8,7 @@ use bits::{Output, Pen};
 pub use error::{WriteError, WriteRule};
 
 use crate::format::{MAX_WIDTH, encoding, id, info};
-use crate::limits::{self, Limit};
+use crate::limits::Surplus;
 use crate::scopes::Scopes;
 use crate::{Abbreviation, Dialect, Op, wrapper};
 
@@ -20,14 +20,14 @@ pub struct Writer {
     output: Output,
     dialect: Dialect,
     scopes: Scopes,
-    surplus_literals: u64,
+    surplus: Surplus,
 }
 
 impl Writer {
     /// Starts a stream with this magic number.
     pub fn new(magic: [u8; 4], dialect: Dialect) -> Result<Self, WriteError> {
         let (output, scopes) = (Output::default(), Scopes::new());
-        let mut writer = Self { output, dialect, scopes, surplus_literals: 0 };
+        let mut writer = Self { output, dialect, scopes, surplus: Surplus::default() };
         if magic == wrapper::MAGIC {
             return Err(writer.error(WriteRule::WrapperMagic));
         }
@@ -155,15 +155,12 @@ impl Writer {
     ) -> Result<(), WriteRule> {
         let id = abbreviation.unwrap_or(id::UNABBREV_RECORD);
         let mut pen = begin(&mut self.output, &self.scopes, id)?;
-        let mut surplus_literals = self.surplus_literals;
+        let mut surplus = self.surplus;
         if abbreviation.is_none() {
             record::unabbreviated(&mut pen, code, operands, blob)?;
         } else {
             let plan = self.scopes.plan(id).ok_or(WriteRule::UndefinedAbbreviation { id })?;
-            surplus_literals += plan.surplus;
-            if surplus_literals > limits::SURPLUS_LITERALS {
-                return Err(WriteRule::Limit(Limit::Literals));
-            }
+            surplus = surplus.plus(plan.surplus).map_err(WriteRule::Limit)?;
             record::abbreviated(&mut pen, plan, code, operands, blob)?;
         }
         let mark = pen.mark;
@@ -176,7 +173,7 @@ impl Writer {
             self.scopes.inform(code, operands, blob)?;
         }
         self.scopes.current.records += 1;
-        self.surplus_literals = surplus_literals;
+        self.surplus = surplus;
         self.output.mark = mark;
         Ok(())
     }

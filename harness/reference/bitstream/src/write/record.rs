@@ -127,5 +127,5 @@ fn vbr6_run(pen: &mut Pen<'_>, values: &[u64]) {
 /// Readers take counts as 32 bits.
 #[inline(always)]
 fn length(length: u64) -> Result<u64, WriteRule> {
-    if length > u32::MAX.into() { Err(WriteRule::TooLong { length }) } else { Ok(length) }
+    u32::try_from(length).map(u64::from).map_err(|_| WriteRule::TooLong { length })
 }

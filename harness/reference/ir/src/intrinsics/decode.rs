@@ -37,7 +37,7 @@ pub enum DecodeError {
 impl Numbering {
     /// The signature that starts these codes. It ends with them, or at a 0 after the result.
     pub fn decode(self, codes: &[u8]) -> Result<Vec<Descriptor>, DecodeError> {
-        let mut decoder = Decoder { numbering: self, codes, at: 0, overloads: 0, out: Vec::new() };
+        let mut decoder = Decoder { numbering: self, codes, at: 0, out: Vec::new() };
         // A signature of no codes at all is stored as the word 0.
         if codes.is_empty() {
             return Ok(vec![Descriptor::Void]);
@@ -57,8 +57,7 @@ struct Decoder<'a> {
     numbering: Numbering,
     codes: &'a [u8],
     at: usize,
-    /// How many overload types have been decided.
-    overloads: u32,
+
     out: Vec<Descriptor>,
 }
 
@@ -131,14 +130,19 @@ impl Decoder<'_> {
         0
     }
 
+    /// In the token patch's numbering, a reference is known only by its index having come before.
+    fn is_unmarked_reference(&self, index: u32) -> bool {
+        let decides = |earlier: &Descriptor| matches!(*earlier, Descriptor::Any { index: own, .. } if own == index);
+        !self.numbering.marks_references && self.out.iter().any(decides)
+    }
+
     fn reference(&mut self, how: Derivation) -> Result<Descriptor, DecodeError> {
         let reference = self.operand();
         let (index, kind) = (u32::from(reference >> 3), reference & 7);
-        let repeats = !self.numbering.marks_references && index < self.overloads;
-        if how != Derivation::Same || kind == MATCH || repeats {
+        if how != Derivation::Same || kind == MATCH || self.is_unmarked_reference(index) {
             return Ok(Descriptor::Derived { of: index, how });
         }
-        self.overloads += 1;
+
         let &kind = KINDS.get(usize::from(kind)).ok_or_else(|| self.last_is_wrong())?;
         Ok(Descriptor::Any { index, kind })
     }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::{AnyKind, DecodeError, Derivation, Descriptor};
-use crate::limits::DEPTH;
+use crate::limits::deeper;
 use crate::release::Rule;
 use crate::{Release, Type, Types};
 
@@ -110,9 +110,7 @@ impl Reader<'_> {
 
     fn pattern(&mut self, depth: usize) -> Result<Pattern, DecodeError> {
         use Descriptor as D;
-        if depth >= DEPTH {
-            return Err(DecodeError::TooDeep);
-        }
+        let depth = deeper(depth).map_err(|_| DecodeError::TooDeep)?;
         let &descriptor = self.descriptors.get(self.at).ok_or(DecodeError::Truncated)?;
         self.at += 1;
         let target =
@@ -135,21 +133,21 @@ impl Reader<'_> {
             D::Integer(bits) => Type::Integer(bits),
             D::Pointer(space) => Type::Pointer(space),
             // Every pointer is opaque now, so what it points to is read and forgotten.
-            D::TypedPointer(space) => self.settled(depth + 1).map(|_| Type::Pointer(space))?,
+            D::TypedPointer(space) => self.settled(depth).map(|_| Type::Pointer(space))?,
             D::Mmx => return Ok(Pattern::Mmx),
             D::Vector(count) | D::ScalableVector(count) => {
                 let scalable = descriptor == D::ScalableVector(count);
-                let element = self.pattern(depth + 1)?.into();
+                let element = self.pattern(depth)?.into();
                 return Ok(Pattern::Vector { count, scalable, element });
             }
             D::Struct(count) => {
-                let fields = (0..count).map(|_| self.pattern(depth + 1));
+                let fields = (0..count).map(|_| self.pattern(depth));
                 return fields.collect::<Result<_, _>>().map(Pattern::Struct);
             }
             D::Any { index, kind } => return self.decide(index, Constraint::Any(kind)),
             D::Derived { of, how } => return Ok(Pattern::Derived(self.refer(of), how)),
             D::SameWidth(of) => {
-                return Ok(Pattern::SameWidth(self.refer(of), self.settled(depth + 1)?.into()));
+                return Ok(Pattern::SameWidth(self.refer(of), self.settled(depth)?.into()));
             }
             D::PointerVector { index, of } => {
                 let constraint = Constraint::PointerVector(self.refer(of));

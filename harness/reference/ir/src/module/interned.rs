@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::constants::Constants;
 use super::{Error, Module, Place, Symbol, TargetInfo, verify};
-use crate::limits::DEPTH;
+use crate::limits::deeper;
 use crate::release::Rule;
 use crate::text::{Quoted, clipped};
 use crate::types::Stored;
@@ -114,7 +114,8 @@ impl<'a> Importer<'a> {
     }
 
     fn import(&mut self, id: TypeId, depth: usize) -> Result<TypeId, Error> {
-        match self.entered.get_mut(id.index()).ok_or(TypeError::NoSuchPart(id))? {
+        let entered = self.entered.get_mut(id.index()).ok_or(TypeError::NoSuchPart(id))?;
+        let depth = match entered {
             Some(Some(done)) => return Ok(*done),
             Some(None) if self.types.release().has(Rule::RecursiveStructs) => {
                 return Err(Error::not_modelled("a type that contains itself"));
@@ -122,16 +123,16 @@ impl<'a> Importer<'a> {
             Some(None) => {
                 return Err(Error::new("recursive", format!("type {} contains itself", id.0)));
             }
-            None if depth > DEPTH => return Err(TypeError::TooDeep.into()),
-            entered => *entered = Some(None),
-        }
+            None => deeper(depth)?,
+        };
+        *entered = Some(None);
         let mut ty = self.plain[id.index()].clone();
         for part in ty.parts_mut() {
-            *part = self.import(*part, depth + 1)?;
+            *part = self.import(*part, depth)?;
         }
         let done = match self.infos.get(&id).copied() {
             Some(&TargetInfo { layout, can_be_global, has_zero_init, .. }) => {
-                let layout = self.import(layout, depth + 1)?;
+                let layout = self.import(layout, depth)?;
                 self.types.declare(ty, Stored { layout, can_be_global, has_zero_init })
             }
             None => self.types.intern(ty),

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::lex::{Lexer, Token};
 use super::print::Sigil;
 use super::{KEYWORDS, Located, ParseErrorKind, at};
-use crate::limits::DEPTH;
+use crate::limits::deeper;
 use crate::structured::Field;
 use crate::{DataLayout, Name, Release, Type, TypeError, TypeId};
 
@@ -146,11 +146,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn any_type(&mut self) -> Parsed<TypeId> {
-        let start = self.lexer.start;
-        self.depth += 1;
-        if self.depth > DEPTH {
-            return Err(at(start, TypeError::TooDeep));
-        }
+        let (start, outer) = (self.lexer.start, self.depth);
+        self.depth = deeper(outer).map_err(|error| at(start, error))?;
         let is_ptr = self.lexer.token == Token::Word("ptr");
         let first = self.first()?;
         let mut ty = self.add(start, first);
@@ -162,7 +159,7 @@ impl<'a> Parser<'a> {
                 ty = self.add(start, node);
             }
         }
-        self.depth -= 1;
+        self.depth = outer;
         Ok(ty)
     }
 

@@ -3,7 +3,7 @@
 use super::parse::{Declaration, Node, Tree};
 use super::print::Sigil;
 use super::{Located, ParseErrorKind, at};
-use crate::limits::DEPTH;
+use crate::limits::deeper_node;
 use crate::module::target_info;
 use crate::release::Rule;
 use crate::structured::Value;
@@ -50,10 +50,7 @@ impl Resolver<'_> {
             return Ok(id);
         }
         let (start, what) = &self.tree.nodes[node.index()];
-        // A name and its definition are two nodes but one level.
-        if depth > 2 * DEPTH {
-            return Err(at(*start, TypeError::TooDeep));
-        }
+        let depth = deeper_node(depth).map_err(|error| at(*start, error))?;
         self.states[node.index()] = State::Started;
         let id = match what {
             Node::Named(name) => self.named(name, node, depth)?,
@@ -72,7 +69,7 @@ impl Resolver<'_> {
                 let (ty, mut fields) = (self.with_parts(ty, depth)?, fields.clone());
                 for field in &mut fields {
                     if let Value::Type(id) = &mut field.value {
-                        *id = self.node(*id, depth + 1)?;
+                        *id = self.node(*id, depth)?;
                     }
                 }
                 let stored = target_info::stored(&fields, self.intern(Type::Void, *start)?);
@@ -87,7 +84,7 @@ impl Resolver<'_> {
     fn with_parts(&mut self, ty: &Type, depth: usize) -> Result<Type, Located> {
         let mut ty = ty.clone();
         for part in ty.parts_mut() {
-            *part = self.node(*part, depth + 1)?;
+            *part = self.node(*part, depth)?;
         }
         Ok(ty)
     }
@@ -127,6 +124,6 @@ impl Resolver<'_> {
                 false => ParseErrorKind::Recursive,
             }));
         }
-        self.node(definition, depth + 1)
+        self.node(definition, depth)
     }
 }

@@ -169,8 +169,8 @@ impl Types {
             return Ok(id);
         }
         self.check(&ty)?;
-        let depth = 1 + ty.parts().map(|part| self.entries[part.0 as usize].1).max().unwrap_or(0);
-        ensure!(depth <= limits::DEPTH, Limit, "types nest deeper than {}", limits::DEPTH);
+        let deepest = ty.parts().map(|part| self.entries[part.0 as usize].1).max();
+        let depth = limits::deeper(deepest.unwrap_or(0))?;
         let id = match &ty {
             Type::Struct { name: Some(name), .. } => {
                 let id = self.announce(name);

@@ -49,15 +49,14 @@ fn named<T: Debug>(values: impl IntoIterator<Item = T>, word: &str) -> Option<T>
 
 impl<'a> Parser<'a> {
     fn ty(&mut self) -> Result<TypeId> {
-        let at = self.text.here();
-        self.depth += 1;
+        let (at, outer) = (self.text.here(), self.depth);
         let id = self.nested().map_err(|error| self.text.locate(at, error));
-        self.depth -= 1;
+        self.depth = outer;
         id
     }
 
     fn nested(&mut self) -> Result<TypeId> {
-        ensure!(self.depth <= limits::DEPTH, Limit, "types nest deeper than {}", limits::DEPTH);
+        self.depth = limits::deeper(self.depth)?;
         type Body<'a> = fn(&mut Parser<'a>) -> Result<TypeId>;
         let body: Body<'a> = if self.text.take("!") {
             let bodies: [(&str, Body<'a>); 8] = [

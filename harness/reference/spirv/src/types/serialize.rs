@@ -68,9 +68,9 @@ impl Writer<'_> {
         if let Some(&id) = self.ids.get(&ty) {
             return Ok(id);
         }
-        self.depth += 1;
+        let outer = self.depth;
         let id = self.create(ty).map_err(|error| error.at(|| self.types.brief(ty)))?;
-        self.depth -= 1;
+        self.depth = outer;
         self.ids.insert(ty, id);
         Ok(id)
     }
@@ -87,7 +87,7 @@ impl Writer<'_> {
     /// only in `i` and `ui`. Any other type must be declared once.
     fn create(&mut self, ty: TypeId) -> Result<Id> {
         use Operand::Literal;
-        ensure!(self.depth <= limits::DEPTH, Limit, "types nest deeper than {}", limits::DEPTH);
+        self.depth = limits::deeper(self.depth)?;
         let (op, operands) = match self.types[ty] {
             Type::Integer(1, _) => (Op::TypeBool, vec![]),
             Type::Integer(bits, sign) => {

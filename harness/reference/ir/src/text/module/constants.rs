@@ -3,7 +3,7 @@
 use super::numbers::Number;
 use super::words::EXPRESSIONS;
 use super::{ModuleParser, broken};
-use crate::limits::DEPTH;
+use crate::limits::deeper;
 use crate::module::{Constant, ConstantId, Value};
 use crate::release::Rule;
 use crate::structured::{self, Field};
@@ -11,7 +11,7 @@ use crate::text::lex::Token;
 use crate::text::parse::{Node, Parsed};
 use crate::text::print::Sigil;
 use crate::text::{ParseErrorKind, at};
-use crate::{Name, Type, TypeError, TypeId, Types};
+use crate::{Name, Type, TypeId, Types};
 
 /// A constant whose type is not known yet.
 pub(super) struct Spelled {
@@ -35,9 +35,7 @@ enum Form {
 impl ModuleParser<'_> {
     pub(super) fn constant(&mut self, ty: TypeId, depth: usize) -> Parsed<ConstantId> {
         let start = self.parser.lexer.start;
-        if depth > DEPTH {
-            return Err(at(start, TypeError::TooDeep));
-        }
+        let depth = deeper(depth).map_err(|error| at(start, error))?;
         let form = match self.parser.lexer.token {
             Token::Word("[") => Form::List("[", self.list("`]`", depth)?),
             Token::Word("{") => Form::List("{", self.list("`}`", depth)?),
@@ -92,7 +90,7 @@ impl ModuleParser<'_> {
         let mut more = self.parser.lexer.token != Token::Word(close.trim_matches('`'));
         while more {
             let ty = self.parser.root_type()?;
-            parts.push(self.constant(ty, depth + 1)?);
+            parts.push(self.constant(ty, depth)?);
             more = self.parser.lexer.eat(",")?;
         }
         self.parser.expect(close)?;

@@ -39,15 +39,19 @@ impl ModuleParser<'_> {
         Ok(self.one_of(&UnnamedAddr::ALL[1..], UnnamedAddr::keyword)?.unwrap_or_default())
     }
 
+    /// The number that is due after `number`, which stands where `next` was due.
+    fn number_after(&self, start: usize, sigil: char, number: u32, next: u64) -> Parsed<u64> {
+        let (number, may_skip) = (u64::from(number), self.parser.release.has(Rule::SkippedNumbers));
+        if number < next || (number > next && !may_skip) {
+            return Err(broken(start, "numbering", format!("the next number is {sigil}{next}")));
+        }
+        Ok(number + 1)
+    }
+
     /// Records whose address `name` is, and gives the symbol's own name.
     fn define(&mut self, start: usize, name: Name, address: Value) -> Parsed<String> {
         if let Name::Number(number) = name {
-            let may_skip = self.parser.release.has(Rule::SkippedNumbers);
-            let (number, next) = (u64::from(number), self.next_number);
-            if number < next || (number > next && !may_skip) {
-                return Err(broken(start, "numbering", format!("the next number is @{next}")));
-            }
-            self.next_number = number + 1;
+            self.next_number = self.number_after(start, '@', number, self.next_number)?;
         }
         if self.addresses.insert(name.clone(), address).is_some() {
             return Err(at(start, ParseErrorKind::Redefined(Sigil('@', &name).to_string())));
@@ -98,7 +102,7 @@ impl ModuleParser<'_> {
         variable.constant = constant == "constant";
         symbol.ty = self.parser.root_type()?;
         if !has_linkage || !matches!(symbol.linkage, Linkage::External | Linkage::ExternWeak) {
-            variable.initializer = Some(self.constant(symbol.ty, 1)?);
+            variable.initializer = Some(self.constant(symbol.ty, 0)?);
         }
         while self.parser.lexer.eat(",")? {
             if self.parser.lexer.eat("section")? {
@@ -189,22 +193,17 @@ impl ModuleParser<'_> {
                 Token::Name(Name::Text(name)) if !names.insert(name.clone()) => {
                     return Err(lexer.unexpected("a name that no earlier parameter has"));
                 }
-                Token::Name(Name::Number(number)) if *number != next_number => {
-                    return Err(at(
-                        lexer.start,
-                        ParseErrorKind::NotModelled("a parameter's number out of turn"),
-                    ));
-                }
                 Token::Name(Name::Text(_)) => drop(lexer.advance()?),
-                Token::Name(_) => {
+                &Token::Name(Name::Number(number)) => {
+                    let start = lexer.start;
                     lexer.advance()?;
-                    next_number += 1;
+                    next_number = self.number_after(start, '%', number, next_number)?;
                 }
                 _ if parameters.len() == 1
                     && self.parser.release.has(Rule::FirstParameterUncounted) => {}
                 _ => next_number += 1,
             }
-            more = lexer.eat(",")?;
+            more = self.parser.lexer.eat(",")?;
         }
         self.parser.expect("`)`")?;
         Ok(Type::Function { result, parameters, variadic })
