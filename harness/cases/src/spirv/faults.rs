@@ -260,6 +260,7 @@ const OF_VARIABLES: &[&str] = &[
     "VUID-StandaloneSpirv-UniformConstant-04655",
     "disallowed initializer & storage class",
     "initializers are limited to OpConstantNull",
+    "In Logical addressing, variables",
 ];
 
 const UNCHECKED: &[Unchecked] = &[
@@ -267,7 +268,10 @@ const UNCHECKED: &[Unchecked] = &[
     ("vector-length", &["components"]),
     ("element", &["is not a scalar type", "must not contain an invalid opaque type"]),
     ("no-such-type", &["IRTranslator"]),
-    ("parameters", &["IRTranslator", "Invalid access qualifier operand"]),
+    ("parameters", &["IRTranslator", "Invalid access qualifier operand", "OpTypeArray Length"]),
+    ("matrix", &["Matrix types can only be parameterized"]),
+    ("runtime-array", &["VUID-StandaloneSpirv-OpTypeRuntimeArray-04680"]),
+    ("function", &["VUID-StandaloneSpirv-None-04633", "VUID-StandaloneSpirv-None-04634"]),
     ("image", OF_IMAGES),
     ("sampled-image", OF_IMAGES),
     ("environment", OF_IMAGES),

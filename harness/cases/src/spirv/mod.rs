@@ -7,6 +7,7 @@ mod binary;
 mod check;
 mod dialect;
 mod faults;
+mod flaw;
 mod generate;
 mod reached;
 mod shrink;
@@ -128,6 +129,9 @@ impl Question for Spirv {
     /// LLVM's back end leaks state from one module to the next, so only its agreement is taken as
     /// it comes. Anything else is decided again, by a fresh process.
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+        let is_generated = |name: &String| generate::EXTENSIONS.contains(&name.as_str());
+        sides.is_plain =
+            matches!(self, Self::Unit(unit) if unit.extensions.iter().all(is_generated));
         let ours = sides.ask(Role::Implementation, LOWER, self)?;
         let mut judge = |call| {
             let answers = [&ours, &sides.ask(Role::Oracle, call, self)?];

@@ -15,6 +15,10 @@ const CONTENTS: &[&str] = &[
 ];
 
 pub(super) fn variables(u: &mut Unstructured<'_>) -> Vec<String> {
+    if u.one_in(12) {
+        let member = "!spirv.matrix<2 x vector<2xf32>> [0, MatrixStride=8, ColMajor, RowMajor]";
+        return vec![format!("!spirv.ptr<!spirv.struct<({member})>, StorageBuffer>")];
+    }
     let mut pointee = u.pick(CONTENTS).to_string();
     let is_matrix = pointee.contains("coopmatrix");
     for _ in 0..u.range(0, 2) {
@@ -56,6 +60,9 @@ pub(super) fn damaged(u: &mut Unstructured<'_>, text: &str) -> String {
         ("i32", "i0"),
         ("i8", "u8"),
         ("f32", "f31"),
+        ("f32", "f032"),
+        ("bf16", "bf32"),
+        ("[32", "[-32"),
         ("f16", "f16 // a comment\n"),
         (">", "> i8"),
         ("<2", "<02"),

@@ -1,6 +1,6 @@
 //! What is wrong in MLIR's SPIR-V dialect, by cause.
 
-use super::text::{refers_to_itself, within};
+use super::text::{refers_to_itself, with_cut_lengths, with_wrapped_offsets, within};
 use super::{Ask, Dialect};
 use crate::spirv::verdict::{Fault, Unchecked, Upstream};
 
@@ -93,8 +93,17 @@ const UNCHECKED: &[Unchecked] = &[
             "components",
             "used for OpTypeFloat",
             "must be explicitly laid out",
+            "both ColMajor and RowMajor",
         ],
     ),
+];
+
+/// The text that MLIR reads in this one's place.
+type Misreading = fn(&str) -> String;
+
+pub(super) const MISREADINGS: [(&str, Misreading); 2] = [
+    ("cuts a length to 32 bits", with_cut_lengths),
+    ("takes a negative offset for a large one", with_wrapped_offsets),
 ];
 
 fn has(case: &Dialect, text: &str) -> bool {

@@ -203,24 +203,24 @@ impl Dialect {
         Ok(true)
     }
 
-    /// Names the finding if MLIR has read exactly the types that have 32-bit lengths.
+    /// Names the finding if MLIR has silently read exactly the types of one of its misreadings.
     fn misread(&self, sides: &mut Sides<'_>, theirs: &Answer, finding: Finding) -> Stop {
-        let cut = Self {
-            types: self.types.iter().map(|ty| text::with_cut_lengths(ty)).collect(),
-            ask: Ask::Print,
-        };
-        if cut.types == self.types {
-            return finding.into();
-        }
-        match sides.ask(Role::Implementation, LOWER, &Spirv::Dialect(cut)) {
-            Ok(again) if self.compare_types(&again, theirs, &mut Features::default()).is_ok() => {
-                let name = "cuts a length to 32 bits";
-                let summary = format!("MLIR {name}, with no diagnostic");
-                MLIR.named(name, Finding { kind: Kind::Invalid, summary, ..finding })
+        for (name, misread) in faults::MISREADINGS {
+            let types: Vec<_> = self.types.iter().map(|ty| misread(ty)).collect();
+            if types == self.types {
+                continue;
             }
-            Ok(_) => finding.into(),
-            Err(stop) => stop,
+            let other = Spirv::Dialect(Self { types, ask: Ask::Print });
+            match sides.ask(Role::Implementation, LOWER, &other) {
+                Ok(ours) if self.compare_types(&ours, theirs, &mut Features::default()).is_ok() => {
+                    let summary = format!("MLIR {name}, with no diagnostic");
+                    return MLIR.named(name, Finding { kind: Kind::Invalid, summary, ..finding });
+                }
+                Ok(_) => {}
+                Err(stop) => return stop,
+            }
         }
+        finding.into()
     }
 
     pub(super) fn reproducer(&self) -> Reproducer {

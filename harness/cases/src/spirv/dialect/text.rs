@@ -51,6 +51,19 @@ pub(super) fn with_cut_lengths(text: &str) -> String {
     out + rest
 }
 
+/// Each negative offset as the 32 bits that hold it.
+pub(super) fn with_wrapped_offsets(text: &str) -> String {
+    let mut parts = text.split("[-");
+    let first = parts.next().unwrap_or_default().to_string();
+    parts.fold(first, |done, part| {
+        let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
+        match part[..part.len() - rest.len()].parse::<u32>() {
+            Ok(offset) => format!("{done}[{}{rest}", offset.wrapping_neg()),
+            Err(_) => format!("{done}[-{part}"),
+        }
+    })
+}
+
 /// Shorter texts: a type in place of one that holds it, a scalar in place of a type, and one without
 /// a member, an attribute or a digit.
 pub(super) fn shorter(text: &str) -> Vec<String> {

@@ -119,7 +119,15 @@ impl Generator<'_, '_> {
         else {
             return common;
         };
-        match self.u.range(0, 7) {
+        match self.u.range(0, 9) {
+            // Formats of 64 bits, and subpass data, are valid only together with other operands.
+            8 if !self.is_kernel() => {
+                (types[0], integers[5]) = (self.intern(Type::Integer(64)), self.u.range(40, 41));
+            }
+            9 if !self.is_kernel() => {
+                (integers[0], integers[3], integers[4]) = (6, 0, self.u.pick(&[2, 2, 1]));
+                integers[5] *= self.u.range(0, 3) / 3;
+            }
             0 => types[0] = self.data(Place::Buffer, 0),
             1 => types[0] = self.intern(Type::Integer(64)),
             2 => integers[0] = self.u.range(0, 7),
@@ -132,11 +140,11 @@ impl Generator<'_, '_> {
         self.intern(Type::Target { name, types, integers })
     }
 
-    /// A type by its opcode. If `any`, it may be one that LLVM also has by itself.
+    /// A type by its opcode. If `any`, it may be one that LLVM also has by itself, or that SPIR-V lacks.
     fn inline(&mut self, any: bool) -> TypeId {
         let literal = |this: &mut Self, value| this.target("Literal", &[], &[value]);
         let (word, float) = (self.intern(Type::Integer(32)), self.intern(Type::Float));
-        let (op, operands) = match self.u.range(0, 2) + if any { 3 } else { 0 } {
+        let (op, operands) = match if any { self.u.range(3, 7) } else { self.u.range(0, 2) } {
             0 if !self.is_kernel() => (Op::TypeInt, vec![literal(self, 32), literal(self, 1)]),
             1 if !self.is_kernel() => {
                 let (count, columns) = (self.u.range(2, 4), self.u.range(2, 4));
@@ -149,7 +157,13 @@ impl Generator<'_, '_> {
             }
             3 => (Op::TypeFloat, vec![literal(self, 32)]),
             4 => (Op::TypeInt, vec![literal(self, 32), literal(self, 0)]),
-            _ => (Op::TypeVector, vec![word, literal(self, 2)]),
+            5 => (Op::TypeVector, vec![word, literal(self, 2)]),
+            6 if !self.is_kernel() => {
+                let (element, columns) = self.u.pick(&[(word, 2), (float, 1), (float, 5)]);
+                let column = self.intern(Type::Vector { count: 2, element, scalable: false });
+                (Op::TypeMatrix, vec![column, literal(self, columns)])
+            }
+            _ => (Op::TypeArray, vec![word, self.target("IntegralConstant", &[word], &[0])]),
         };
         self.target("Type", &operands, &[op as u32, 0, 0])
     }

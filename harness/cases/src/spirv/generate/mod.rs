@@ -4,11 +4,13 @@
 //! compilers commonly emit, and about one in four then gets one [`Twist`].
 
 mod constants;
+mod doubtful;
 mod handles;
 mod types;
 
 use arbitrary::Unstructured;
 use bitparity_model::types::{Type, TypeId};
+use doubtful::Caller;
 use types::Place;
 
 use super::shrink::compacted;
@@ -24,6 +26,18 @@ pub(super) const FUNCTION_POINTERS: &str = "SPV_INTEL_function_pointers";
 pub(super) const LINKONCE_ODR: &str = "SPV_KHR_linkonce_odr";
 pub(super) const USM: &str = "SPV_INTEL_usm_storage_classes";
 pub(super) const IMAGE_INT64: &str = "SPV_EXT_shader_image_int64";
+
+/// Those that kernels are offered, and then one for shaders alone.
+pub(super) const EXTENSIONS: [&str; 8] = [
+    ARBITRARY_PRECISION,
+    INT4,
+    BFLOAT16,
+    COOPERATIVE_MATRIX,
+    FUNCTION_POINTERS,
+    LINKONCE_ODR,
+    USM,
+    IMAGE_INT64,
+];
 
 /// Something unusual, whether or not SPIR-V can express it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,14 +70,16 @@ enum Twist {
     Variable,
     /// One more function, which is variadic.
     Variadic,
+    /// One more function, which calls itself, or is an entry point with a parameter or a result.
+    Function,
 }
 
-const TWISTS: [Twist; 24] = {
+const TWISTS: [Twist; 28] = {
     use Twist::*;
     [
         Widths, Widths, Undefined, Undefined, Addresses, Functions, Degenerate, Buffers, Buffers,
         Linkage, NoFunction, Type, Type, Type, Image, Image, Handle, Handle, Variable, Variadic,
-        Offsets, Offsets, Variable, Variable,
+        Offsets, Offsets, Variable, Variable, Variable, Variable, Function, Addresses,
     ]
 };
 
@@ -71,6 +87,8 @@ const TWISTS: [Twist; 24] = {
 enum Extra {
     Global(Global),
     Function(Function),
+    /// A function that calls itself.
+    Recursion(Caller),
 }
 
 struct Generator<'u, 'b> {
@@ -93,15 +111,7 @@ pub(super) fn unit(u: &mut Unstructured<'_>) -> Unit {
     let twist = u.one_in(4).then(|| u.pick(&TWISTS));
     let offered: &[&str] = match triple {
         Triple::Vulkan => &[BFLOAT16, COOPERATIVE_MATRIX, LINKONCE_ODR, IMAGE_INT64],
-        _ => &[
-            ARBITRARY_PRECISION,
-            INT4,
-            BFLOAT16,
-            COOPERATIVE_MATRIX,
-            FUNCTION_POINTERS,
-            LINKONCE_ODR,
-            USM,
-        ],
+        _ => &EXTENSIONS[..7],
     };
     let mut chosen = if u.one_in(2) { u.bits(8) & u.bits(8) } else { 0 };
     if twist == Some(Twist::Functions) {
@@ -160,11 +170,14 @@ impl Generator<'_, '_> {
         }
         match extra {
             Some(Extra::Global(global)) => {
-                // An import makes the unit a library, which has no resources.
-                self.unit.resources.retain(|_| global.linkage.is_local());
+                // An import makes the unit a library, which has no resources. Beside those, the
+                // validator is told to allow pointers in variables.
+                let keeps = global.linkage.is_local() && !self.is_deduced(global.ty);
+                self.unit.resources.retain(|_| keeps);
                 self.unit.globals.push(global);
             }
             Some(Extra::Function(function)) => self.unit.functions.push(function),
+            Some(Extra::Recursion(caller)) => self.recursion(caller),
             None => {}
         }
     }
@@ -184,6 +197,14 @@ impl Generator<'_, '_> {
             Twist::Handle => self.any_handle(),
             Twist::Variadic => self.intern(Type::Float),
             Twist::Variable => return Some(Extra::Global(self.any_global())),
+            Twist::Function if self.u.one_in(2) => {
+                return Some(Extra::Recursion(self.u.pick(&[
+                    Caller::None,
+                    Caller::Before,
+                    Caller::After,
+                ])));
+            }
+            Twist::Function => return Some(Extra::Function(self.any_function())),
             _ => return None,
         };
         let (linkage, variadic) = (self.linkage(), self.is(Twist::Variadic));
@@ -225,21 +246,6 @@ impl Generator<'_, '_> {
         let (constant, align) =
             (self.u.one_in(3), self.u.one_in(3).then(|| 1 << self.u.range(0, 12)));
         self.unit.globals.push(Global { ty, space, initializer, linkage, constant, align });
-    }
-
-    fn any_global(&mut self) -> Global {
-        let space = self.u.range(1, 15).min(13);
-        let field = self.scalar(Place::Buffer);
-        let field = match self.u.range(0, 7) {
-            6 if space <= 10 => self.intern(Type::Integer(1)),
-            7 if space <= 10 => self.intern(Type::Array { count: 2, element: field }),
-            _ => field,
-        };
-        let ty = if space > 10 || self.u.one_in(3) { self.structure(vec![field]) } else { field };
-        let initializer = self.u.one_in(2).then(|| self.constant(ty, true));
-        let is_imported = space == 13 && initializer.is_none() && self.u.one_in(2);
-        let linkage = if is_imported { Linkage::External } else { Linkage::Hidden };
-        Global { linkage, ..Global::plain(ty, space, initializer) }
     }
 
     /// A global, and an aggregate or a result that may hold its address.

@@ -127,7 +127,15 @@ impl Generator<'_, '_> {
     pub(super) fn unusual(&mut self) -> TypeId {
         let word = self.intern(Type::Integer(32));
         let vector = |count, element, scalable| Type::Vector { count, element, scalable };
-        let ty = match self.u.range(0, 11) {
+        let ty = match self.u.range(0, 14) {
+            12 => vector(self.u.pick(&[8, 16]), word, false),
+            choice @ (13 | 14) => {
+                let element = self.intern(Type::Array { count: 0, element: word });
+                match choice {
+                    13 => Type::Array { count: 2, element },
+                    _ => Type::Struct { name: None, fields: vec![element], packed: false },
+                }
+            }
             0 => Type::Array { count: self.u.boundary(40, 8).max(1), element: word },
             1 => Type::Array { count: (1 << 32) + self.u.bits(2), element: word },
             2 => Type::Array { count: 0, element: word },

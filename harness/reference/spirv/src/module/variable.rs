@@ -97,12 +97,8 @@ impl Module {
         let is_bound = has_note(notes, Decoration::Binding);
         let needs_binding = matches!(class, Uniform | StorageBuffer | UniformConstant);
         ensure!(is_bound || !needs_binding, Variable, "in Vulkan {class:?} needs a binding");
-        let fits = contents.opaque == (class == UniformConstant);
-        ensure!(
-            fits,
-            Variable,
-            "in Vulkan images and samplers, and only they, are UniformConstant"
-        );
+        let fits = contents.opaque || class != UniformConstant;
+        ensure!(fits, Variable, "in Vulkan only images and samplers are UniformConstant");
         let fits = !contents.runtime_array || matches!(class, StorageBuffer | UniformConstant);
         ensure!(fits, RuntimeArray, "in Vulkan {class:?} holds no runtime array");
         Ok(())

@@ -65,6 +65,8 @@ pub(super) struct Functions {
     /// By function and value.
     assigned: HashMap<(Id, Id), Id>,
     forward_calls: HashMap<Id, Vec<Id>>,
+    /// In Vulkan, those whose call has closed a cycle.
+    recursive: HashSet<Id>,
 }
 
 impl Registry {
@@ -218,11 +220,7 @@ impl Registry {
             Function,
             "a shader cannot pass this pointer"
         );
-        ensure!(
-            !self.module.is_vulkan() || !self.reaches(callee, caller),
-            Function,
-            "Vulkan has no recursion"
-        );
+        let closes_cycle = self.module.is_vulkan() && self.check_recursion(caller, callee)?;
         let result = self.module[callee].ty.expect("a function has a result type");
         let operands: Vec<_> =
             [&callee].into_iter().chain(arguments).copied().map(Operand::Id).collect();
@@ -231,6 +229,7 @@ impl Registry {
             .number(Instruction::typed(Op::FunctionCall, result, operands), Vec::new())?;
         self.module.body_mut(place).calls.push(call);
         self.functions.assigned.insert((caller, call), result);
+        self.functions.recursive.extend(closes_cycle.then_some(caller));
         if is_forward {
             self.functions.forward_calls.entry(callee).or_default().push(call);
         }
@@ -301,17 +300,27 @@ impl Registry {
         Ok(place)
     }
 
-    fn reaches(&self, from: Id, to: Id) -> bool {
-        let (mut seen, mut next) = (HashSet::from([from]), vec![from]);
+    /// Whether a call would close a cycle. Vulkan forbids only those that an entry point leads to.
+    fn check_recursion(&self, caller: Id, callee: Id) -> Result<bool> {
+        let reached = self.reached_from(vec![callee]);
+        let closes_cycle = reached.contains(&caller);
+        if closes_cycle || !reached.is_disjoint(&self.functions.recursive) {
+            let bodies = self.functions.places.values().map(|&place| self.module.body(place));
+            let entry_points = bodies.filter(|body| body.is_entry_point).map(|body| body.function);
+            let is_live = self.reached_from(entry_points.collect()).contains(&caller);
+            ensure!(!is_live, Function, "in Vulkan an entry point cannot lead to recursion");
+        }
+        Ok(closes_cycle)
+    }
+
+    /// These functions, and all that they call at any depth.
+    fn reached_from(&self, mut next: Vec<Id>) -> HashSet<Id> {
+        let mut seen: HashSet<_> = next.iter().copied().collect();
         while let Some(function) = next.pop() {
             let calls = &self.module.body(self.functions.places[&function]).calls;
-            next.extend(
-                calls
-                    .iter()
-                    .filter_map(|&call| self.module[call].id(0))
-                    .filter(|&id| seen.insert(id)),
-            );
+            let callees = calls.iter().filter_map(|&call| self.module[call].id(0));
+            next.extend(callees.filter(|&id| seen.insert(id)));
         }
-        seen.contains(&to)
+        seen
     }
 }

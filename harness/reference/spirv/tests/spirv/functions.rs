@@ -1,5 +1,5 @@
 use bitparity_spirv::{
-    Constant, Environment, Extension, Function, Id, Passing, Registry, Rule, Target,
+    Constant, Environment, Extension, Function, Id, Passing, Registry, Role, Rule, Target,
 };
 
 use crate::{kernel, lower};
@@ -63,12 +63,21 @@ fn the_side_tables_keep_what_a_signature_says() {
     assert_eq!([address, maker].map(|id| registry.function_of_pointer(id)), [Some(maker), None]);
 }
 
+/// VUID-StandaloneSpirv-None-04634 speaks only of an entry point's call graph.
 #[test]
-fn only_vulkan_refuses_recursion() {
+fn only_vulkan_refuses_recursion_and_only_from_an_entry_point() {
     for (environment, is_allowed) in [(Environment::Spirv32, true), (Environment::Vulkan, false)] {
-        let mut registry = Registry::new(Target::new(environment));
-        let [ping, pong] = ["ping", "pong"].map(|name| declare(&mut registry, name, "void ()"));
-        registry.call(ping, pong, &[]).unwrap();
-        assert_eq!(registry.call(pong, ping, &[]).is_ok(), is_allowed);
+        // The entry point's call comes before the cycle, within it, or after it.
+        for turn in 0..3 {
+            let mut registry = Registry::new(Target::new(environment));
+            let [ping, pong] = ["ping", "pong"].map(|name| declare(&mut registry, name, "void ()"));
+            let mut main = Function::new("main", registry.parse("void ()").unwrap());
+            main.role = Role::EntryPoint;
+            let mut calls = vec![(ping, pong), (pong, ping)];
+            calls.insert(turn, (registry.function(&main).unwrap(), ping));
+            let made: Vec<_> =
+                calls.iter().map(|&(from, to)| registry.call(from, to, &[]).is_ok()).collect();
+            assert_eq!(made, [true, true, is_allowed]);
+        }
     }
 }
