@@ -146,7 +146,7 @@ impl<'a> Matcher<'a> {
         Self { modules: [first, second], twins: HashMap::new() }
     }
 
-    fn all(mut self) -> Result<(), Difference> {
+    pub(super) fn all(mut self) -> Result<(), Difference> {
         let [a, b] = self.modules;
         let counts = |module: &Module| (module.variables.len(), module.functions.len());
         same("number of symbols", counts(a), counts(b))?;

@@ -1,12 +1,14 @@
 //! Do both sides write the same file for this module, and read the same module back?
 //!
-//! What the implementation read is judged by LLVM too: it must write the same file from it.
+//! What the implementation read must be the case's own module, or else one from which LLVM writes the
+//! same file.
 
 mod buildable;
 pub(crate) mod compare;
 mod faults;
 pub(crate) mod generate;
 mod reached;
+mod same;
 pub(crate) mod shrink;
 pub(crate) mod spell;
 mod table;
@@ -150,7 +152,8 @@ fn write_and_read(
     };
     if reads {
         let module = read(sides, &file)?;
-        match input.source {
+        match &input.source {
+            Source::Module(given) if same::is_given(&module, given) => {}
             // It may hold more than is modelled.
             Source::Text(_) if !writes => match sides.ask(Role::Oracle, READ, &file)? {
                 Outcome::Accepted(theirs) => compare::readings(&module, &theirs)?,
