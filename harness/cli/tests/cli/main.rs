@@ -19,6 +19,7 @@ mod module_commands;
 mod module_target;
 mod oracles;
 mod outside;
+mod promises;
 mod real_streams;
 mod reduce_files;
 mod replay;
