@@ -105,6 +105,12 @@ impl Server {
         self.declare(ALL_OR_NOTHING)
     }
 
+    /// Declares any extension of the protocol by its name, such as `checked-writes`.
+    pub fn declare(mut self, extension: &str) -> Self {
+        self.0.description.extensions.push(extension.into());
+        self
+    }
+
     /// Answers `produce` for any target, with types of your own that have the protocol's JSON, or
     /// with `serde_json::Value`. An error is the reason for skipping the case.
     pub fn produce<I, A>(
@@ -140,11 +146,6 @@ impl Server {
     fn serve_on(mut self, requests: impl BufRead, replies: impl Write) -> io::Result<()> {
         self.0.serve(requests, replies)
     }
-
-    fn declare(mut self, extension: &str) -> Self {
-        self.0.description.extensions.push(extension.into());
-        self
-    }
 }
 
 #[cfg(test)]
@@ -164,7 +165,8 @@ mod tests {
             .writer(|stream| Ok::<_, String>(stream.magic.to_vec()))
             .produce("layout", |input: &Value| Ok(input["datalayout"].clone()))
             .consume("module", |_: &String| Err::<(), _>("not yet".into()))
-            .all_or_nothing();
+            .all_or_nothing()
+            .declare("checked-writes");
         let requests = concat!(
             "\u{feff}{\"verb\":\"describe\",\"protocol\":1}\r\n\n",
             r#"{"verb":"consume","target":"decode","input":{"bytes":"00ff"}}"#,
@@ -184,7 +186,7 @@ mod tests {
             "layout": ["produce"], "module": ["consume"],
         });
         assert_eq!(replies[0]["ok"]["targets"], targets);
-        assert_eq!(replies[0]["ok"]["extensions"], json!(["all-or-nothing"]));
+        assert_eq!(replies[0]["ok"]["extensions"], json!(["all-or-nothing", "checked-writes"]));
         let record = json!({"record": {"code": 1, "operands": [u64::MAX], "blob": "00ff"}});
         let expected = [
             json!({"ok": {"entries": [{"enter": 8}, record], "error": {"message": "no end"}}}),
