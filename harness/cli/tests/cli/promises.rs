@@ -23,7 +23,7 @@ impl Trial {
         sandbox.write("case.json", format!(r#"{{"format":1,"target":"{target}","case":{case}}}"#));
         let summary = sandbox.run("replay case.json --impl 'sh mock.sh' --json").json();
         let verdicts = ["agreed", "both_rejected", "skipped", "new"];
-        let verdict = verdicts.into_iter().find(|&one| count(&summary["targets"][0][one]) == 1);
+        let verdict = verdicts.into_iter().find(|&one| count(&summary["targets"][0], one) == 1);
         (verdict.unwrap(), summary.to_string())
     }
 
