@@ -33,8 +33,19 @@ fn first_finding(target: &Target, spoil: impl FnOnce(Service) -> Service) -> (Fi
     panic!("the fault was not found");
 }
 
-fn written(stream: &Stream) -> Vec<u8> {
-    write_stream(stream, Dialect::ExtArray).unwrap()
+/// A writer that refuses what the reference does, and has `spoil` change the bytes of the rest.
+fn miswriting(spoil: fn(&Stream, &mut Vec<u8>)) -> impl FnOnce(Service) -> Service {
+    move |service| {
+        let mut right = reference::service("22").unwrap();
+        service.on(roundtrip::WRITE, move |stream: &Stream| {
+            let mut output =
+                roundtrip::WRITE.ask(&mut right, stream).map_err(|_| "past the limits")?;
+            if let Output::Bytes(Bytes(bytes)) = &mut output {
+                spoil(stream, bytes);
+            }
+            Ok(output)
+        })
+    }
 }
 
 /// A reader whose answers pass through `spoil`.
@@ -51,18 +62,16 @@ fn misreading(spoil: fn(&mut Reading)) -> impl FnOnce(Service) -> Service {
 
 #[test]
 fn wrong_blob_padding_is_named_by_bit_and_field() {
-    let (finding, case) = first_finding(&roundtrip::TARGET, |service| {
-        service.on(roundtrip::WRITE, |stream| {
-            let right = written(stream);
-            let (mut wrong, mut reader) = (right.clone(), Reader::new(&right, Dialect::ExtArray).unwrap());
-            while let Some(entry) = reader.read().unwrap() {
-                if matches!(entry, Entry::Record(r) if r.blob.is_some_and(|blob| blob.len() % 4 == 1)) {
-                    wrong[reader.bit() as usize / 8 - 1] = 0x80;
-                }
+    let writer = miswriting(|_, bytes| {
+        let right = bytes.clone();
+        let mut reader = Reader::new(&right, Dialect::ExtArray).unwrap();
+        while let Some(entry) = reader.read().unwrap() {
+            if matches!(entry, Entry::Record(r) if r.blob.is_some_and(|blob| blob.len() % 4 == 1)) {
+                bytes[reader.bit() as usize / 8 - 1] = 0x80;
             }
-            Ok(Output::Bytes(Bytes(wrong)))
-        })
+        }
     });
+    let (finding, case) = first_finding(&roundtrip::TARGET, writer);
     // 96 bits of magic and header, 30 of definition, id and length, one byte of blob from bit 128.
     assert_eq!(
         finding.summary,
@@ -75,23 +84,22 @@ fn wrong_blob_padding_is_named_by_bit_and_field() {
 
 #[test]
 fn a_wrong_ext_array_is_caught_through_the_unrolled_form() {
-    let (finding, case) = first_finding(&roundtrip::TARGET, |service| {
-        service.on(roundtrip::WRITE, |stream| {
-            // Right definitions, but each record of a two-field tuple has its fields swapped.
-            let mut wrong = stream.clone();
-            let used = bitparity_cases::stream::definitions_used(&stream.items);
-            for (item, used) in wrong.items.iter_mut().zip(used) {
-                if let (Item::Record(record), Some(Item::Define(definition))) =
-                    (item, used.map(|at| &stream.items[at]))
-                    && let [_, Op::ExtArray(1), Op::Vbr(2..), Op::Vbr(2..), ..] = definition.0[..]
-                    && record.operands[0] > 0
-                {
-                    record.operands.swap(1, 2);
-                }
+    let writer = miswriting(|stream, bytes| {
+        // Right definitions, but each record of a two-field tuple has its fields swapped.
+        let mut wrong = stream.clone();
+        let used = bitparity_cases::stream::definitions_used(&stream.items);
+        for (item, used) in wrong.items.iter_mut().zip(used) {
+            if let (Item::Record(record), Some(Item::Define(definition))) =
+                (item, used.map(|at| &stream.items[at]))
+                && let [_, Op::ExtArray(1), Op::Vbr(2..), Op::Vbr(2..), ..] = definition.0[..]
+                && record.operands[0] > 0
+            {
+                record.operands.swap(1, 2);
             }
-            Ok(Output::Bytes(Bytes(written(&wrong))))
-        })
+        }
+        *bytes = write_stream(&wrong, Dialect::ExtArray).unwrap();
     });
+    let (finding, case) = first_finding(&roundtrip::TARGET, writer);
     assert_eq!(finding.signature, "bytes differ: operand (VBR)");
     let [.., record, _] = list(&case["items"]) else { panic!("{case}") };
     assert_eq!(record["record"]["operands"][0], 1, "{case}");
@@ -136,7 +144,7 @@ fn a_panic_of_the_reference_is_a_finding() {
     let (finding, case) = first_finding(&roundtrip::TARGET, |service| {
         service.on(roundtrip::WRITE, |stream| {
             assert!(stream.items.len() < 4, "{} items", stream.items.len());
-            Ok(Output::Bytes(Bytes(written(stream))))
+            Ok(Output::Bytes(Bytes(write_stream(stream, Dialect::ExtArray).unwrap())))
         })
     });
     assert_eq!(

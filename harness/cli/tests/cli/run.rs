@@ -2,6 +2,14 @@ use serde_json::Value;
 
 use crate::sandbox::{Sandbox, count, list, misreader, text};
 
+/// Every case was compared, but for the few invalid streams that a writer must refuse.
+fn assert_all_compared(row: &Value, cases: u64) {
+    let reasons = row["skip_reasons"].as_object().unwrap();
+    assert!(reasons.keys().all(|reason| reason.starts_with("not a valid stream: ")), "{row}");
+    assert!(count(row, "skipped") < cases / 50, "{row}");
+    assert_eq!(count(row, "agreed") + count(row, "known") + count(row, "skipped"), cases, "{row}");
+}
+
 #[test]
 fn the_reference_agrees_with_llvm_on_every_feature_of_the_stream_targets() {
     let sandbox = Sandbox::new();
@@ -9,7 +17,7 @@ fn the_reference_agrees_with_llvm_on_every_feature_of_the_stream_targets() {
         sandbox.run("run roundtrip decode --seed 1 --cases 30000 --json").expect(0).json();
     assert_eq!(list(&summary["targets"]).len(), 2);
     for row in list(&summary["targets"]) {
-        assert_eq!(count(row, "agreed") + count(row, "known"), 30000, "{row}");
+        assert_all_compared(row, 30000);
         assert!(count(row, "known") < 30, "{row}");
         for (feature, agreed) in row["features"].as_object().unwrap() {
             assert!(agreed.as_u64().unwrap() >= 10, "{feature}: {agreed}");
@@ -30,7 +38,7 @@ fn streams_agree_with_llvm_19_too() {
         assert_eq!(list(&summary["targets"]).len(), 2);
         for row in list(&summary["targets"]) {
             assert!(text(&row["oracle"]).starts_with("llvm 19."), "{row}");
-            assert_eq!(count(row, "agreed") + count(row, "known"), 10000, "{row}");
+            assert_all_compared(row, 10000);
         }
     }
 }
