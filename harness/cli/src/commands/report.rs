@@ -59,7 +59,10 @@ impl Report {
             (merged, _) => merged.unwrap_or_else(|| Summary::new("nothing".into())),
         };
         for why in self.incomplete.iter().cloned().chain(errors.into_iter().map(|Error(why)| why)) {
-            summary.complain(ProblemKind::Incomplete, why);
+            // An earlier report may be among the inputs.
+            if summary.problems.iter().all(|problem| problem.message != why) {
+                summary.complain(ProblemKind::Incomplete, why);
+            }
         }
         Ok(summary)
     }

@@ -43,6 +43,15 @@ fn a_job_that_left_no_summary_fails_the_report() {
 }
 
 #[test]
+fn a_problem_that_is_told_again_is_listed_once() {
+    let sandbox = Sandbox::new();
+    sandbox.run("run decode --cases 20 --out good").expect(0);
+    sandbox.run("report good -o first.json --incomplete 'it goes on'").expect(2);
+    sandbox.run("report first.json good -o second.md --incomplete 'it goes on'").expect(2);
+    assert_eq!(sandbox.read("second.md").matches("it goes on").count(), 1);
+}
+
+#[test]
 fn a_mistyped_input_costs_no_earlier_report() {
     let sandbox = Sandbox::new();
     sandbox.run("run decode --cases 20 --out good").expect(0);
