@@ -16,7 +16,7 @@ const GRAMMAR: &[(&str, &[&str])] = &[
         "@g = global ~float", "@g = global ~integer", "@g = global ~typed", "~typedef \n @g = global %s ~value",
         "@g = global %s ~value \n ~typedef", "@g = global [ 1 x %s ] [ %s ~value ] \n ~typedef",
          "~entity \n ~header", "~numbered \n ~numbered \n ?numbered",
-        "declare ~type @f ( ~parameter , ~parameter , ~parameter )",
+        "declare ~type @f ( ~parameter , ~parameter , ~parameter )", "declare void @f ( ) ~trailer",
     ]),
     ("header", &[
         "target triple = \"x86_64-pc-windows-msvc\"", "source_filename = ~string",
@@ -59,7 +59,7 @@ const GRAMMAR: &[(&str, &[&str])] = &[
     ]),
     ("trailer", &[
         "align ~alignment", "section ~string", "align 2 section \"s\" align ~alignment", "nounwind",
-        "\"key\"", "gc \"g\"", "partition \"p\"",
+        "align ( ~alignment )", "align 8 ~trailer", "~trailer align 2", "\"key\"", "gc \"g\"", "partition \"p\"",
     ]),
     ("alignment", &["3", "4", "0", "1", "4294967296", "8589934592", "-1"]),
     ("convention", &[

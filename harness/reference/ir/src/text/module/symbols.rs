@@ -158,12 +158,19 @@ impl ModuleParser<'_> {
         symbol.unnamed_addr = self.unnamed_addr()?;
         let program = self.parser.layout.address_space("P").unwrap_or(0);
         symbol.address_space = self.parser.address_space()?.unwrap_or(program);
-        // The alignment may come before the section too, as an attribute.
-        for word in ["align", "section", "align"] {
-            match word {
-                _ if !self.parser.lexer.eat(word)? => {}
-                "align" => symbol.alignment = self.alignment()?,
-                _ => symbol.section = self.string()?,
+        // Before the section, `align` is an attribute. The last of those counts, even over the
+        // alignment after the section.
+        while self.parser.lexer.eat("align")? {
+            let is_enclosed = self.parser.lexer.eat("(")?;
+            symbol.alignment = self.alignment()?;
+            if is_enclosed {
+                self.parser.expect("`)`")?;
+            }
+        }
+        if self.parser.lexer.eat("section")? {
+            symbol.section = self.string()?;
+            if self.parser.lexer.eat("align")? {
+                symbol.alignment = symbol.alignment.or(self.alignment()?);
             }
         }
         self.refuse_properties()?;
