@@ -9,6 +9,7 @@ use crate::features::features;
 features! {
     SameBytes = "bytes.from-api", SameBytesFromText = "bytes.from-text",
     Read = "read.declarations", ReadWithBodies = "read.bodies", ReadTable = "read.type-table",
+    InnerBlock = "read.inner-block",
     OldVariable = "read.old-variable", StringTable = "read.string-table", ValueSymtab = "read.value-symtab",
     Wrapped = "file.wrapped", NoLayout = "file.no-data-layout", NoTriple = "file.no-triple",
     Unnamed = "symbol.unnamed", NotAscii = "symbol.not-ascii", Section = "symbol.section",

@@ -21,6 +21,9 @@ const NUMENTRY: u32 = 1;
 pub(crate) struct TypeTable {
     /// Each record's code, and its operands.
     pub(super) records: Vec<(u32, Vec<u64>)>,
+    /// Before which of them lies a block that a reader must pass over, with its records.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) inner_block: Option<usize>,
     pub(super) symbols: Vec<Probe>,
     /// The module's version, if it is not 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -51,7 +54,12 @@ impl TypeTable {
         let version = record(1, vec![self.version.unwrap_or(1)]);
         let mut items = vec![Item::Enter { block: 8, width: 3 }, version];
         items.push(Item::Enter { block: 17, width: 4 });
-        items.extend(self.records.iter().map(|(code, operands)| record(*code, operands.clone())));
+        for (index, (code, operands)) in self.records.iter().enumerate() {
+            if self.inner_block == Some(index) {
+                items.extend([Item::Enter { block: 17, width: 4 }, record(7, vec![5]), Item::End]);
+            }
+            items.push(record(*code, operands.clone()));
+        }
         items.push(Item::End);
         items.extend(self.symbols.iter().map(|probe| match *probe {
             Probe::Variable(id) => record(7, vec![id, 2, 0, 0, 0, 0]),
@@ -129,6 +137,8 @@ impl TypeTable {
                     reached.hit_named(FEATURES, "record", &code.to_string());
                 }
                 let is_old = |probe: &Probe| matches!(probe, Probe::OldVariable(_));
+                let has_inner_block = self.inner_block.is_some_and(|at| at < self.records.len());
+                reached.hit_if(Feature::InnerBlock, has_inner_block);
                 reached.hit_if(Feature::StringTable, self.strings.is_some());
                 reached.hit_if(Feature::ValueSymtab, !self.names.is_empty());
                 reached.hit_if(Feature::OldVariable, self.symbols.iter().any(is_old));
@@ -168,7 +178,13 @@ impl TypeTable {
             };
             plainer.into_iter().map(move |new| edited(self, |table| table.symbols[index] = new))
         });
-        fewer_symbols.chain(fewer_names).chain(fewer_records).chain(simpler).chain(plainer_symbols)
+        let flat = self.inner_block.map(|_| Self { inner_block: None, ..self.clone() });
+        flat.into_iter()
+            .chain(fewer_symbols)
+            .chain(fewer_names)
+            .chain(fewer_records)
+            .chain(simpler)
+            .chain(plainer_symbols)
     }
 }
 

@@ -11,7 +11,7 @@ use super::{CONSUME, Consumed, Feature, PRODUCE, ToConsume, ToProduce, same_bits
 use crate::layout::Outcome;
 use crate::roundtrip::READ;
 use crate::shrink::{cuts, edited, shorter, smaller};
-use crate::stream::{Reading, ToRead};
+use crate::stream::{CHECKED_WRITES, Reading, ToRead};
 use crate::{Features, Role, Sides, Stop};
 
 /// The file that [`Data`] is written to: a block with the abbreviation, if any, and the records,
@@ -46,6 +46,13 @@ pub struct Data {
     pub earlier_strings: Vec<String>,
 }
 
+/// Whether it is an integer whose words do not spell a number of its width.
+fn overflows(value: &Value) -> bool {
+    let Value::Integer { bits, words } = value else { return false };
+    words.len() != bits.div_ceil(64) as usize
+        || (bits % 64 != 0 && words.last().is_some_and(|top| top >> (bits % 64) != 0))
+}
+
 impl Data {
     /// The fields of each record.
     pub fn records(&self) -> impl Iterator<Item = Vec<Field>> {
@@ -59,10 +66,7 @@ impl Data {
     fn follows_schema(&self) -> bool {
         let fits = |value: &Value| match value {
             Value::Type(id) => u64::from(id.0) >> self.type_bits == 0,
-            Value::Integer { bits, words } => {
-                words.len() == bits.div_ceil(64) as usize
-                    && (bits % 64 == 0 || words.last().is_some_and(|top| top >> (bits % 64) == 0))
-            }
+            Value::Integer { .. } => !overflows(value),
         };
         let kinds = || self.schema.iter().map(|field| field.kind);
         (1..=32).contains(&self.type_bits)
@@ -130,6 +134,7 @@ impl Data {
 
     pub(super) fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<(), Stop> {
         if !self.follows_schema() {
+            self.check_refusal(sides)?;
             return Err(Stop::Skipped("the records do not follow their schema".into()));
         }
         let bytes =
@@ -156,6 +161,20 @@ impl Data {
             other => return Err(wrong("the fields are not read back", format_args!("{other:?}"))),
         }
         self.count(reached);
+        Ok(())
+    }
+
+    /// A writer that checks its input must refuse an integer that overflows.
+    fn check_refusal(&self, sides: &mut Sides<'_>) -> Result<(), Stop> {
+        let Some(field) = self.records().flatten().find(|field| overflows(&field.value)) else {
+            return Ok(());
+        };
+        if sides.implementation.description().has(CHECKED_WRITES)
+            && let Outcome::Accepted(_) =
+                sides.ask(Role::Implementation, PRODUCE, &ToProduce::Data(self.clone()))?
+        {
+            return Err(wrong("an integer that overflows is written", format_args!("{field:?}")));
+        }
         Ok(())
     }
 

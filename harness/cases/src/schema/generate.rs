@@ -89,6 +89,16 @@ fn data(u: &mut Unstructured<'_>) -> Data {
         }
     };
 
-    let rows = (0..count).map(|_| schema.iter().map(|field| value(field.kind)).collect()).collect();
+    let mut rows: Vec<Vec<_>> =
+        (0..count).map(|_| schema.iter().map(|field| value(field.kind)).collect()).collect();
+    if let Some(Value::Integer { bits, words }) = rows.iter_mut().flatten().next_back()
+        && u.one_in(48)
+    {
+        // A word too many, or the first bit past the width.
+        match words.last_mut() {
+            Some(top) if *bits % 64 != 0 && !u.one_in(4) => *top |= 1 << (*bits % 64),
+            _ => words.push(0),
+        }
+    }
     Data { schema, rows, abbreviated, type_bits, earlier_strings }
 }

@@ -73,3 +73,15 @@ fn a_checking_writer_must_refuse_what_llvm_would_not_read_back() {
     let careful = writer(r#"{"ok":{"rejected":{"message":"no"}}}"#);
     assert_eq!(careful.verdict("checked-writes").0, "skipped");
 }
+
+#[test]
+fn a_checking_writer_must_refuse_an_integer_that_overflows_its_field() {
+    let case = r#"{"data":{"schema":[{"key":"a","kind":{"integer":2}}],"abbreviated":false,
+        "rows":[[{"integer":{"bits":2,"words":[4]}}]],"type_bits":1}}"#;
+    let writer = |reply| Trial { target: "schema", verb: "produce", case: case.into(), reply };
+    let careless =
+        writer(r#"{"ok":{"accepted":{"bytes":"","stream":{"magic":[1,2,3,4],"items":[]}}}}"#);
+    careless.is_new_only_with("checked-writes", "skipped", "an integer that overflows is written");
+    let careful = writer(r#"{"ok":{"rejected":{"message":"no"}}}"#);
+    assert_eq!(careful.verdict("checked-writes").0, "skipped");
+}

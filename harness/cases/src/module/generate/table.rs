@@ -69,7 +69,8 @@ pub(super) fn table(u: &mut Unstructured<'_>) -> TypeTable {
     for _ in 0..u.pick(&[0, 1, 1, 1, 2]) {
         damage(u, &mut records, count);
     }
-    TypeTable { records, symbols, ..TypeTable::default() }
+    let inner_block = u.one_in(16).then(|| u.index(records.len()));
+    TypeTable { records, inner_block, symbols, ..TypeTable::default() }
 }
 
 fn record(u: &mut Unstructured<'_>, ty: &Type) -> Record {
