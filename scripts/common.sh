@@ -76,6 +76,13 @@ number_or_zero() {
   echo "$1"
 }
 
+# hold_folder DIR makes the folder, and keeps any other job out of it until this script ends or closes $lock.
+hold_folder() {
+  mkdir -p "$1" || die "$1 cannot be made a folder"
+  exec {lock}<"$1"
+  flock --nonblock "$lock" || die "another job is working in $1"
+}
+
 has_mlir() {
   local prefix
   for prefix in /usr/lib/llvm-22 "$tools/llvm-22"; do

@@ -1,10 +1,13 @@
 //! The table of LLVM's functions.
 //!
 //! What the C API lacks is taken from the C++ one, by mangled name. Only functions whose
-//! arguments and results are words, or pairs of words, are used so; a mangled name does not hold
+//! arguments and results have a layout that stays the same are used so; a mangled name does not hold
 //! the result's type, so each must be checked by a run against a new release.
 
 use std::ffi::{c_char, c_int, c_uint, c_void};
+
+use crate::fallible::{Error, Expected};
+use crate::file::bitcode::{Buffer, LtoInfo, RawContents, RawModule, RawTable};
 
 /// Any of LLVM's objects.
 pub(crate) type Ref = *mut c_void;
@@ -36,17 +39,6 @@ impl<T> From<&[T]> for Span<T> {
 pub(crate) struct TypeSize {
     pub(crate) least: u64,
     scalable: bool,
-}
-
-/// `Expected<T *>`. C++ returns it through memory because it has a destructor; the padding makes
-/// Rust expect the same.
-#[repr(C)]
-pub(crate) struct Expected {
-    /// The value, or an `LLVMErrorRef`.
-    pub(crate) pointer: Ref,
-    /// Bit 0 says that it is an error. The other bits are not initialized.
-    pub(crate) flags: std::mem::MaybeUninit<u8>,
-    padding: std::mem::MaybeUninit<[usize; 2]>,
 }
 
 /// `bp_sizes` of the linked oracle's shim.
@@ -182,6 +174,7 @@ table! {
 
         create_module = "LLVMModuleCreateWithNameInContext"(Text, Ref) -> Ref;
         set_source_filename = "LLVMSetSourceFileName"(Ref, Text, usize);
+        set_assembly = "LLVMSetModuleInlineAsm2"(Ref, Text, usize);
         set_triple = "LLVMSetTarget"(Ref, Text);
         set_data_layout = "LLVMSetDataLayout"(Ref, Text);
         add_variable = "LLVMAddGlobalInAddressSpace"(Ref, Ref, Text, c_uint) -> Ref;
@@ -224,6 +217,21 @@ table! {
         buffer_start = "LLVMGetBufferStart"(Ref) -> Text;
         buffer_size = "LLVMGetBufferSize"(Ref) -> usize;
         dispose_buffer = "LLVMDisposeMemoryBuffer"(Ref);
+
+        file_contents = "_ZN4llvm22getBitcodeFileContentsENS_15MemoryBufferRefE"
+            (Buffer) -> Expected<RawContents>;
+        lazy_module = "_ZN4llvm13BitcodeModule13getLazyModuleERNS_11LLVMContextEbbNS_15ParserCallbacksE"
+            (*mut RawModule, Ref, bool, bool, Ref) -> Expected<Ref>;
+        materialize_all = "_ZN4llvm6Module14materializeAllEv"(Ref) -> Error;
+        module_text = "LLVMPrintModuleToString"(Ref) -> Message;
+        print_module = "_ZNK4llvm6Module5printERNS_11raw_ostreamEPNS_24AssemblyAnnotationWriterEbb"
+            (Ref, Ref, Ref, bool, bool);
+        lto_info = "_ZN4llvm13BitcodeModule10getLTOInfoEv"(*mut RawModule) -> Expected<LtoInfo>;
+        summary = "_ZN4llvm13BitcodeModule10getSummaryEv"(*mut RawModule) -> Expected<Ref>;
+        print_summary = "_ZNK4llvm18ModuleSummaryIndex5printERNS_11raw_ostreamEb"(Ref, Ref, bool);
+        read_symbol_table = "_ZN4llvm8irsymtab11readBitcodeERKNS_19BitcodeFileContentsE"
+            (*const RawContents) -> Expected<RawTable>;
+        null_stream = "_ZN4llvm5nullsEv"() -> Ref;
 
         source_filename = "LLVMGetSourceFileName"(Ref, *mut usize) -> Text;
         triple = "LLVMGetTarget"(Ref) -> Text;
@@ -278,7 +286,7 @@ table! {
         // Where LLVM checks the parameters, the C API aborts on an error.
         checked_target_type =
             "_ZN4llvm13TargetExtType10getOrErrorERNS_11LLVMContextENS_9StringRefENS_8ArrayRefIPNS_4TypeEEENS4_IjEE"
-            (Ref, Span<u8>, Span<Ref>, Span<c_uint>) -> Expected;
+            (Ref, Span<u8>, Span<Ref>, Span<c_uint>) -> Expected<Ref>;
         is_scalable = "_ZNK4llvm4Type12isScalableTyEv"(Ref) -> bool;
         any_alloc_size = "_ZNK4llvm10DataLayout16getTypeAllocSizeEPNS_4TypeE"(Ref, Ref) -> TypeSize;
         intrinsic_signature =
@@ -287,7 +295,6 @@ table! {
         is_signature_valid =
             "_ZN4llvm9Intrinsic16isSignatureValidEPNS_8FunctionERNS_15SmallVectorImplIPNS_4TypeEEERNS_11raw_ostreamE"
             (Ref, Ref, Ref) -> bool;
-        null_stream = "_ZN4llvm5nullsEv"() -> Ref;
 
         // Inline in LLVM's headers, so only a shim has them.
         shim_sizes = "bp_type_sizes"(Ref, Ref, *mut ShimSizes, *mut u64);

@@ -38,6 +38,13 @@ impl Context {
         TypeRef(raw, PhantomData)
     }
 
+    /// # Safety
+    ///
+    /// `raw` is a module of this context.
+    pub(crate) unsafe fn own_module(&self, raw: Ref) -> ModuleRef<'_> {
+        ModuleRef(raw, PhantomData)
+    }
+
     /// Runs LLVM's parser. The error is its message, without the place and the quoted line.
     pub(crate) fn parse(&self, text: &str) -> Result<ModuleRef<'_>, String> {
         let (mut module, mut message) = (ptr::null_mut(), ptr::null_mut());

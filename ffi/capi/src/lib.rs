@@ -8,6 +8,8 @@
 
 mod api;
 mod context;
+mod fallible;
+mod file;
 mod intrinsic;
 mod layout;
 mod module;
@@ -21,8 +23,8 @@ use std::path::Path;
 use api::Api;
 pub use api::Symbol;
 use bitparity_cases::layout::{Answer, DEFAULT_LAYOUT, Layout, MEASURE, MLIR};
+use bitparity_cases::module as modules;
 use bitparity_cases::protocol::Service;
-use bitparity_cases::{file, module as modules};
 pub use layout::Built;
 
 /// One LLVM, which stays loaded until the process ends.
@@ -82,12 +84,8 @@ impl Llvm {
         service.description.facts.revision = module::revision(self.api, &self.version());
         let service = service
             .on(modules::WRITE, move |input| module::write(self.api, &input.source))
-            .on(modules::READ, move |file| {
-                Ok(module::read(self.api, file).map(|(module, _)| module).into())
-            })
-            .on(file::DESCRIBE, move |file| Ok(module::read(self.api, file).into()))
-            .on(file::LOAD, move |file| Ok(module::load(self.api, file)));
-        intrinsic::serve(service, self.api)
+            .on(modules::READ, move |file| Ok(module::read(self.api, file).into()));
+        intrinsic::serve(file::serve(service, self.api), self.api)
     }
 
     /// Answers a `layout` case. If its data layout is valid, `more` may add to the answer while

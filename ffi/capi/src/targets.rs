@@ -36,7 +36,8 @@ pub(crate) unsafe fn register(api: &Api, find: &dyn Fn(Symbol<'_>) -> Option<*co
         return unsafe { register_all() };
     }
     for back_end in BACK_ENDS.split(' ') {
-        for part in ["TargetInfo", "Target", "TargetMC"] {
+        // A symbol table has the symbols of a module's inline assembly too.
+        for part in ["TargetInfo", "Target", "TargetMC", "AsmParser"] {
             let name = format!("LLVMInitialize{back_end}{part}");
             if let Some(address) = find(Symbol { name: &name, role: "register" }) {
                 // SAFETY: each of these is a `void (void)`.

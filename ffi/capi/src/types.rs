@@ -6,7 +6,7 @@ use std::ffi::{CString, c_int, c_uint};
 use bitparity_cases::protocol::Rejection;
 use bitparity_model::types::{Name, Type};
 
-use crate::api::{self, Ref};
+use crate::api::Ref;
 use crate::context::{Context, TypeRef};
 
 type Predicate = unsafe extern "C" fn(Ref) -> bool;
@@ -116,13 +116,7 @@ impl Context {
                 ));
             };
             let result = checked(self.raw, name.as_bytes().into(), types.into(), ints.into());
-            if result.flags.assume_init() & 1 == 0 {
-                return Ok(result.pointer);
-            }
-            let message = (api.error_message)(result.pointer);
-            let words = api::copy(message);
-            (api.dispose_error_message)(message);
-            Err(Rejection::new(Some("target-parameters"), words))
+            result.take(api).map_err(|words| Rejection::new(Some("target-parameters"), words))
         }
     }
 }

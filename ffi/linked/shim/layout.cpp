@@ -1,8 +1,9 @@
 // What the table of `bitparity-capi` needs beyond LLVM's C API. An opened library gives most of
 // these by mangled name; here the compiler checks them against the headers.
 
+#include "roles.h"
+
 #include <cstdint>
-#include <cstring>
 
 #include "llvm-c/Core.h"
 #include "llvm-c/Target.h"
@@ -82,15 +83,13 @@ void shim_register_targets() {
   LLVMInitializeAllTargetInfos();
   LLVMInitializeAllTargets();
   LLVMInitializeAllTargetMCs();
+  LLVMInitializeAllAsmParsers();
 }
 
 } // namespace
 
 // The function with this role in the table, or null if this LLVM has none.
 extern "C" const void *bp_function(const char *role) {
-#define ROLE(name, ...)                                                                            \
-  if (!std::strcmp(role, #name))                                                                   \
-  return reinterpret_cast<const void *>(+__VA_ARGS__)
   using Layout = const DataLayout *;
   ROLE(shim_sizes, shim_sizes);
   ROLE(shim_traits, shim_traits);
@@ -109,7 +108,7 @@ extern "C" const void *bp_function(const char *role) {
   ROLE(preferred_align, [](Layout layout, Type *type) { return layout->getPrefTypeAlign(type); });
   ROLE(index_bits, [](Layout layout, Type *type) { return layout->getIndexTypeSizeInBits(type); });
   ROLE(widest_native, [](Layout layout) { return layout->getLargestLegalIntTypeSizeInBits(); });
-ROLE(set_alignment, [](Value *global, MaybeAlign align) {
+  ROLE(set_alignment, [](Value *global, MaybeAlign align) {
     if (auto *function = dyn_cast<Function>(global))
       function->setAlignment(align);
     else
@@ -131,5 +130,5 @@ ROLE(set_alignment, [](Value *global, MaybeAlign align) {
 #if LLVM_VERSION_MAJOR >= 23
   ROLE(byte_type, LLVMByteTypeInContext);
 #endif
-  return nullptr;
+  return file_function(role);
 }

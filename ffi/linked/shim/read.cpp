@@ -4,12 +4,9 @@
 #include "hazards.h"
 #include "shim.h"
 
-#include <llvm-c/Core.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitstream/BitstreamReader.h>
-#include <llvm/IR/LLVMContext.h>
-#include <llvm/IR/Module.h>
 
 using namespace llvm;
 
@@ -178,22 +175,4 @@ void bp_read(const uint8_t *file, size_t size, const uint32_t *skip, size_t skip
     return;
   }
   Walk({start, end}, uint64_t(start - file) * 8, {skip, skips}, *visitor).run();
-}
-
-size_t bp_read_module(void *context, const uint8_t *file, size_t size, size_t index, void **module,
-                      char **error) noexcept {
-  auto fail = [&](Error cause) {
-    *error = LLVMCreateMessage(toString(std::move(cause)).c_str());
-    return 0;
-  };
-  auto modules = getBitcodeModuleList({toStringRef(ArrayRef<uint8_t>(file, size)), "file"});
-  if (!modules)
-    return fail(modules.takeError());
-  if (index >= modules->size())
-    return fail(silent("the file holds no module"));
-  auto parsed = (*modules)[index].parseModule(*unwrap(static_cast<LLVMContextRef>(context)));
-  if (!parsed)
-    return fail(parsed.takeError());
-  *module = wrap(parsed->release());
-  return modules->size();
 }

@@ -35,11 +35,6 @@ struct bp_visitor {
 void bp_read(const uint8_t *file, size_t size, const uint32_t *skip, size_t skips,
              const bp_visitor *visitor) noexcept;
 
-// Parses one module of a file that may hold several, which the C API cannot. Returns how many
-// there are; or 0, with a message for LLVMDisposeMessage.
-size_t bp_read_module(void *context, const uint8_t *file, size_t size, size_t index, void **module,
-                      char **error) noexcept;
-
 struct bp_writer;
 
 bp_writer *bp_writer_new(const uint8_t *magic);

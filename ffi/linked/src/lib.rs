@@ -36,8 +36,7 @@ pub fn oracle(host: Host) -> Service {
         .on(roundtrip::WRITE, |stream| Ok(Output::Bytes(Bytes(write::stream(stream)))))
         .on(roundtrip::READ, move |file| read::reading(file, host))
         .on(decode::READ, move |file| read::reading(file, host))
-        .on(file::DIGEST, move |file| read::digest(file, host))
-        .on(file::LOAD, |file| Ok(module::load(file)));
+        .on(file::DIGEST, move |file| read::digest(file, host));
     // It judges this target through the questions of others, and answers none of its own.
     service.description.targets.insert(schema::TARGET.name.into(), Vec::new());
     service.description.extensions.push(SKIP_BLOCKS.into());

@@ -1,63 +1,11 @@
-//! Whole modules, through inkwell.
+//! Sample modules, built through inkwell.
 
-use std::ffi::CStr;
-use std::ptr::null_mut;
-
-use bitparity_cases::file::Loaded;
 use bitparity_model::Bytes;
 use inkwell::builder::BuilderError;
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::TargetTriple;
 use inkwell::{AddressSpace, IntPredicate};
-use llvm_sys::core::LLVMDisposeMessage;
-
-use crate::shim::bp_read_module;
-
-/// Runs the IR reader, then the verifier, on each module of a file.
-pub(crate) fn load(file: &[u8]) -> Loaded {
-    let (mut loaded, mut index, mut count) = (Loaded::Verified, 0, 1);
-    while index < count {
-        let context = Context::create();
-        let module;
-        (module, count) = match parse(&context, file, index) {
-            Ok(parsed) => parsed,
-            Err(words) => return Loaded::Unreadable(words),
-        };
-        if let (Loaded::Verified, Err(words)) = (&loaded, module.verify()) {
-            loaded = Loaded::Unverified(words.to_string_lossy().trim().into());
-        }
-        index += 1;
-    }
-    loaded
-}
-
-/// Module `index` of a file, and how many it holds.
-fn parse<'c>(
-    context: &'c Context,
-    file: &[u8],
-    index: usize,
-) -> Result<(Module<'c>, usize), String> {
-    let (mut module, mut error) = (null_mut(), null_mut());
-    // SAFETY: the shim sets the module, which is fully read and belongs to `context`, or the error,
-    // and hands over whichever it set.
-    unsafe {
-        let count = bp_read_module(
-            context.raw(),
-            file.as_ptr(),
-            file.len(),
-            index,
-            &mut module,
-            &mut error,
-        );
-        if count > 0 {
-            return Ok((Module::new(module), count));
-        }
-        let words = CStr::from_ptr(error).to_string_lossy().trim().into();
-        LLVMDisposeMessage(error);
-        Err(words)
-    }
-}
 
 /// A small module with a function body, raw and in Apple's wrapper, for generators to damage.
 pub(crate) fn samples() -> Vec<Bytes> {
@@ -105,10 +53,14 @@ fn summing_loop(context: &Context) -> Result<Module<'_>, BuilderError> {
 
 #[cfg(test)]
 mod tests {
+    use bitparity_cases::file::{LOAD, Loaded};
+
     use super::*;
 
     #[test]
     fn the_samples_verify_and_a_cut_one_does_not_read() {
+        let mut oracle = crate::table::llvm().oracle("llvm");
+        let mut load = |file: &[u8]| LOAD.ask(&mut oracle, &file.into()).unwrap();
         for sample in samples() {
             assert_eq!(load(&sample), Loaded::Verified);
             assert!(matches!(load(&sample[..200]), Loaded::Unreadable(_)));

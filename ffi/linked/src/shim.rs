@@ -1,9 +1,8 @@
 //! The declarations of `shim/shim.h`.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::c_void;
 
 use bitparity_model::stream::Op;
-use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -83,14 +82,6 @@ unsafe extern "C" {
         skips: usize,
         visitor: *mut c_void,
     );
-    pub(crate) fn bp_read_module(
-        context: LLVMContextRef,
-        file: *const u8,
-        size: usize,
-        index: usize,
-        module: &mut LLVMModuleRef,
-        error: &mut *mut c_char,
-    ) -> usize;
     pub(crate) fn bp_writer_new(magic: *const u8) -> *mut Writer;
     pub(crate) fn bp_writer_enter(writer: *mut Writer, block: u32, width: u32);
     pub(crate) fn bp_writer_end(writer: *mut Writer);

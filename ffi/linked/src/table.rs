@@ -63,7 +63,8 @@ fn from_llvm_sys(name: &str) -> Option<*const c_void> {
         LLVMGetFunctionCallConv LLVMIsDeclaration LLVMGetTypeKind LLVMGetNumContainedTypes
         LLVMGetSubtypes LLVMGetVectorSize LLVMGetStructName LLVMIsLiteralStruct LLVMIsOpaqueStruct
         LLVMIsPackedStruct LLVMIsFunctionVarArg
-        LLVMContextSetDiagnosticHandler LLVMGetDiagInfoDescription
+        LLVMContextSetDiagnosticHandler LLVMGetDiagInfoDescription LLVMPrintModuleToString
+        LLVMSetModuleInlineAsm2
 
         LLVMSetValueName2 LLVMGetIntrinsicID LLVMLookupIntrinsicID LLVMIntrinsicGetType
         LLVMIntrinsicCopyOverloadedName2 LLVMGetFirstUse

@@ -2,26 +2,26 @@
 //! `MANIFEST.tsv` gives each `file`, the `records` and `checksum` that LLVM reads in it, and the exit
 //! code of `llvm-dis` 22. A `NAME.carved.bc` is a stream of the container `NAME`.
 //!
-//! usage: public_files DIR MODULE WORKER
+//! usage: public_files DIR MODULE WORKER LLVM_BIN
 
 #[path = "../tests/common/mod.rs"]
 mod common;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::{env, fs};
 
 use bitparity_bitstream::{Dialect, Reader};
 use bitparity_cases::file::Digest;
 use bitparity_engine::worker::{Limits, Program, Worker};
-use bitparity_inspect::check::check;
 use bitparity_model::Bytes;
 use common::flips::flip_bits;
 use common::upgrades::{Tally, compare_globals};
 
 fn main() {
     let arguments: Vec<PathBuf> = env::args_os().skip(1).map(Into::into).collect();
-    let [folder, module, worker] = &arguments[..] else {
-        panic!("usage: public_files DIR MODULE WORKER")
+    let [folder, module, worker, tools] = &arguments[..] else {
+        panic!("usage: public_files DIR MODULE WORKER LLVM_BIN")
     };
     let manifest = fs::read_to_string(folder.join("MANIFEST.tsv")).unwrap();
     let mut rows = manifest.lines().map(|row| row.split('\t').collect::<Vec<_>>());
@@ -50,15 +50,32 @@ fn main() {
 
     let program = Program { path: worker.into(), arguments: Vec::new() };
     let mut llvm = Worker::start(&program, Limits::default()).unwrap();
+    let taken = streams.iter().filter(|row| stays_valid(&folder.join(row[file]), tools, &mut llvm));
+    let taken = taken.count();
+    assert!(taken > 0);
+    println!("{taken:>6} files that LLVM's tools read without a word are valid");
     println!("{:?}", flip_bits(&fs::read(folder.join(module)).unwrap(), 500, &mut llvm));
     println!("bitstreams and containers: {} passed, 0 failed", streams.len() + containers.len());
 }
 
+/// Whether LLVM's tools read and verify the file without a word. It must then be valid.
+fn stays_valid(path: &Path, tools: &Path, llvm: &mut Worker) -> bool {
+    let commands = ["llvm-dis -o -", "llvm-lto2 dump-symtab", "opt -disable-output"];
+    let is_taken = commands.iter().all(|command| {
+        let mut words = command.split(' ');
+        let mut tool = Command::new(tools.join(words.next().unwrap()));
+        let output = tool.args(words).arg(path).output().unwrap();
+        output.status.success() && output.stderr.is_empty()
+    });
+    let report = common::checked(&fs::read(path).unwrap(), Some(llvm));
+    assert!(report.valid || !is_taken, "{}: {report:?}", path.display());
+    assert!(report.problems.iter().all(|one| one.rule != "readers-disagree"), "{report:?}");
+    is_taken
+}
+
 /// One of the container's parts must hold what the stream that was carved from it does.
 fn opens(path: &Path) {
-    let report =
-        check(path.display().to_string(), &fs::read(path).unwrap(), &mut [], Default::default())
-            .unwrap();
+    let report = common::checked(&fs::read(path).unwrap(), None);
     let carved = common::read_and_rewrite(Path::new(&format!("{}.carved.bc", path.display())));
     assert!(report.valid && report.parts.iter().any(|part| part.digest == carved), "{report:?}");
 }

@@ -29,6 +29,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
+    bitparity_engine::child::keeper::install();
     ExitCode::from(Arguments::parse().command.run().unwrap_or_else(|error| {
         output::error(&error);
         2

@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use bitparity_cases::{TARGETS, Target};
 use bitparity_engine::oracles::{Installed, Oracle};
-use bitparity_engine::summary::{ProblemKind, Summary};
 use bitparity_engine::worker::{Limits, Program};
-use bitparity_engine::{Result, Setup, Subject, corpus};
+use bitparity_engine::{Out, Result, Setup, Subject, corpus};
 use bitparity_ir::{Release, module};
 use clap::Args;
 
@@ -84,26 +83,19 @@ pub(crate) struct ResultOptions {
     /// The folder for summary.json and for each new finding [default: findings, and only if there
     /// is a new finding]
     #[arg(long, value_name = "DIR")]
-    pub(crate) out: Option<PathBuf>,
+    out: Option<PathBuf>,
     /// Print the summary as one line of JSON
     #[arg(long)]
     pub(crate) json: bool,
 }
 
 impl ResultOptions {
-    /// Marks the folder that was asked for as unfinished. A long job then does not fail at its end
-    /// for want of a folder, and one that dies is not covered for by an earlier job's summary.
-    pub(crate) fn prepare(&self) -> Result<()> {
-        let mut summary = Summary::new("nothing".into());
-        self.out.iter().try_for_each(|out| {
-            let message = format!("the job in {} did not finish", out.display());
-            summary.complain(ProblemKind::Incomplete, message);
-            summary.save(out)
-        })
-    }
-
-    pub(crate) fn folder(&self) -> PathBuf {
-        self.out.clone().unwrap_or_else(|| "findings".into())
+    /// Takes the folder for a job, once it is clear that both sides can start. A job that cannot
+    /// leaves what an earlier one wrote.
+    pub(crate) fn claim(&self, setup: &Setup) -> Result<Out> {
+        let Some(folder) = &self.out else { return Ok(Out::if_needed("findings".as_ref())) };
+        setup.oracles.first().map(|oracle| setup.implementation(oracle)).transpose()?;
+        Out::claim(folder)
     }
 }
 

@@ -8,12 +8,11 @@ use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use bitparity_engine::summary::Summary;
-use bitparity_engine::text::printable;
-use bitparity_engine::{Error, Result, files, report};
+use bitparity_engine::text::one_line;
+use bitparity_engine::{Error, Out, Result, files, report};
+use bitparity_inspect::container::Opened;
 use serde::Serialize;
 use tabwriter::TabWriter;
-
-use crate::options::ResultOptions;
 
 /// A reader that has stopped reading, as `head` does, is no error.
 pub(crate) fn written<T>(result: io::Result<T>) -> Result<Option<T>> {
@@ -48,7 +47,7 @@ fn write_line(mut out: impl RawStream, pieces: &[(Tone, &dyn Display)]) -> io::R
     let has_colour = AutoStream::choice(&out) != ColorChoice::Never;
     let paint = |(tone, text): &(Tone, &dyn Display)| {
         let style = if has_colour { tone.style() } else { Style::new() };
-        format!("{style}{}{style:#}", printable(&text.to_string()))
+        format!("{style}{}{style:#}", one_line(&text.to_string()))
     };
     writeln!(out, "{}", pieces.iter().map(paint).collect::<String>())
 }
@@ -58,8 +57,9 @@ pub(crate) fn toned(pieces: &[(Tone, &dyn Display)]) -> Result<()> {
     written(write_line(io::stdout(), pieces)).map(drop)
 }
 
+/// One line, whatever the text holds.
 pub(crate) fn line(text: impl Display) -> Result<()> {
-    written(writeln!(io::stdout(), "{}", printable(&text.to_string()))).map(drop)
+    written(writeln!(io::stdout(), "{}", one_line(&text.to_string()))).map(drop)
 }
 
 pub(crate) fn json(value: &impl Serialize) -> Result<()> {
@@ -82,12 +82,20 @@ pub(crate) fn invalid(path: &Path, why: impl Display) -> u8 {
     1
 }
 
+/// Reports what in an input was not opened, and gives the exit code for that.
+pub(crate) fn unopened(path: &Path, opened: &Opened<'_>) -> u8 {
+    for what in &opened.unopened {
+        error(&Error::at(path)(format_args!("not examined: {what}")));
+    }
+    if opened.unopened.is_empty() { 0 } else { 2 }
+}
+
 /// Rows of cells, in columns.
 pub(crate) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
     let mut out = TabWriter::new(io::stdout()).padding(2).minwidth(0);
     let print = move || {
         for row in rows {
-            let cells: Vec<_> = row.iter().map(|cell| printable(cell).replace('\n', " ")).collect();
+            let cells: Vec<_> = row.iter().map(|cell| one_line(&cell.replace('\n', " "))).collect();
             writeln!(out, "{}", cells.join("\t"))?;
         }
         out.flush()
@@ -96,21 +104,26 @@ pub(crate) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> Result<()> {
 }
 
 pub(crate) fn error(error: &dyn Display) {
-    // There is nowhere left to report a failure of standard error.
-    let _ = write_line(io::stderr(), &[(Tone::Bad, &"error: "), (Tone::Plain, error)]);
+    remark(Tone::Bad, "error: ", &error.to_string());
 }
 
 pub(crate) fn note(note: &str) {
-    let _ = write_line(io::stderr(), &[(Tone::Warning, &"note: "), (Tone::Plain, &note)]);
+    remark(Tone::Warning, "note: ", note);
+}
+
+/// Further lines are indented, so that none can pass for a remark of its own.
+fn remark(tone: Tone, mut label: &str, text: &str) {
+    for line in text.split('\n') {
+        // There is nowhere left to report a failure of standard error.
+        let _ = write_line(io::stderr(), &[(tone, &label), (Tone::Plain, &line)]);
+        label = "  ";
+    }
 }
 
 /// Saves and prints a job's summary, and gives its exit code.
-pub(crate) fn finish(summary: &Summary, options: &ResultOptions) -> Result<u8> {
-    let folder = options.folder();
-    let has_folders =
-        summary.findings.iter().any(|found| folder.join(&found.id).as_os_str() == &*found.path);
-    let saved = if options.out.is_some() || has_folders { summary.save(&folder) } else { Ok(()) };
-    if options.json { json(summary) } else { show(summary) }?;
+pub(crate) fn finish(summary: &Summary, out: &Out, as_json: bool) -> Result<u8> {
+    let saved = out.save(summary);
+    if as_json { json(summary) } else { show(summary) }?;
     let code = exit_code(summary);
     saved.map(|()| code)
 }
@@ -131,7 +144,8 @@ pub(crate) fn show(summary: &Summary) -> Result<()> {
         let (tone, status) =
             if found.known { (Tone::Warning, "known") } else { (Tone::Bad, "NEW") };
         let about = format!(" {} ({} cases; {})", found.id, found.cases, found.affects.join(", "));
-        toned(&[(Tone::Plain, &"\n"), (tone, &status), (Tone::Plain, &about)])?;
+        line("")?;
+        toned(&[(tone, &status), (Tone::Plain, &about)])?;
         line(format_args!("  {}", found.summary))?;
         if !found.known {
             found
@@ -143,5 +157,6 @@ pub(crate) fn show(summary: &Summary) -> Result<()> {
         }
     }
     let tone = [Tone::Good, Tone::Bad, Tone::Warning][usize::from(summary.exit_code())];
-    toned(&[(Tone::Plain, &"\n"), (tone, &report::headline(summary))])
+    line("")?;
+    toned(&[(tone, &report::headline(summary))])
 }

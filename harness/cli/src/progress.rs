@@ -1,10 +1,10 @@
-//! The progress bar of `run`. It draws on standard error, and only on a terminal.
+//! The progress bars of `run` and `check`. They draw on standard error, and only on a terminal.
 
 use std::time::Duration;
 
 use bitparity_engine::run::{Budget, Progress};
 use bitparity_engine::summary::Pair;
-use indicatif::{ProgressBar, ProgressState, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 pub(crate) struct Bar(ProgressBar);
 
@@ -16,6 +16,13 @@ impl Bar {
         }
         Self(bar)
     }
+}
+
+/// A bar that counts files, and goes away when it is dropped.
+pub(crate) fn of_files(count: usize, is_wanted: bool) -> ProgressBar {
+    let bar = if is_wanted { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
+    bar.with_style(style("{wide_bar} {human_pos}/{human_len} files, {eta} left"))
+        .with_finish(ProgressFinish::AndClear)
 }
 
 fn style(template: &str) -> ProgressStyle {

@@ -1,6 +1,8 @@
 use std::fmt::Display;
 use std::path::Path;
 
+use crate::text::shown;
+
 /// Why a job could not run. What goes wrong with a case is a verdict, not this.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
@@ -12,6 +14,6 @@ pub type Result<T> = std::result::Result<T, Error>;
 impl Error {
     /// For `map_err`: an error about this file.
     pub fn at<E: Display>(path: &Path) -> impl FnOnce(E) -> Self {
-        move |cause| Self(format!("{}: {cause}", path.display()))
+        move |cause| Self(format!("{}: {cause}", shown(path)))
     }
 }

@@ -1,9 +1,11 @@
 //! Reading and writing files so that nothing is left half-written.
 
-use std::fs::{self, Permissions};
+use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
+
+use rustix::fs::{XattrFlags, fremovexattr, fsetxattr};
 
 use crate::{Error, Result};
 
@@ -20,25 +22,65 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Writes a file whole or not at all, and makes its folder.
+/// Writes a file whole or not at all, and makes its folder. A file that is replaced hands on its
+/// owner and permissions.
 pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
-    let attempt = || {
-        // A device or pipe, such as /dev/stdout, must not be replaced.
-        if path.metadata().is_ok_and(|found| !found.is_file()) {
-            return fs::write(path, contents);
-        }
-        // Nor must a link.
-        let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let folder = path.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new()
-            .prefix(UNFINISHED)
-            .permissions(Permissions::from_mode(0o666))
-            .tempfile_in(folder)?;
-        file.write_all(contents)?;
-        file.persist(path).map(drop).map_err(|error| error.error)
+    replace(path, contents, 0o666).map_err(Error::at(path))
+}
+
+/// The same, but a new file can be executed.
+pub(crate) fn write_program(path: &Path, contents: &[u8]) -> Result<()> {
+    replace(path, contents, 0o777).map_err(Error::at(path))
+}
+
+/// `mode` is for a new file, before the umask.
+fn replace(path: &Path, contents: &[u8], mode: u32) -> io::Result<()> {
+    let old = path.metadata().ok();
+    // A device or pipe, such as /dev/stdout, must not be replaced.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return fs::write(path, contents);
+    }
+    // Nor must a link.
+    let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let folder = path.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let mut file = tempfile::Builder::new()
+        .prefix(UNFINISHED)
+        .permissions(Permissions::from_mode(if old.is_some() { 0o600 } else { mode }))
+        .tempfile_in(folder)?;
+    file.write_all(contents)?;
+    old.iter().try_for_each(|old| inherit(file.as_file(), path, old))?;
+    file.persist(path).map(drop).map_err(|error| error.error)
+}
+
+/// Lets nobody use `new` who could not use the file at `path`.
+fn inherit(new: &File, path: &Path, old: &Metadata) -> io::Result<()> {
+    const ACCESS_LIST: &str = "system.posix_acl_access";
+    // Only root can give a file away, and others only to their own groups.
+    let _ = fchown(new, Some(old.uid()), None);
+    let has_group = fchown(new, None, Some(old.gid())).is_ok();
+    let mut list = vec![0; 64 << 10];
+    match rustix::fs::getxattr(path, ACCESS_LIST, &mut list[..]) {
+        Ok(length) => fsetxattr(new, ACCESS_LIST, &list[..length], XattrFlags::empty())?,
+        // The folder may have given it one.
+        Err(_) => drop(fremovexattr(new, ACCESS_LIST)),
+    }
+    new.set_permissions(Permissions::from_mode(old.mode() & if has_group { 0o777 } else { 0o700 }))
+}
+
+/// An error if writing `output` would replace `input`, by whatever names they go. `-` is the file
+/// behind standard input or output.
+pub fn keep_apart(input: &Path, output: &Path) -> Result<()> {
+    let identity = |path: &Path, standard: &str| {
+        let path = if path == Path::new("-") { Path::new(standard) } else { path };
+        path.metadata().ok().filter(Metadata::is_file).map(|file| (file.dev(), file.ino()))
     };
-    attempt().map_err(Error::at(path))
+    match (identity(input, "/dev/stdin"), identity(output, "/dev/stdout")) {
+        (Some(read), Some(written)) if read == written => {
+            Err(Error::at(output)("the output would replace the input"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// What a folder holds, in order, without hidden files.
@@ -62,8 +104,7 @@ pub(crate) fn copy_folder(from: &Path, to: &Path, last: &str) -> Result<()> {
         let metadata = path.symlink_metadata().map_err(Error::at(&path))?;
         if metadata.is_file() {
             let copy = to.join(path.file_name().expect("it was listed"));
-            write(&copy, &read(&path)?)?;
-            fs::set_permissions(&copy, metadata.permissions()).map_err(Error::at(&copy))?;
+            replace(&copy, &read(&path)?, metadata.mode() & 0o777).map_err(Error::at(&copy))?;
         }
     }
     Ok(())

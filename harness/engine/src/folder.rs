@@ -1,8 +1,7 @@
 //! A finding's folder: the case, a reproducer, and a report to send upstream.
 
 use std::fmt::Write;
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::Path;
 
 use bitparity_cases::{Case, Finding, Target};
@@ -10,9 +9,10 @@ use bitparity_cases::{Case, Finding, Target};
 use crate::oracles::Oracle;
 use crate::stored::{CASE_FILE, Stored};
 use crate::text::{fenced, markdown};
-use crate::{Error, Result, Setup, Subject, files, reduce};
+use crate::{Result, Setup, Subject, files, reduce};
 
 pub(crate) const REPORT_FILE: &str = "report.md";
+const SCRIPT_FILE: &str = "reproduce.sh";
 
 /// Files up to this size are also spelled out in the report, so that it stands alone.
 const INLINE_BYTES: usize = 2048;
@@ -25,13 +25,17 @@ pub(crate) struct Extent<'a> {
 }
 
 impl<'a> Extent<'a> {
+    fn of(finder: &'a Oracle) -> Self {
+        Self { affected: vec![finder], unaffected: Vec::new() }
+    }
+
     pub(crate) fn measure(
         setup: &'a Setup,
         finder: &'a Oracle,
         stored: &Stored,
         finding: &Finding,
     ) -> Result<Self> {
-        let mut extent = Self { affected: vec![finder], unaffected: Vec::new() };
+        let mut extent = Self::of(finder);
         for other in setup.installed.iter().filter(|other| stored.suits(other)) {
             let mut tried = extent.affected.iter().chain(&extent.unaffected);
             if tried.any(|tried| tried.to_string() == other.to_string()) {
@@ -55,18 +59,25 @@ pub(crate) struct Made {
     pub(crate) affects: Vec<String>,
 }
 
-/// Reduces a case, tries it on every installed oracle, and writes its folder.
+/// Reduces a case, tries it on every installed oracle, and writes its folder. The case is saved as
+/// it is first, since the rest takes long and may be cut short.
 pub(crate) fn make(
     path: &Path,
     setup: &Setup,
     target: &'static Target,
     oracle: &Oracle,
     case: Box<dyn Case>,
-    finding: Finding,
+    first: Finding,
 ) -> Result<Made> {
-    let (case, finding) = reduce::reduce(&mut setup.judge(oracle)?, case, finding)?;
+    let stored = Stored::new(target, oracle, first.summary.clone(), case);
+    write(path, setup, &stored, &first, &Extent::of(oracle))?;
+    let (case, finding) = reduce::reduce(&mut setup.judge(oracle)?, stored.case, first.clone())?;
     let stored = Stored::new(target, oracle, finding.summary.clone(), case);
     let extent = Extent::measure(setup, oracle, &stored, &finding)?;
+    for name in first.reproducer.files.iter().map(|(name, _)| *name).chain([SCRIPT_FILE]) {
+        // What the smaller case has no use for must not stay. The rest is written again.
+        let _ = fs::remove_file(path.join(name));
+    }
     write(path, setup, &stored, &finding, &extent)?;
     let affects = extent.affected.iter().map(ToString::to_string).collect();
     Ok(Made { finding, case: stored.case.to_json(), affects })
@@ -84,9 +95,8 @@ fn write(
         files::write(&path.join(name), contents)?;
     }
     if !finding.reproducer.commands.is_empty() {
-        let script = path.join("reproduce.sh");
-        files::write(&script, reproducer(finding, extent.affected[0].major()).as_bytes())?;
-        fs::set_permissions(&script, Permissions::from_mode(0o755)).map_err(Error::at(&script))?;
+        let script = reproducer(finding, extent.affected[0].major());
+        files::write_program(&path.join(SCRIPT_FILE), script.as_bytes())?;
     }
     files::write(&path.join(REPORT_FILE), report(setup, stored, finding, extent).as_bytes())?;
     files::write(&path.join(CASE_FILE), stored.to_text().as_bytes())

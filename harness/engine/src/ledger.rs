@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use bitparity_cases::{Case, Finding, Kind, Role, Target};
 
 use crate::oracles::Oracle;
+use crate::stored::CASE_FILE;
 use crate::summary::{Found, Pair, ProblemKind, Row, Summary};
 use crate::{Outcome, Setup, Subject, Verdict, files, folder};
 
@@ -214,8 +215,12 @@ impl<'s> Tally<'s> {
                         (finding, affects, reduced_case) =
                             (made.finding, made.affects, Some(made.case))
                     }
-                    Err(why) => summary
-                        .complain(ProblemKind::Incomplete, format!("{id} is not saved: {why}")),
+                    Err(why) => {
+                        let is_saved = path.join(CASE_FILE).exists();
+                        let what = if is_saved { "reduced" } else { "saved" };
+                        let message = format!("{id} is not {what}: {why}");
+                        summary.complain(ProblemKind::Incomplete, message);
+                    }
                 }
             }
             summary.add_finding(Found {

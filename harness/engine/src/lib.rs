@@ -11,15 +11,18 @@
 // These macros panic on a closed pipe.
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+pub mod child;
 pub mod corpus;
 mod error;
 pub mod export;
 pub mod files;
 mod folder;
+pub mod interrupt;
 mod json;
 mod judge;
 mod ledger;
 pub mod oracles;
+mod out;
 pub mod promote;
 pub mod reduce;
 pub mod reference;
@@ -27,6 +30,7 @@ mod releases;
 pub mod replay;
 pub mod report;
 pub mod run;
+pub mod scratch;
 mod setup;
 pub mod stored;
 pub mod summary;
@@ -37,5 +41,6 @@ pub mod worker;
 pub use error::{Error, Result};
 pub use judge::{Judge, Outcome, Verdict};
 pub use ledger::Tally;
+pub use out::Out;
 pub use releases::Releases;
 pub use setup::{Setup, Subject};

@@ -9,7 +9,7 @@ use crate::ledger::Origin;
 use crate::oracles::Oracle;
 use crate::stored::Stored;
 use crate::summary::{Pair, ProblemKind, Row, Summary};
-use crate::{Error, Outcome, Result, Setup, Subject, Tally, Verdict};
+use crate::{Error, Outcome, Result, Setup, Subject, Tally, Verdict, text};
 
 /// How to replay.
 pub struct Replay<'a> {
@@ -89,7 +89,8 @@ fn replay_pair<'e>(
             Content::Case(stored) => {
                 let outcome = judge.check(&*stored.case)?;
                 if let Some((kind, why)) = objection(setup, oracle, stored, &outcome) {
-                    summary.complain(kind, format!("{}: against {oracle}, {why}", path.display()));
+                    summary
+                        .complain(kind, format!("{}: against {oracle}, {why}", text::shown(path)));
                 }
                 tally.add_from(outcome, None, Origin::Stored(path));
             }
@@ -146,7 +147,7 @@ fn objection(
 
 /// Reports an entry that did not run.
 fn account_for(entry: &Entry, setup: &Setup, options: &Replay<'_>, summary: &mut Summary) {
-    let path = entry.path.display();
+    let path = text::shown(&entry.path);
     let (target, needs) = match &entry.content {
         Content::Damaged(why) => {
             return summary.complain(ProblemKind::DamagedCase, format!("{path}: {why}"));

@@ -9,7 +9,7 @@ use bitparity_cases::Target;
 
 use crate::oracles::{KINDS, Oracle, how_to_link};
 use crate::summary::{Pair, ProblemKind, Summary, add_missing};
-use crate::{Error, Result, Setup, Tally};
+use crate::{Error, Result, Setup, Tally, interrupt};
 
 /// When to stop.
 #[derive(Clone, Copy, Debug)]
@@ -20,10 +20,8 @@ pub enum Budget {
     Time(Duration),
 }
 
-/// What to run.
+/// How to run a [`Plan`].
 pub struct Campaign<'a> {
-    /// The targets that were named; all that apply, if none were.
-    pub targets: &'a [&'static Target],
     /// The seed.
     pub seed: u64,
     /// Where to start among the seed's cases.
@@ -34,8 +32,6 @@ pub struct Campaign<'a> {
     pub jobs: usize,
     /// Where findings go.
     pub out: &'a Path,
-    /// Set from outside to stop early. What was found until then is kept.
-    pub interrupted: &'a AtomicBool,
     /// Hears how it goes.
     pub progress: &'a dyn Progress,
 }
@@ -63,10 +59,24 @@ pub fn entropy(seed: u64, target: &Target, index: u64) -> Vec<u8> {
     bytes
 }
 
-/// Runs every chosen target against every chosen oracle that can judge it.
-pub fn run(setup: &Setup, campaign: &Campaign<'_>) -> Result<Summary> {
-    let mut summary = Summary::new(setup.subject_name());
-    let pairs = pairs(setup, campaign.targets, &mut summary)?;
+/// Every chosen target, with every chosen oracle that can judge it.
+pub struct Plan<'s> {
+    setup: &'s Setup,
+    pairs: Vec<(&'static Target, &'s Oracle)>,
+    summary: Summary,
+}
+
+impl<'s> Plan<'s> {
+    /// For the targets that were named, or for all that apply if none were. The error says why no
+    /// run can start.
+    pub fn new(setup: &'s Setup, named: &[&'static Target]) -> Result<Self> {
+        let mut summary = Summary::new(setup.subject_name());
+        Ok(Self { setup, pairs: pairs(setup, named, &mut summary)?, summary })
+    }
+}
+
+/// Runs each pair. An [interruption](crate::interrupt) keeps what was found until then.
+pub fn run(Plan { setup, pairs, mut summary }: Plan<'_>, campaign: &Campaign<'_>) -> Summary {
     let budget = match campaign.budget {
         Budget::Time(time) => Budget::Time(time / pairs.len() as u32),
         cases => cases,
@@ -76,8 +86,7 @@ pub fn run(setup: &Setup, campaign: &Campaign<'_>) -> Result<Summary> {
         let (mut tally, error) = run_pair(setup, campaign, target, oracle, budget);
         campaign.progress.reduce();
         tally.report(&mut summary, campaign.out);
-        let interrupted = campaign.interrupted.load(Relaxed).then(|| Error("interrupted".into()));
-        if let Some(Error(why)) = error.or(interrupted) {
+        if let Some(Error(why)) = interrupt::check().err().or(error) {
             summary.complain(
                 ProblemKind::Incomplete,
                 format!("{} against {oracle}: {why}", target.name),
@@ -85,7 +94,7 @@ pub fn run(setup: &Setup, campaign: &Campaign<'_>) -> Result<Summary> {
             break;
         }
     }
-    Ok(summary)
+    summary
 }
 
 fn pair(target: &Target, oracle: &Oracle) -> Pair {
@@ -156,7 +165,7 @@ fn run_pair<'s>(
     let work = |tally: &mut Tally<'s>| -> Result<()> {
         let mut judge = setup.judge(oracle)?;
         let description = judge.oracle_for(target)?;
-        while !failed.load(Relaxed) && !campaign.interrupted.load(Relaxed) {
+        while !failed.load(Relaxed) && !interrupt::is_requested() {
             let index = next.fetch_add(1, Relaxed);
             match budget {
                 Budget::Cases(cases) if index >= cases => break,

@@ -1,18 +1,28 @@
 //! Keeps text from cases and workers from being taken as anything but text.
 
-/// For a terminal: control characters, and those that reorder text, become escapes. Line breaks
-/// stay.
+/// For a terminal or for XML: control characters, those that reorder text or separate lines, and
+/// the two that XML forbids become escapes. Line feeds stay.
 pub fn printable(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in text.chars() {
-        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if (c.is_control() && c != '\n') || reorders {
+        let is_special = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
+        if (c.is_control() && c != '\n') || is_special {
             out.extend(c.escape_default());
         } else {
             out.push(c);
         }
     }
     out
+}
+
+/// The same for text that must not start a line of its own.
+pub fn one_line(text: &str) -> String {
+    printable(text).replace('\n', "\\n")
+}
+
+/// A path for a message.
+pub(crate) fn shown(path: &std::path::Path) -> String {
+    one_line(&path.to_string_lossy())
 }
 
 /// For a signature: the start of a message, with `N` for each number or address.
@@ -55,6 +65,7 @@ mod tests {
     #[test]
     fn hostile_text_stays_text() {
         assert_eq!(printable("a\x1b[2J\u{202e}\nb"), "a\\u{1b}[2J\\u{202e}\nb");
+        assert_eq!(one_line("a\nb\u{2028}\u{fffe}"), r"a\nb\u{2028}\u{fffe}");
         assert_eq!(markdown("<b>|[x](y)\n#"), r"\<b\>\|\[x\](y) \#");
         assert_eq!(fenced("", "````"), "`````\n````\n`````\n");
     }

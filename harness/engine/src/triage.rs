@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use bitparity_cases::Target;
 
 use crate::ledger::Origin;
+use crate::oracles::Oracle;
 use crate::summary::{ProblemKind, Summary};
+use crate::text::shown;
 use crate::{Error, Result, Setup, Tally, Verdict, files};
 
 /// The files that `paths` name, each folder standing for the files in it.
@@ -17,7 +19,19 @@ pub fn inputs(paths: &[PathBuf]) -> Result<Vec<(PathBuf, Vec<u8>)>> {
             inputs.push((file, bytes));
         }
     }
-    Ok(inputs)
+    match inputs.is_empty() {
+        true => Err(Error("there are no inputs to triage".into())),
+        false => Ok(inputs),
+    }
+}
+
+/// The chosen oracles that judge `target`. There is at least one.
+pub fn oracles<'s>(setup: &'s Setup, target: &Target) -> Result<Vec<&'s Oracle>> {
+    let oracles: Vec<_> = setup.oracles.iter().filter(|oracle| oracle.judges(target)).collect();
+    match oracles.is_empty() {
+        true => Err(Error(format!("no chosen oracle judges {}", target.name))),
+        false => Ok(oracles),
+    }
 }
 
 /// Makes each input a case, checks it on fresh workers, and reduces the distinct findings. An
@@ -30,29 +44,21 @@ pub fn triage(
     out: &Path,
 ) -> Result<Summary> {
     let mut summary = Summary::new(setup.subject_name());
-    let mut shown = vec![false; inputs.len()];
-    let oracles: Vec<_> = setup.oracles.iter().filter(|oracle| oracle.judges(target)).collect();
-    if oracles.is_empty() {
-        return Err(Error(format!("no chosen oracle judges {}", target.name)));
-    }
-    if inputs.is_empty() {
-        return Err(Error("there are no inputs to triage".into()));
-    }
-    for oracle in oracles {
+    let mut has_shown = vec![false; inputs.len()];
+    for oracle in oracles(setup, target)? {
         let mut judge = setup.judge(oracle)?;
         let description = judge.oracle_for(target)?;
         let mut tally = Tally::new(setup, target, oracle, "triage", None);
-        for ((_, bytes), shown) in inputs.iter().zip(&mut shown) {
+        for ((_, bytes), has_shown) in inputs.iter().zip(&mut has_shown) {
             let case = target.case_from(bytes, &description);
             let outcome = judge.try_afresh(&*case)?;
-            *shown |= matches!(outcome.verdict, Verdict::Finding(_));
+            *has_shown |= matches!(outcome.verdict, Verdict::Finding(_));
             tally.add_from(outcome, Some(case), Origin::Input(bytes.len()));
         }
         tally.report(&mut summary, out);
     }
-    for ((path, _), _) in inputs.iter().zip(shown).filter(|(_, shown)| !shown) {
-        let message =
-            format!("{}: fresh workers see no fault; read the fuzzer's log", path.display());
+    for ((path, _), _) in inputs.iter().zip(has_shown).filter(|(_, has_shown)| !has_shown) {
+        let message = format!("{}: fresh workers see no fault; read the fuzzer's log", shown(path));
         summary.complain(ProblemKind::Unreproduced, message);
     }
     Ok(summary)

@@ -4,15 +4,20 @@
 //! That changes LLVM's message exactly if it gets as far as the entry, so bisection finds the last
 //! one that it reads.
 
-use bitparity_bitstream::{BLOCKINFO, Dialect};
-use bitparity_cases::file::{LOAD, Loaded};
-use bitparity_cases::protocol::{Implementation, NoAnswer};
-use bitparity_model::Bytes;
+use std::ops::Range;
 
-use crate::ir::{self, FUNCTION, IDENTIFICATION, MODULE, VALUE_SYMTAB};
+use bitparity_bitstream::{BLOCKINFO, Dialect};
+use bitparity_cases::file::{Answered, LOAD, Loaded};
+use bitparity_cases::protocol::{Call, Implementation, NoAnswer};
+use bitparity_ir::codes::block::{FUNCTION, IDENTIFICATION, MODULE, VALUE_SYMTAB};
+use bitparity_ir::codes::module;
+use bitparity_model::Bytes;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use crate::listing::Entry;
 use crate::listing::inspect::OperandField;
-use crate::listing::walk::{Detail, Walker};
+use crate::listing::walk::{Detail, Step, Walker};
 
 /// The blocks that the IR reader looks into.
 const READ_BLOCKS: [u32; 15] = [BLOCKINFO, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 21, 22, 26];
@@ -66,11 +71,34 @@ impl Answer {
         }
     }
 
-    /// Its first line, without the versions that the reader adds.
     pub(crate) fn gist(&self) -> String {
-        let message = self.message();
-        let line = message.lines().next().unwrap_or_default();
-        line.split_once(" (Producer: ").map_or(line, |(gist, _)| gist).into()
+        gist(&self.message()).into()
+    }
+}
+
+/// The first line of LLVM's words, without the versions that its reader adds.
+pub(crate) fn gist(words: &str) -> &str {
+    let line = words.lines().next().unwrap_or_default();
+    line.split_once(" (Producer: ").map_or(line, |(gist, _)| gist)
+}
+
+/// Puts a question about a file to LLVM, for which a crash or a hang is one more way to refuse it.
+/// The outer error is for an oracle that cannot be asked.
+pub(crate) fn answer<I: Serialize + 'static, T: DeserializeOwned + 'static>(
+    call: Call<I, Answered<T>>,
+    oracle: &mut dyn Implementation,
+    input: &I,
+) -> Result<Answered<T>, String> {
+    match call.ask(oracle, input) {
+        Ok(answered) => Ok(answered),
+        Err(NoAnswer::Crashed { cause, words } | NoAnswer::Hung { cause, words }) => {
+            Ok(Err(Answer::Died(cause, words).message()))
+        }
+        Err(NoAnswer::Unsupported(why)) => Err(format!(
+            "the worker for LLVM {} is from an older bitparity, and must be built again ({why})",
+            oracle.description().version
+        )),
+        Err(NoAnswer::Broken(why)) => Err(why),
     }
 }
 
@@ -85,6 +113,12 @@ impl Site {
     /// The id 2, and a count of 0 as a VBR5.
     fn poison(self, file: &mut [u8]) {
         overwrite(file, self.bit, (0..self.id_width + 5).map(|at| at == 1));
+    }
+
+    fn poisoned(self, file: &[u8]) -> Bytes {
+        let mut poisoned = Bytes::from(file);
+        self.poison(&mut poisoned.0);
+        poisoned
     }
 }
 
@@ -103,9 +137,7 @@ pub(crate) fn reaches(
     answer: &Answer,
     site: Site,
 ) -> Result<bool, String> {
-    let mut poisoned = Bytes::from(file);
-    site.poison(&mut poisoned.0);
-    Ok(load(oracle, &poisoned)?.gist() != answer.gist())
+    Ok(load(oracle, &site.poisoned(file))?.gist() != answer.gist())
 }
 
 /// The entries up to the first that does not read, in the order in which LLVM reads them: the module
@@ -139,7 +171,7 @@ fn sites(file: &[u8]) -> Vec<Site> {
         match (&step.line.entry, &step.detail) {
             (_, Detail::Error(_)) => break,
             (Entry::Record(record), _) => {
-                has_offset |= blocks == [MODULE] && record.code == ir::module::VST_OFFSET
+                has_offset |= blocks == [MODULE] && record.code == module::VSTOFFSET
             }
             (Entry::End { .. }, _) if blocks.pop() == Some(MODULE) && blocks.is_empty() => {
                 (modules, has_offset, has_bodies) = (modules + 1, false, false);
@@ -163,12 +195,40 @@ pub(crate) fn last_read(
         return Ok(None);
     }
     let sites = sites(file);
+    let count = reached(&sites, |site| reaches(oracle, file, answer, site))?;
+    Ok(count.checked_sub(1).map(|last| (sites[last], sites.get(count).copied())))
+}
+
+/// How many of `sites` LLVM gets to.
+fn reached(
+    sites: &[Site],
+    mut reaches: impl FnMut(Site) -> Result<bool, String>,
+) -> Result<usize, String> {
     let (mut low, mut high) = (0, sites.len());
     while low < high {
         let middle = low.midpoint(high);
-        if reaches(oracle, file, answer, sites[middle])? { low = middle + 1 } else { high = middle }
+        if reaches(sites[middle])? { low = middle + 1 } else { high = middle }
     }
-    Ok(low.checked_sub(1).map(|last| (sites[last], sites.get(low).copied())))
+    Ok(low)
+}
+
+/// For a reader of the blocks at `ranges`, which ascend: the bit of the entry at which it gives up,
+/// unless it reads them to their end. `is_noticed` says whether its answer for a file is another.
+pub(crate) fn last_record_within(
+    file: &[u8],
+    ranges: &[Range<u64>],
+    mut is_noticed: impl FnMut(&Bytes) -> Result<bool, String>,
+) -> Result<Option<u64>, String> {
+    let Ok(mut walker) = Walker::new(file, Dialect::Standard) else { return Ok(None) };
+    let mut sites = Vec::new();
+    loop {
+        let id_width = walker.id_width();
+        let Some(Step { bit, .. }) = walker.next() else { break };
+        let around = ranges.get(ranges.partition_point(|range| range.end <= bit));
+        sites.extend(around.filter(|range| range.start < bit).map(|_| Site { bit, id_width }));
+    }
+    let count = reached(&sites, |site| is_noticed(&site.poisoned(file)))?;
+    Ok(count.checked_sub(1).filter(|_| count < sites.len()).map(|last| sites[last].bit))
 }
 
 /// An operand, and a value for it with which LLVM gets from its record to `next`.

@@ -76,12 +76,10 @@ impl Context {
         let api = self.api;
         // SAFETY: the function is alive, and either call appends types to the vector.
         let (matches, overloads) = unsafe {
-            filled(|vector| {
-                match (api.intrinsic_signature, api.is_signature_valid, api.null_stream) {
-                    (Some(matches), ..) => Ok(matches(function.0, vector)),
-                    (_, Some(matches), Some(nowhere)) => Ok(matches(function.0, vector, nowhere())),
-                    _ => Err("it has no function that matches a signature"),
-                }
+            filled(|vector| match (api.intrinsic_signature, api.is_signature_valid) {
+                (Some(matches), _) => Ok(matches(function.0, vector)),
+                (_, Some(matches)) => Ok(matches(function.0, vector, (api.null_stream)())),
+                _ => Err("it has no function that matches a signature"),
             })
         };
         Ok(matches?.then_some(overloads))

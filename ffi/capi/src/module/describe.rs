@@ -63,7 +63,7 @@ pub(super) fn variables(context: &Context, module: ModuleRef<'_>) -> impl Iterat
     list(unsafe { (context.api.first_variable)(module.0) }, context.api.next_variable)
 }
 
-pub(super) fn functions(context: &Context, module: ModuleRef<'_>) -> impl Iterator<Item = Ref> {
+pub(crate) fn functions(context: &Context, module: ModuleRef<'_>) -> impl Iterator<Item = Ref> {
     // SAFETY: the module is alive.
     list(unsafe { (context.api.first_function)(module.0) }, context.api.next_function)
 }
@@ -71,7 +71,7 @@ pub(super) fn functions(context: &Context, module: ModuleRef<'_>) -> impl Iterat
 /// # Safety
 ///
 /// `value` is one of this context.
-pub(super) unsafe fn name(context: &Context, value: Ref) -> String {
+pub(crate) unsafe fn name(context: &Context, value: Ref) -> String {
     // SAFETY: the caller's promise.
     unsafe { counted(|length| (context.api.value_name)(value, length)) }
 }
@@ -208,18 +208,22 @@ impl Describer<'_> {
     }
 }
 
-/// From `target("name", types, integers)`, where the name has its quotes escaped.
-fn target(text: &str, types: Vec<TypeId>) -> Type {
+/// A string from between the quotes of LLVM's text.
+pub(crate) fn unescaped(mut escaped: &str) -> String {
     let mut name = Vec::new();
-    let mut escaped = text.split('"').nth(1).unwrap_or_default();
     while let Some((plain, after)) = escaped.split_once('\\') {
         let byte = after.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
         name.extend(plain.bytes().chain([byte.unwrap_or(b'\\')]));
         escaped = &after[if byte.is_some() { 2 } else { 1 }..];
     }
     name.extend(escaped.bytes());
+    String::from_utf8_lossy(&name).into()
+}
+
+/// From `target("name", types, integers)`.
+fn target(text: &str, types: Vec<TypeId>) -> Type {
     let last_first = text.strip_suffix(')').unwrap_or(text).rsplit(", ");
     let mut integers: Vec<u32> = last_first.map_while(|word| word.parse().ok()).collect();
     integers.reverse();
-    Type::Target { name: String::from_utf8_lossy(&name).into(), types, integers }
+    Type::Target { name: unescaped(text.split('"').nth(1).unwrap_or_default()), types, integers }
 }

@@ -1,20 +1,17 @@
-//! Answers the `module` target, and loads users' files.
+//! Answers the `module` target.
 
 mod build;
 mod constants;
-mod describe;
+pub(crate) mod describe;
 mod hazards;
 
-use std::cell::RefCell;
-
-use bitparity_cases::file::Loaded;
 use bitparity_cases::layout::Outcome;
 use bitparity_cases::module::{SOURCE_FILENAME, Source};
 use bitparity_cases::protocol::{Rejection, announce};
 use bitparity_model::Bytes;
 use bitparity_model::module::{Linkage, Module};
 
-use crate::api::{Api, Ref};
+use crate::api::Api;
 use crate::context::{Context, ModuleRef};
 use crate::reasons;
 
@@ -75,7 +72,7 @@ pub(crate) fn write(api: &'static Api, source: &Source) -> Result<Outcome<Bytes>
     }
 }
 
-fn bytes(context: &Context, module: ModuleRef<'_>) -> Bytes {
+pub(crate) fn bytes(context: &Context, module: ModuleRef<'_>) -> Bytes {
     let api = context.api;
     // SAFETY: the module is alive, and the buffer is copied before it is freed.
     unsafe {
@@ -87,31 +84,10 @@ fn bytes(context: &Context, module: ModuleRef<'_>) -> Bytes {
     }
 }
 
-/// The module, and the reader's warnings.
-pub(crate) fn read(api: &'static Api, file: &[u8]) -> Result<(Module, Vec<String>), Rejection> {
-    type Heard = (&'static Api, RefCell<Vec<String>>);
-    unsafe extern "C" fn hear(diagnostic: Ref, heard: Ref) {
-        // SAFETY: LLVM hands back the pointer that it was given, and a live diagnostic.
-        unsafe {
-            let (api, warnings) = &*heard.cast::<Heard>();
-            warnings.borrow_mut().push(api.take((api.diagnostic)(diagnostic)).trim().into());
-        }
-    }
-    let heard: Heard = (api, RefCell::default());
+pub(crate) fn read(api: &'static Api, file: &[u8]) -> Result<Module, Rejection> {
     let context = Context::new(api);
-    // SAFETY: `heard` outlives the context.
-    unsafe { (api.on_diagnostic)(context.raw, Some(hear), (&raw const heard).cast_mut().cast()) };
     let module = context.read(file).map_err(reasons::of_type_table)?;
-    Ok((describe::module(&context, module), heard.1.take()))
-}
-
-pub(crate) fn load(api: &'static Api, file: &[u8]) -> Loaded {
-    let context = Context::new(api);
-    match context.read(file).map(|module| context.verify(module)) {
-        Ok(Ok(())) => Loaded::Verified,
-        Ok(Err(words)) => Loaded::Unverified(words),
-        Err(words) => Loaded::Unreadable(words.trim().into()),
-    }
+    Ok(describe::module(&context, module))
 }
 
 /// No function gives it, but it is the last string of an empty module's file.

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use bitparity_engine::{Result, files};
-use bitparity_inspect::listing::{Listing, is_listing};
+use bitparity_inspect::listing::{Assembled, Listing, is_listing};
 use bitparity_inspect::text;
 use bitparity_ir::Release;
 use bitparity_ir::module::{self, Form, Producer};
@@ -34,17 +34,26 @@ pub(crate) struct Asm {
     /// Store those that do not have their defaults, with no abbreviation
     #[arg(long, conflicts_with = "schema")]
     schemaless: bool,
+    /// Write a dump exactly as it is spelled, even with a hash, summary or symbol table that an edit
+    /// has made stale
+    #[arg(long, conflicts_with_all = ["schema", "schemaless"])]
+    verbatim: bool,
 }
 
 impl Asm {
     pub(crate) fn run(self) -> Result<u8> {
+        files::keep_apart(&self.file, &self.output)?;
         match self.assemble(&files::read(&self.file)?) {
-            Ok(file) => output::file(&self.output, &file).map(|()| 0),
+            Ok(Assembled { file, note }) => {
+                output::file(&self.output, &file)?;
+                note.inspect(|note| output::note(note));
+                Ok(0)
+            }
             Err(why) => Ok(output::invalid(&self.file, why)),
         }
     }
 
-    fn assemble(&self, input: &[u8]) -> std::result::Result<Vec<u8>, Box<dyn std::error::Error>> {
+    fn assemble(&self, input: &[u8]) -> std::result::Result<Assembled, Box<dyn std::error::Error>> {
         let text = text::decode(input)?;
         if is_listing(&text) {
             if self.schema || self.schemaless {
@@ -52,7 +61,14 @@ impl Asm {
                     "a dump is written as it is; `bitparity convert` changes a file's form".into(),
                 );
             }
-            return Ok(Listing::assemble_text(&text)?);
+            return Ok(Listing::assemble_text(&text, self.verbatim)?);
+        }
+        // It would make a valid module, and so hide that the command before this one has failed.
+        if text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with(';')) {
+            return Err("the text is empty".into());
+        }
+        if self.verbatim {
+            return Err("--verbatim is for a dump, and this text is none".into());
         }
         let name = if self.file == Path::new("-") {
             "<stdin>".into()
@@ -66,6 +82,7 @@ impl Asm {
         };
         let producer =
             Producer { release: self.release, revision: self.revision.clone().unwrap_or_default() };
-        Ok(module::write(&module::parse(&text, &name, self.release)?, producer, form)?)
+        let file = module::write(&module::parse(&text, &name, self.release)?, producer, form)?;
+        Ok(Assembled { file, note: None })
     }
 }

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use bitparity_engine::{Error, Result, files};
-use bitparity_inspect::container;
+use bitparity_engine::{Error, Result};
+use bitparity_inspect::container::{self, Input};
 use bitparity_inspect::diff::{Change, Kind, diff};
 use clap::Args;
 
@@ -27,7 +27,8 @@ pub(crate) struct Diff {
 
 impl Diff {
     pub(crate) fn run(self) -> Result<u8> {
-        let (old, new) = (files::read(&self.old)?, files::read(&self.new)?);
+        let open = |path| Input::open(path).map_err(Error::at(path));
+        let (old, new) = (open(&self.old)?, open(&self.new)?);
         let old_parts = container::open_known(&old).map_err(Error::at(&self.old))?;
         let new_parts = container::open_known(&new).map_err(Error::at(&self.new))?;
         let (mut meaning, mut encoding, mut printed) = (0, 0, Ok(()));
@@ -37,24 +38,34 @@ impl Diff {
                 printed = if self.json { output::json(&change) } else { show(&change) };
             }
         };
-        diff([(&old, &old_parts), (&new, &new_parts)], &mut report).map_err(Error)?;
+        diff([&old_parts, &new_parts], &mut report).map_err(Error)?;
         printed?;
+        let unopened =
+            output::unopened(&self.old, &old_parts).max(output::unopened(&self.new, &new_parts));
+        if unopened > 0 {
+            return Ok(unopened);
+        }
+        // A thin archive's bytes leave out its members.
+        let is_same = old.bytes().map_err(Error::at(&self.old))?
+            == new.bytes().map_err(Error::at(&self.new))?
+            && old_parts == new_parts;
         if !self.json {
             output::line(match (meaning, encoding) {
-                (0, 0) if old == new => "the files are the same".into(),
+                (0, 0) if is_same => "the files are the same".into(),
                 (0, 0) => "the bitstreams are the same, and the containers are not".into(),
                 _ => format!("changes of meaning: {meaning}; of encoding: {encoding}"),
             })?;
         }
-        Ok(u8::from(meaning > 0 || (!self.meaning && old != new)))
+        Ok(u8::from(meaning > 0 || (!self.meaning && !is_same)))
     }
 }
 
-fn show(Change { kind, blocks, old, new, operand }: &Change) -> Result<()> {
+fn show(Change { kind, part, blocks, old, new, operand }: &Change) -> Result<()> {
     let kind = if *kind == Kind::Meaning { "meaning" } else { "encoding" };
     let place = if blocks.is_empty() { "top level".into() } else { blocks.join(" > ") };
     let operand = operand.map(|index| format!(", from operand {index}")).unwrap_or_default();
-    output::line(format_args!("{kind}: {place}{operand}"))?;
+    let part = if part.is_empty() { String::new() } else { format!("{part}: ") };
+    output::line(format_args!("{kind}: {part}{place}{operand}"))?;
     let mut sides = [('-', old), ('+', new)]
         .into_iter()
         .filter_map(|(sign, side)| Some((sign, side.as_ref()?)));

@@ -1,8 +1,8 @@
 use std::io::{self, BufWriter};
 use std::path::PathBuf;
 
-use bitparity_engine::{Result, files};
-use bitparity_inspect::container;
+use bitparity_engine::{Error, Result};
+use bitparity_inspect::container::{self, Input};
 use bitparity_inspect::dump::{Size, Style, dump, sizes};
 use clap::Args;
 
@@ -26,26 +26,22 @@ pub(crate) struct Dump {
 
 impl Dump {
     pub(crate) fn run(self) -> Result<u8> {
-        let file = files::read(&self.file)?;
+        let file = Input::open(&self.file).map_err(Error::at(&self.file))?;
         let opened = match container::open_known(&file) {
             Ok(opened) => opened,
             Err(why) => return Ok(output::invalid(&self.file, why)),
         };
         let fault = if self.summary {
-            let (sizes, fault) = sizes(&file, &opened);
+            let (sizes, fault) = sizes(&opened);
             if self.json { sizes.iter().try_for_each(output::json) } else { show(&sizes) }?;
             fault
         } else {
             let out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
-            output::written(dump(
-                &file,
-                &opened,
-                if self.json { Style::Json } else { Style::Text },
-                out,
-            ))?
-            .flatten()
+            output::written(dump(&opened, if self.json { Style::Json } else { Style::Text }, out))?
+                .flatten()
         };
-        Ok(fault.map_or(0, |fault| output::invalid(&self.file, fault)))
+        let code = fault.map_or(0, |fault| output::invalid(&self.file, fault));
+        Ok(code.max(output::unopened(&self.file, &opened)))
     }
 }
 

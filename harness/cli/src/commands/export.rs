@@ -69,7 +69,8 @@ impl Export {
             output::line(format_args!("{target}: not exported: {why}"))?;
         }
         let readme = self.dir.join("README.md");
-        output::line(format_args!("\nwrote the answers of {oracle}: see {}", readme.display()))?;
+        output::line("")?;
+        output::line(format_args!("wrote the answers of {oracle}: see {}", readme.display()))?;
         Ok(0)
     }
 }

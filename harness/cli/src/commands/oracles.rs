@@ -50,9 +50,9 @@ impl Oracles {
                 vec![oracle.to_string(), targets(oracle).join(" "), oracle.program.to_string()]
             };
             output::table([heading].into_iter().chain(oracles.iter().map(row)))?;
-            oracles::absent(&installed.oracles, TARGETS)
-                .iter()
-                .try_for_each(|note| output::line(format_args!("\nnote: {note}")))?;
+            oracles::absent(&installed.oracles, TARGETS).iter().try_for_each(|note| {
+                output::line("").and(output::line(format_args!("note: {note}")))
+            })?;
         }
         Ok(0)
     }

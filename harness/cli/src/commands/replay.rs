@@ -27,7 +27,6 @@ pub(crate) struct Replay {
 
 impl Replay {
     pub(crate) fn run(self) -> Result<u8> {
-        self.results.prepare()?;
         let mut entries = Vec::new();
         for path in &self.paths {
             let found = corpus::load(path)?;
@@ -44,12 +43,13 @@ impl Replay {
         if !self.setup.no_known {
             setup.known.extend(corpus::known_faults(&entries));
         }
+        let out = self.results.claim(&setup)?;
         let chosen = &self.setup.oracles;
         let options = replay::Replay {
             any_oracle: chosen.llvm.is_empty() && chosen.oracle.is_none(),
             require_oracles: self.require_oracles,
-            out: &self.results.folder(),
+            out: &out.folder,
         };
-        output::finish(&replay::replay(&setup, &entries, &options)?, &self.results)
+        output::finish(&replay::replay(&setup, &entries, &options)?, &out, self.results.json)
     }
 }

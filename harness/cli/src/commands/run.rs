@@ -1,13 +1,10 @@
 use std::num::NonZero;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use bitparity_cases::{TARGETS, Target};
-use bitparity_engine::run::{Budget, Campaign, run};
-use bitparity_engine::{Error, Result, oracles};
+use bitparity_engine::run::{Budget, Campaign, Plan, run};
+use bitparity_engine::{Error, Result, interrupt, oracles};
 use clap::Args;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::options::{self, ResultOptions, SetupOptions};
 use crate::output;
@@ -46,7 +43,6 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn run(self) -> Result<u8> {
-        self.results.prepare()?;
         let setup = self.setup.setup()?;
         let targets = if self.targets.is_empty() { TARGETS } else { &self.targets };
         // No oracle is missed for a target that the implementation lacks.
@@ -80,30 +76,20 @@ impl Run {
             }
         }
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        let plan = Plan::new(&setup, &self.targets)?;
+        let out = self.results.claim(&setup)?;
+        interrupt::catch()?;
         let summary = run(
-            &setup,
+            plan,
             &Campaign {
-                targets: &self.targets,
                 seed: self.seed.unwrap_or_else(|| fastrand::u32(..).into()),
                 first_case: self.first_case,
                 budget: self.time.map_or(Budget::Cases(self.cases.get()), Budget::Time),
                 jobs: self.jobs.map_or_else(cores, usize::from),
-                out: &self.results.folder(),
-                interrupted: &*on_interrupt()?,
+                out: &out.folder,
                 progress: &Bar::new(),
             },
-        )?;
-        output::finish(&summary, &self.results)
+        );
+        output::finish(&summary, &out, self.results.json)
     }
-}
-
-/// A flag that the first Ctrl-C sets. The second ends the process.
-fn on_interrupt() -> Result<Arc<AtomicBool>> {
-    let flag = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_default(signal, Arc::clone(&flag))
-            .and_then(|_| signal_hook::flag::register(signal, Arc::clone(&flag)))
-            .map_err(|error| Error(format!("cannot handle signals: {error}")))?;
-    }
-    Ok(flag)
 }

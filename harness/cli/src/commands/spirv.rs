@@ -168,7 +168,11 @@ impl Spirv {
             module.declarations_of(*id).iter().map(|one| module.disassemble(one)).collect();
         match self.json {
             true => output::json(&json!({"type": text, "id": id.get(), "instructions": lines})),
-            false => output::line(format_args!("{text} is {id}\n  {}\n", lines.join("\n  "))),
+            false => {
+                output::line(format_args!("{text} is {id}"))?;
+                lines.iter().try_for_each(|line| output::line(format_args!("  {line}")))?;
+                output::line("")
+            }
         }
     }
 }

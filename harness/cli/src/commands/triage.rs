@@ -25,10 +25,10 @@ pub(crate) struct Triage {
 
 impl Triage {
     pub(crate) fn run(self) -> Result<u8> {
-        self.results.prepare()?;
-        let inputs = triage::inputs(&self.paths)?;
-        let summary =
-            triage::triage(&self.setup.setup()?, self.target, &inputs, &self.results.folder())?;
-        output::finish(&summary, &self.results)
+        let (inputs, setup) = (triage::inputs(&self.paths)?, self.setup.setup()?);
+        triage::oracles(&setup, self.target)?;
+        let out = self.results.claim(&setup)?;
+        let summary = triage::triage(&setup, self.target, &inputs, &out.folder)?;
+        output::finish(&summary, &out, self.results.json)
     }
 }

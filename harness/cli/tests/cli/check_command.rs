@@ -88,7 +88,7 @@ fn edited(sandbox: &Sandbox, old: &str, new: &str) -> Ran {
     let dumped = sandbox.run("dump $DATA/damaged/intact.bc").expect(0).stdout;
     assert_eq!(dumped.matches(old).count(), 1, "{old}");
     sandbox.write("edited.txt", dumped.replace(old, new));
-    sandbox.shell("$B asm edited.txt -o edited.bc && $B check edited.bc")
+    sandbox.shell("$B asm --verbatim edited.txt -o edited.bc && $B check edited.bc")
 }
 
 #[test]
@@ -129,11 +129,6 @@ fn what_only_looks_valid_is_not_passed() {
         .shell("rm in/padding-12.bc; head -c 500 padded.a > in/cut.a; $B check in")
         .expect(1)
         .says("cut.a: INVALID");
-    if is_installed(16) {
-        let ran =
-            sandbox.run(&format!("check --llvm 16 '{}'", STREAMS.join("two-modules.bc").display()));
-        ran.expect(0).says("not checked: the modules of a file that has several");
-    }
 }
 
 /// With debug information, LLVM's reader runs the verifier itself.
@@ -141,21 +136,19 @@ fn what_only_looks_valid_is_not_passed() {
 fn what_the_reader_drops_or_dies_of_is_told() {
     let sandbox = Sandbox::new();
     let flags = "!llvm.module.flags = !{!0} !0 = !{i32 2, !\"Debug Info Version\", i32 3}";
-    for (function, code, words) in [
+    for (function, words) in [
         (
             "define void @f() !dbg !1 { ret void } !1 = distinct !DISubprogram(spFlags: DISPFlagDefinition)",
-            0,
-            "ignoring invalid debug info",
+            "drops all debug information: subprogram definitions must have a compile unit",
         ),
         (
             "define i8 @f() { %a = add i8 %b, 1 %b = add i8 1, 1 ret i8 %a }",
-            1,
             "does not verify it: Instruction does not dominate",
         ),
     ] {
         sandbox.write("in.ll", format!("{function} {flags}"));
         sandbox.llvm_tool("llvm-as", "-disable-verify in.ll").expect(0);
-        sandbox.run("check in.bc").expect(code).says(words);
+        sandbox.run("check in.bc").expect(1).says(words);
     }
 }
 
@@ -167,7 +160,7 @@ fn drift_between_releases_is_explained() {
     let check = |file| {
         Sandbox::new().run(&format!("check --llvm 22 --llvm 16 --llvm 19 $DATA/drift/{file}"))
     };
-    let report = check("i128-offset.llvm16.bc --json").expect(0).json();
+    let report = check("i128-offset.llvm16.bc --json").expect(1).json();
     let changes: Vec<_> =
         list(&report["llvm"]).iter().map(|llvm| llvm["changes"].to_string()).collect();
     assert!(

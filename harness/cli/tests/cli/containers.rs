@@ -119,3 +119,145 @@ fn any_other_file_is_named_for_what_it_seems_to_be() {
     }
     sandbox.run("dump file").expect(1).says("saved as UTF-8");
 }
+
+const SOURCE: &str = "int a(int x) { return x + 1; }";
+
+/// The last module in the file with its first block's length made too long.
+fn damaged(mut file: Vec<u8>) -> Vec<u8> {
+    let start = file.windows(6).rposition(|bytes| bytes == b"BC\xc0\xde\x35\x14").unwrap();
+    file[start + 10] = 1;
+    file
+}
+
+#[test]
+fn webassembly_headers_and_code_for_devices_open_and_a_fault_in_them_is_seen() {
+    let sandbox = Sandbox::new();
+    sandbox.compile(SOURCE, "-emit-llvm", "a.bc");
+    sandbox.compile(SOURCE, "-target wasm32 -fembed-bitcode", "wasm.o");
+    sandbox.compile(SOURCE, "-flto", "lto.o");
+    sandbox.llvm_tool("llvm-ar", "--format=bigarchive rc aix.a lto.o").expect(0);
+    let image = "--image=file=a.bc,triple=amdgcn-amd-amdhsa,kind=hip";
+    sandbox.llvm_tool("llvm-offload-binary", &format!("-o images {image} {image}")).expect(0);
+    let embed = "-Xclang -fembed-offload-object=images";
+    sandbox.compile(SOURCE, embed, "offload.o");
+    sandbox.compile(SOURCE, "", "plain.o");
+    sandbox.llvm_tool("llvm-objcopy", "--add-section .mine=a.bc plain.o data.o").expect(0);
+    let module = sandbox.bytes("a.bc");
+    let header = [1, 60, module.len() as u64, 4].map(u64::to_le_bytes).concat();
+    sandbox.write("bundle", [&b"__CLANG_OFFLOAD_BUNDLE__"[..], &header, b"gfx9", &module].concat());
+    for (file, names) in [
+        ("wasm.o", &["section .llvmbc"][..]),
+        ("aix.a", &["member lto.o"]),
+        ("offload.o", &["section .llvm.offloading, image 1", "section .llvm.offloading, image 2"]),
+        ("bundle", &["image gfx9"]),
+    ] {
+        assert_eq!(parts(&sandbox, file), names);
+        sandbox.write("in/damaged", damaged(sandbox.bytes(file)));
+        sandbox.run("check in").expect(1).says(names[names.len() - 1]);
+    }
+    assert_eq!(parts(&sandbox, "data.o"), ["section .mine"]);
+
+    // Under LTO the images are still the value of a variable.
+    sandbox.compile(SOURCE, &format!("-flto {embed}"), "host.o");
+    sandbox.run("check host.o").expect(0);
+    sandbox.write("images", damaged(sandbox.bytes("images")));
+    sandbox.compile(SOURCE, &format!("-flto {embed}"), "host.o");
+    sandbox.run("check host.o").expect(1).says("variable @llvm.embedded.object: image 2: ");
+
+    for target in ["x86_64-linux-gnu", "arm64-apple-macos14", "x86_64-pc-windows-msvc"] {
+        sandbox.compile(SOURCE, &format!("-target {target} -gmodules -xc-header"), "a.pch");
+        let report = sandbox.run("check --json a.pch").expect(0).json();
+        assert!(text(&report["parts"][0]["name"]).ends_with("clangast"), "{report}");
+        assert!(count(&report, "records") > 100);
+    }
+}
+
+#[test]
+fn a_compressed_section_and_a_thin_archive_give_the_records_of_their_module() {
+    let sandbox = Sandbox::new();
+    sandbox.compile(SOURCE, "-emit-llvm", "a.bc");
+    sandbox.compile(SOURCE, "", "plain.o");
+    sandbox.llvm_tool("llvm-objcopy", "--add-section .llvmbc=a.bc plain.o whole.o").expect(0);
+    for format in ["zlib", "zstd"] {
+        let compress = format!("--compress-sections .llvmbc={format} whole.o {format}.o");
+        sandbox.llvm_tool("llvm-objcopy", &compress).expect(0);
+        assert!(sandbox.bytes(&format!("{format}.o")).len() < sandbox.bytes("whole.o").len());
+    }
+    sandbox.shell("mkdir lib").expect(0);
+    sandbox.llvm_tool("llvm-ar", "rc --thin lib/thin.a plain.o a.bc").expect(0);
+    let reports = sandbox.run("check --json a.bc zlib.o zstd.o lib/thin.a").expect(0).lines();
+    assert!(reports.iter().all(|report| report["checksum"] == reports[0]["checksum"]));
+    assert_eq!(reports[3]["parts"][0]["name"], "member ../a.bc");
+
+    sandbox.write("a.bc", damaged(sandbox.bytes("a.bc")));
+    sandbox.run("check lib/thin.a").expect(1).says("member ../a.bc: bit ");
+    sandbox
+        .shell("$B check - < lib/thin.a")
+        .expect(2)
+        .says("folder of its thin archive is not known");
+    sandbox.shell("rm a.bc; $B check lib").expect(2).says("member ../a.bc is another file, which");
+    sandbox.shell("mkfifo a.bc; $B check lib").expect(2).says("member ../a.bc is no regular file");
+
+    // The size that the section claims to unpack to.
+    let mut bomb = sandbox.bytes("zlib.o");
+    let size = count(&reports[1]["parts"][0], "bytes");
+    let at = bomb.windows(8).position(|bytes| bytes == size.to_le_bytes()).unwrap();
+    bomb[at + 5] = 1;
+    sandbox.write("bomb.o", bomb);
+    sandbox.run("check bomb.o").expect(2).says("past the limit of 1024 MiB");
+}
+
+#[test]
+fn what_holds_bitcode_and_is_not_opened_is_exit_2_with_its_name() {
+    let sandbox = Sandbox::new();
+    let bundle =
+        |contents| format!("__attribute__((section(\"__LLVM,__bundle\"))) char b[] = {contents};");
+    sandbox.compile(&bundle("\"xar!...\""), "-target arm64-apple-macos14", "bundle.o");
+    sandbox.compile(SOURCE, "-fembed-bitcode", "headless.o");
+    sandbox.write("headless.o", [&[0; 4], &sandbox.bytes("headless.o")[4..]].concat());
+    sandbox.write("packed", b"CCOB\x02\0\x01\0 and so on");
+    sandbox.shell("gzip < $DATA/damaged/intact.bc > a.bc.gz").expect(0);
+    for (file, words) in [
+        ("bundle.o", "section __bundle is a xar archive"),
+        ("headless.o", "has bitcode in it"),
+        ("packed", "a compressed offload bundle"),
+        ("a.bc.gz", "compressed with gzip"),
+    ] {
+        let script =
+            format!("rm -rf in; mkdir in; cp {file} $DATA/damaged/intact.bc in; $B check in");
+        let ran = sandbox.shell(&script).expect(2).says(words).never_says("hold no bitstream");
+        ran.says(&format!("in/{file}: NOT EXAMINED")).says("1 valid, 0 invalid, 1 not examined");
+    }
+    for command in ["dump bundle.o", "diff bundle.o bundle.o", "reduce bundle.o -o small"] {
+        sandbox.run(command).expect(2).says("not examined: section __bundle");
+    }
+    // `-fembed-bitcode=marker` leaves a zero there.
+    sandbox.compile(&bundle("{0}"), "-target arm64-apple-macos14", "marker.o");
+    sandbox.run("check marker.o").expect(1).says("with no bitcode in it");
+}
+
+#[test]
+fn diff_pairs_members_by_name() {
+    let sandbox = Sandbox::new();
+    for name in ["a", "b", "c"] {
+        sandbox.compile(
+            &format!("int {name}(void) {{ return 1; }}"),
+            "-emit-llvm",
+            &format!("{name}.o"),
+        );
+    }
+    for members in ["abc.a a.o b.o c.o", "cab.a c.o a.o b.o", "bc.a b.o c.o"] {
+        sandbox.llvm_tool("llvm-ar", &format!("rc {members}")).expect(0);
+    }
+    sandbox.run("diff --meaning abc.a cab.a").expect(0);
+    sandbox
+        .run("diff abc.a bc.a")
+        .expect(1)
+        .says("part ; member a.o")
+        .says("meaning: 1; of encoding: 0");
+    sandbox.compile("int b(void) { return 2; }", "-emit-llvm", "b.o");
+    sandbox.llvm_tool("llvm-ar", "r cab.a b.o").expect(0);
+    let changes = sandbox.run("diff --json abc.a cab.a").expect(1).lines();
+    assert!(changes.len() == 1 && changes[0]["part"] == "member b.o", "{changes:?}");
+    sandbox.run("diff abc.a cab.a").expect(1).says("meaning: member b.o: MODULE_BLOCK");
+}

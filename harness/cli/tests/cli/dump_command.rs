@@ -133,6 +133,7 @@ fn after_an_edit_the_lengths_and_offsets_are_right_and_diff_shows_the_edit_alone
         .expect(0)
         .says("(offset match)");
 
+    sandbox.run("asm --verbatim edited.txt -o out.bc").expect(0);
     let changes = sandbox.run("diff --json in.bc out.bc").expect(1).lines();
     let (meaning, encoding): (Vec<_>, Vec<_>) =
         changes.iter().partition(|change| change["kind"] == "meaning");

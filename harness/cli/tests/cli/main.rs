@@ -3,14 +3,19 @@
 #![cfg(feature = "linked")]
 
 mod architecture;
+mod asm_safety;
 mod check_command;
+mod codes;
 #[path = "../common/mod.rs"]
 mod common;
 mod containers;
 mod detection;
 mod dump_command;
+mod endings;
 mod export;
+mod false_passes;
 mod floors;
+mod folders;
 mod intrinsic_command;
 mod intrinsic_target;
 mod layout_command;
@@ -18,6 +23,7 @@ mod layout_target;
 mod module_commands;
 mod module_target;
 mod oracles;
+mod outputs;
 mod outside;
 mod promises;
 mod real_streams;
@@ -29,4 +35,5 @@ mod sandbox;
 mod spirv_command;
 mod spirv_target;
 mod terminal;
+mod upgrades;
 mod workers;

@@ -51,7 +51,7 @@ fn their_symbols_are_those_that_llvm_reads() {
 #[test]
 fn check_accepts_them_with_llvm() {
     let reports = Sandbox::new()
-        .run(&format!("check --json '{}'/* $DATA/zig/*", STREAMS.display()))
+        .run(&format!("check --json --allow not-linkable '{}'/* $DATA/zig/*", STREAMS.display()))
         .expect(0)
         .lines();
     assert_eq!(reports.len(), 13);

@@ -16,6 +16,13 @@ pub(crate) fn in_checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
+/// The path of one of the linked LLVM's own tools.
+pub(crate) fn tool_path(tool: &str) -> String {
+    let mut find = Command::new("bash");
+    find.args(["-c", "source \"$0\"; llvm_tool \"$1\""]).arg(in_checkout("scripts/common.sh"));
+    String::from_utf8(find.arg(tool).output().unwrap().stdout).unwrap().trim().into()
+}
+
 /// `--impl` for LLVM itself with one fault: where a record ends in 2^64 - 1, it reads one less.
 pub(crate) fn misreader() -> String {
     format!("--impl \"sh -c '{LINKED} | sed -u s/9551615]/9551614]/g'\"")
@@ -102,9 +109,18 @@ impl Sandbox {
 
     /// Runs one of the linked LLVM's own tools.
     pub(crate) fn llvm_tool(&self, tool: &str, arguments: &str) -> Ran {
-        let common = in_checkout("scripts/common.sh");
-        let find = format!("bash -c 'source \"$0\"; llvm_tool {tool}' '{}'", common.display());
-        self.shell(&format!("\"$({find})\" {arguments}"))
+        self.shell(&format!("'{}' {arguments}", tool_path(tool)))
+    }
+
+    /// Compiles C, or with `-xc++` C++.
+    #[track_caller]
+    pub(crate) fn compile(&self, source: &str, flags: &str, object: &str) {
+        self.write("source.c", source);
+        self.llvm_tool("clang", &format!("{flags} -c source.c -o {object}")).expect(0);
+    }
+
+    pub(crate) fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
     }
 
     pub(crate) fn run(&self, arguments: &str) -> Ran {
@@ -123,6 +139,13 @@ impl Ran {
     pub(crate) fn says(self, words: &str) -> Self {
         let found = self.stdout.contains(words) || self.stderr.contains(words);
         assert!(found, "{words:?} is not in:\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn never_says(self, words: &str) -> Self {
+        let found = self.stdout.contains(words) || self.stderr.contains(words);
+        assert!(!found, "{words:?} is in:\n{}\n{}", self.stdout, self.stderr);
         self
     }
 

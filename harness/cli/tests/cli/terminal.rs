@@ -74,3 +74,12 @@ fn bash_completes_commands_options_and_targets() {
     assert_eq!(complete("bitparity run", "--im"), "--impl\n");
     assert_eq!(complete("bitparity run", "round"), "roundtrip\n");
 }
+
+#[test]
+fn a_folder_gets_a_progress_bar_on_a_terminal_and_a_tally() {
+    let on_terminal = "TERM=xterm python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])'";
+    let (sandbox, check) = (Sandbox::new(), "$B check --no-llvm $DATA/zig </dev/null");
+    let tally = "3 valid, 0 invalid, 0 not examined";
+    sandbox.shell(&format!("{on_terminal} {check}")).says("/3 files").says(tally);
+    assert!(sandbox.shell(check).never_says("/3 files").stdout.trim_end().ends_with(tally));
+}

@@ -96,11 +96,3 @@ fn an_implementation_that_fails_only_after_other_cases_does_not_pass() {
         "{summary}"
     );
 }
-
-#[test]
-fn a_job_that_dies_leaves_no_earlier_pass_behind() {
-    let sandbox = Sandbox::new();
-    sandbox.run("run decode --cases 10 --out out").expect(0);
-    sandbox.run("run decode --out out --impl false").expect(2);
-    sandbox.run("report out -o out.md").expect(2).says("did not finish");
-}

@@ -2,7 +2,7 @@
 
 use bitparity_bitstream::{Dialect, Reader};
 use bitparity_cases::protocol::Implementation;
-use bitparity_inspect::check::{Severity, check};
+use bitparity_inspect::check::Severity;
 
 /// Of the flips that LLVM refuses with an error, how many are reported where.
 #[derive(Debug, Default)]
@@ -28,7 +28,7 @@ pub(crate) fn flip_bits(file: &[u8], count: usize, llvm: &mut dyn Implementation
     while found.refused < count {
         let (bit, mut flipped) = (random.usize(..file.len() * 8), file.to_vec());
         flipped[bit / 8] ^= 1 << (bit % 8);
-        let report = check(String::new(), &flipped, &mut [&mut *llvm], Default::default()).unwrap();
+        let report = super::checked(&flipped, Some(llvm));
         let errors: Vec<_> =
             report.problems.iter().filter(|one| one.severity == Severity::Error).collect();
         assert!(

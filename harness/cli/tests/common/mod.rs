@@ -7,13 +7,21 @@ use std::path::Path;
 
 use bitparity_bitstream::{Dialect, Wrapper, read_stream, write_stream};
 use bitparity_cases::file::{DIGEST, Digest};
+use bitparity_cases::protocol::Implementation;
 use bitparity_cases::roundtrip::{Output, WRITE};
-use bitparity_inspect::check::check;
-use bitparity_inspect::container::{Opened, Part};
+use bitparity_inspect::check::{Judges, Report, check};
+use bitparity_inspect::container::{self, Input, Opened, Part};
 use bitparity_inspect::dump::{Style, dump};
 use bitparity_inspect::listing::Listing;
 use bitparity_linked::{Host, oracle};
 use bitparity_model::Bytes;
+
+/// What `check` says of a file, with this oracle or with none.
+pub(crate) fn checked(file: &[u8], llvm: Option<&mut dyn Implementation>) -> Report {
+    let (input, oracles) = (Input::from(file.to_vec()), llvm.into_iter().collect());
+    let mut judges = Judges { oracles, ..Judges::default() };
+    check(String::new(), &input, container::open(&input), &mut judges).unwrap()
+}
 
 /// Reads a real file, and asserts that LLVM reads the same and that both writers rebuild it byte
 /// for byte. Returns the digest of its records.
@@ -21,8 +29,8 @@ pub(crate) fn read_and_rewrite(path: &Path) -> Digest {
     let name = path.display().to_string();
     let file = Bytes(std::fs::read(path).unwrap_or_else(|error| panic!("{name}: {error}")));
     let mut llvm = oracle(Host::Fuzzer);
-    let report = check(name.clone(), &file, &mut [], Default::default()).unwrap();
-    assert!(report.valid, "{report:?}");
+    let report = checked(&file, None);
+    assert!(report.valid, "{name}: {report:?}");
     assert_eq!(report.digest, DIGEST.ask(&mut llvm, &file).unwrap().digest, "{name}");
 
     let stream = read_stream(&file, Dialect::Standard).unwrap();
@@ -45,11 +53,10 @@ pub(crate) fn read_and_rewrite(path: &Path) -> Digest {
 
 /// The dump of a raw or wrapped file, and the file that `asm` makes of that.
 pub(crate) fn dump_then_asm(file: &[u8]) -> (String, Vec<u8>) {
-    let whole =
-        Opened { container: None, parts: vec![Part { name: String::new(), bytes: 0..file.len() }] };
+    let parts = vec![Part { name: String::new(), start: 0, bytes: file.into() }];
     let mut text = Vec::new();
-    dump(file, &whole, Style::Text, &mut text).unwrap();
+    dump(&Opened { parts, ..Opened::default() }, Style::Text, &mut text).unwrap();
     let text = String::from_utf8(text).unwrap();
-    let again = Listing::assemble_text(&text).unwrap_or_else(|why| panic!("{why}\n{text}"));
-    (text, again)
+    let again = Listing::assemble_text(&text, false).unwrap_or_else(|why| panic!("{why}\n{text}"));
+    (text, again.file)
 }

@@ -4,8 +4,7 @@ mod record;
 mod select;
 
 use std::collections::BTreeMap;
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -106,9 +105,7 @@ fn fill(plan: &Plan<'_>, folder: &Path) -> Result<Manifest> {
         return Err(Error(format!("{} judges no target that can be exported", plan.oracle)));
     }
     files::write(&folder.join("README.md"), include_bytes!("suite/README.md"))?;
-    let runner = folder.join("run.py");
-    files::write(&runner, include_bytes!("suite/run.py"))?;
-    fs::set_permissions(&runner, Permissions::from_mode(0o755)).map_err(Error::at(&runner))?;
+    files::write_program(&folder.join("run.py"), include_bytes!("suite/run.py"))?;
     Ok(Manifest {
         format: FORMAT,
         protocol: protocol::VERSION,

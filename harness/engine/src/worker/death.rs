@@ -5,13 +5,16 @@ use std::process::ExitStatus;
 
 use bitparity_cases::protocol::{CONTEXT, NoAnswer};
 
+use crate::interrupt::INTERRUPTED;
 use crate::text::without_numbers;
 
-/// The limit for which the watchdog killed a worker.
+/// Why the watchdog killed a worker.
 #[derive(Clone, Copy)]
 pub(super) enum Breach {
     Deadline,
     Memory,
+    /// The user wants to wait no longer.
+    Interrupt,
 }
 
 /// Where the telling part of a dying program's line starts.
@@ -25,7 +28,7 @@ const MARKS: &[&str] = &[
     "fatal runtime error:",
 ];
 
-pub(super) fn explain(breach: Option<Breach>, status: Option<ExitStatus>, words: &str) -> NoAnswer {
+pub(super) fn explain(breach: Option<Breach>, status: ExitStatus, words: &str) -> NoAnswer {
     let context = words.lines().rev().find_map(|line| line.strip_prefix(CONTEXT));
     let in_context = |how: &str| context.map_or(how.into(), |context| format!("{how}: {context}"));
     let cause = match (breach, context) {
@@ -35,6 +38,7 @@ pub(super) fn explain(breach: Option<Breach>, status: Option<ExitStatus>, words:
                 words: words.into(),
             };
         }
+        (Some(Breach::Interrupt), _) => return NoAnswer::Broken(INTERRUPTED.into()),
         (Some(Breach::Memory), _) => in_context("passed its memory limit"),
         // How undefined behaviour ends varies with the build, so the context alone is the cause.
         (None, Some(_)) => in_context("died"),
@@ -56,11 +60,11 @@ pub(super) fn verbatim(cause: &str, words: &str) -> String {
     }
 }
 
-fn ending(status: Option<ExitStatus>) -> String {
-    match status.map(|status| (status.signal(), status.code())) {
-        Some((Some(signal), _)) => signal_hook::low_level::signal_name(signal)
+fn ending(status: ExitStatus) -> String {
+    match (status.signal(), status.code()) {
+        (Some(signal), _) => signal_hook::low_level::signal_name(signal)
             .map_or_else(|| format!("signal {signal}"), Into::into),
-        Some((_, Some(code))) => format!("exit code {code}"),
+        (_, Some(code)) => format!("exit code {code}"),
         _ => "died".into(),
     }
 }
@@ -79,7 +83,7 @@ mod tests {
     use super::*;
 
     fn cause(signal: i32, words: &str) -> String {
-        match explain(None, Some(ExitStatus::from_raw(signal)), words) {
+        match explain(None, ExitStatus::from_raw(signal), words) {
             NoAnswer::Crashed { cause, .. } => cause,
             other => panic!("{other:?}"),
         }

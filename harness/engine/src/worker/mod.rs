@@ -3,7 +3,6 @@
 mod death;
 mod process;
 
-use std::ffi::OsString;
 use std::fmt;
 use std::io;
 use std::time::Duration;
@@ -13,6 +12,7 @@ use bitparity_cases::protocol::{
 };
 use process::Process;
 
+pub use crate::child::Program;
 use crate::{Error, Result};
 
 /// What one question may cost.
@@ -35,22 +35,6 @@ impl Default for Limits {
     }
 }
 
-/// How to start a worker. No shell is involved.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Program {
-    /// The executable.
-    pub path: OsString,
-    /// Its arguments.
-    pub arguments: Vec<OsString>,
-}
-
-impl fmt::Display for Program {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words = [&self.path].into_iter().chain(&self.arguments);
-        f.write_str(&shell_words::join(words.map(|word| word.to_string_lossy())))
-    }
-}
-
 /// The parent's end of a worker.
 pub struct Worker {
     program: Program,
@@ -61,6 +45,9 @@ pub struct Worker {
     /// A breach of the protocol that was seen when the last process was ended.
     breach: Option<NoAnswer>,
     line: Vec<u8>,
+    /// How many bytes of requests the process has had, and after how many it is replaced.
+    sent: usize,
+    life: usize,
 }
 
 impl Worker {
@@ -68,7 +55,15 @@ impl Worker {
     pub fn start(program: &Program, limits: Limits) -> Result<Self> {
         let (process, description) = greet(program, limits).map_err(Error)?;
         let (program, process) = (program.clone(), Some(process));
-        Ok(Self { program, limits, description, process, breach: None, line: Vec::new() })
+        let (line, life) = (Vec::new(), usize::MAX);
+        Ok(Self { program, limits, description, process, breach: None, line, sent: 0, life })
+    }
+
+    /// Has its process replaced now and then, for questions that leave memory behind: LLVM cannot be
+    /// made to free a summary.
+    #[must_use]
+    pub fn recycled(self) -> Self {
+        Self { life: 128 << 20, ..self }
     }
 }
 
@@ -116,6 +111,9 @@ impl Implementation for Worker {
         key: Key,
         input: &dyn Input,
     ) -> std::result::Result<Reply<'_>, NoAnswer> {
+        if self.sent > self.life {
+            self.refresh();
+        }
         self.breach.take().map_or(Ok(()), Err)?;
         let mut process = match self.process.take() {
             Some(process) => process,
@@ -123,12 +121,14 @@ impl Implementation for Worker {
         };
         self.line.clear();
         protocol::write_request(key, input, &mut self.line);
+        self.sent += self.line.len();
         process.exchange(&mut self.line, self.limits.deadline)?;
         self.process = Some(process);
         Ok(Reply::Line(&self.line))
     }
 
     fn refresh(&mut self) {
+        self.sent = 0;
         if let Some(mut process) = self.process.take() {
             self.breach = process.expect_silence().err();
         }
@@ -137,11 +137,9 @@ impl Implementation for Worker {
 
 /// The worker's end: answers on standard output until standard input ends.
 pub fn serve(mut service: Service) -> io::Result<()> {
-    // A worker that hangs must not outlive a parent that was killed.
+    // A fuzzer's worker has no keeper, and must not outlive a parent that was killed.
     #[cfg(target_os = "linux")]
     rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
-    // Crashes are routine here, and a core dump of LLVM takes seconds.
-    let no_core = rustix::process::Rlimit { current: Some(0), maximum: Some(0) };
-    rustix::process::setrlimit(rustix::process::Resource::Core, no_core)?;
+    crate::child::forbid_core_dumps()?;
     service.serve(io::stdin().lock(), io::stdout().lock())
 }

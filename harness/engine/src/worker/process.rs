@@ -2,68 +2,52 @@
 //!
 //! Questions use plain blocking reads and writes. The watchdog ends a wait by killing the worker.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::os::unix::fs::FileExt;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{ChildStdin, ChildStdout, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use bitparity_cases::protocol::{NoAnswer, excerpt};
-use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
+use super::Limits;
 use super::death::{self, Breach};
-use super::{Limits, Program};
+use crate::child::{Child, Handle, Program, TICK};
+use crate::{Error, interrupt};
 
-const TICK: Duration = Duration::from_millis(20);
 const MAX_REPLY: u64 = 256 << 20;
-/// Standard error is emptied when it grows past this.
-const MAX_LOG: u64 = 16 << 20;
-const LAST_WORDS: u64 = 8 << 10;
+/// How long an answer is waited for after Ctrl-C. Findings are still reduced, unless they hang.
+const GRACE: Duration = Duration::from_secs(1);
 
-/// When the answer to the current question is due.
-type Due = Arc<Mutex<Option<Instant>>>;
+/// When the current question was asked, and its deadline.
+type Pending = Arc<Mutex<Option<(Instant, Duration)>>>;
 
 pub(super) struct Process {
     child: Child,
     requests: ChildStdin,
     replies: BufReader<ChildStdout>,
-    log: File,
-    /// How much of it had been written by the last reply.
+    /// How much of the log had been written by the last reply.
     log_start: u64,
-    due: Due,
+    pending: Pending,
     /// Dropping the sender stops the thread.
     watchdog: Option<(mpsc::Sender<()>, JoinHandle<Option<Breach>>)>,
 }
 
 impl Process {
-    pub(super) fn spawn(program: &Program, memory: u64) -> io::Result<Self> {
-        let log = tempfile::Builder::new().append(true).tempfile()?.into_file();
-        let watched_log = log.try_clone()?;
-        let mut child = Command::new(&program.path)
-            .args(&program.arguments)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(log.try_clone()?)
-            // So that a kill reaches its children, and Ctrl-C does not look like its crash.
-            .process_group(0)
-            .spawn()?;
-        let requests = child.stdin.take().expect("it is piped");
-        let replies = BufReader::with_capacity(64 << 10, child.stdout.take().expect("it is piped"));
-        let (due, (stop, stopped)) = (Due::default(), mpsc::channel());
-        let (pid, watched_due) = (Pid::from_child(&child), Arc::clone(&due));
-        let thread =
-            thread::spawn(move || watch(pid, memory, &watched_due, &watched_log, &stopped));
+    pub(super) fn spawn(program: &Program, memory: u64) -> crate::Result<Self> {
+        let mut child = Child::spawn(program, Stdio::piped)?;
+        let requests = child.process.stdin.take().expect("it is piped");
+        let replies = child.process.stdout.take().expect("it is piped");
+        let (pending, (stop, stopped)) = (Pending::default(), mpsc::channel());
+        let (handle, watched) = (child.handle.clone(), Arc::clone(&pending));
+        let thread = thread::spawn(move || watch(&handle, memory, &watched, &stopped));
         Ok(Self {
             child,
             requests,
-            replies,
-            log,
+            replies: BufReader::with_capacity(64 << 10, replies),
             log_start: 0,
-            due,
+            pending,
             watchdog: Some((stop, thread)),
         })
     }
@@ -75,7 +59,7 @@ impl Process {
         deadline: Duration,
     ) -> Result<(), NoAnswer> {
         self.expect_silence()?;
-        set(&self.due, Instant::now().checked_add(deadline));
+        set(&self.pending, Some((Instant::now(), deadline)));
         let sent = self.requests.write_all(line);
         line.clear();
         while sent.is_ok() && line.trim_ascii().is_empty() {
@@ -85,8 +69,8 @@ impl Process {
             }
         }
         if line.ends_with(b"\n") {
-            set(&self.due, None);
-            self.log_start = length(&self.log);
+            set(&self.pending, None);
+            self.log_start = self.child.handle.log.length();
             return Ok(());
         }
         if line.len() as u64 == MAX_REPLY {
@@ -97,12 +81,11 @@ impl Process {
         }
         // It has closed its pipes. Let it finish dying, so that the status is its own; the
         // watchdog still bounds the wait.
-        let options =
-            rustix::process::WaitIdOptions::EXITED | rustix::process::WaitIdOptions::NOWAIT;
-        let id = rustix::process::WaitId::Pid(Pid::from_child(&self.child));
-        let _ = rustix::process::waitid(id, options);
-        let breach = self.end();
-        let mut no_answer = death::explain(breach, self.child.wait().ok(), &self.last_words());
+        self.child.await_end();
+        let breach = self.stop_watching();
+        let status = self.child.finish().map_err(|Error(why)| NoAnswer::Broken(why))?;
+        let words = self.child.handle.log.last_words(self.log_start);
+        let mut no_answer = death::explain(breach, status, &words);
         if let NoAnswer::Crashed { words, .. } | NoAnswer::Hung { words, .. } = &mut no_answer
             && !line.trim_ascii().is_empty()
         {
@@ -125,83 +108,42 @@ impl Process {
         }
     }
 
-    /// Kills the process group. The child is not yet reaped, so its id cannot be another's.
-    fn end(&mut self) -> Option<Breach> {
+    fn stop_watching(&mut self) -> Option<Breach> {
         let (stop, thread) = self.watchdog.take()?;
         drop(stop);
-        let breach = thread.join().ok().flatten();
-        let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
-        breach
-    }
-
-    fn last_words(&self) -> String {
-        let (from, end) = (self.log_start, length(&self.log));
-        let start = if from <= end { from } else { 0 }.max(end.saturating_sub(LAST_WORDS));
-        let mut words = vec![0; (end - start) as usize];
-        let read = self.log.read_at(&mut words, start).unwrap_or(0);
-        String::from_utf8_lossy(&words[..read]).trim().into()
+        thread.join().ok().flatten()
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.end();
-        let _ = self.child.wait();
+        self.stop_watching();
     }
 }
 
-fn set(due: &Due, instant: Option<Instant>) {
-    *due.lock().unwrap_or_else(PoisonError::into_inner) = instant;
-}
-
-fn length(file: &File) -> u64 {
-    file.metadata().map_or(0, |metadata| metadata.len())
+fn set(pending: &Pending, question: Option<(Instant, Duration)>) {
+    *pending.lock().unwrap_or_else(PoisonError::into_inner) = question;
 }
 
 fn watch(
-    pid: Pid,
+    worker: &Handle,
     memory: u64,
-    due: &Due,
-    log: &File,
+    pending: &Pending,
     stopped: &mpsc::Receiver<()>,
 ) -> Option<Breach> {
     let tick = if memory == Limits::NONE.memory { Duration::MAX } else { TICK };
     while stopped.recv_timeout(tick) == Err(RecvTimeoutError::Timeout) {
-        let Some(due) = *due.lock().unwrap_or_else(PoisonError::into_inner) else { continue };
-        if length(log) > MAX_LOG {
-            let _ = log.set_len(0);
-        }
-        let family = family(pid);
-        let breach = match family.iter().copied().filter_map(resident_bytes).sum::<u64>() {
-            bytes if bytes > memory => Breach::Memory,
-            _ if Instant::now() > due => Breach::Deadline,
+        let question = *pending.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some((asked, deadline)) = question else { continue };
+        worker.log.trim();
+        let breach = match asked.elapsed() {
+            _ if worker.resident_bytes() > memory => Breach::Memory,
+            waited if waited > deadline => Breach::Deadline,
+            waited if waited > GRACE && interrupt::is_requested() => Breach::Interrupt,
             _ => continue,
         };
-        // A descendant may have left the group, and still hold the pipe open.
-        for member in family {
-            let _ = kill_process(member, Signal::KILL);
-        }
-        let _ = kill_process_group(pid, Signal::KILL);
+        worker.stop();
         return Some(breach);
     }
     None
-}
-
-/// A worker and its descendants, since it may be a script around the real program.
-fn family(pid: Pid) -> Vec<Pid> {
-    let (mut family, mut next) = (vec![pid], 0);
-    while let Some(id) = family.get(next).map(|member| member.as_raw_nonzero()) {
-        let children =
-            fs::read_to_string(format!("/proc/{id}/task/{id}/children")).unwrap_or_default();
-        family.extend(children.split(' ').filter_map(|child| Pid::from_raw(child.parse().ok()?)));
-        next += 1;
-    }
-    family
-}
-
-/// An address-space limit would be simpler, but sanitizers and managed runtimes reserve far more
-/// than they use.
-fn resident_bytes(pid: Pid) -> Option<u64> {
-    let statm = fs::read_to_string(format!("/proc/{}/statm", pid.as_raw_nonzero())).ok()?;
-    Some(statm.split(' ').nth(1)?.parse::<u64>().ok()? * rustix::param::page_size() as u64)
 }

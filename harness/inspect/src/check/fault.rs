@@ -2,14 +2,19 @@
 //!
 //! One wrong bit often breaks several rules, each later than the last, so the earliest is shown.
 
+use std::collections::HashSet;
+
 use bitparity_cases::protocol::Implementation;
+use bitparity_ir::codes::block::CONSTANTS;
+use bitparity_ir::codes::constant::NULL;
 use bitparity_ir::module::{self, Contents, Value};
 use bitparity_ir::target_types::{self, Property};
 use bitparity_ir::{Release, Type};
 
+use super::report::NOT_EXAMINED;
 use super::spot::Spot;
 use super::survey::Survey;
-use crate::ir::CONSTANTS;
+use super::{ALLOWABLE, Severity};
 use crate::locate::{self, Answer};
 
 /// A broken rule, before its place is put into words.
@@ -20,15 +25,73 @@ pub(super) struct Fault {
     pub(super) bit: Option<u64>,
     pub(super) cause: String,
     pub(super) operand: Option<usize>,
+    /// Whether it only tells of an upgrade that changes nothing.
+    pub(super) is_harmless: bool,
 }
 
 impl Fault {
+    pub(super) fn at(rule: &'static str, bit: Option<u64>, cause: String) -> Self {
+        Self { rule, bit, cause, operand: None, is_harmless: false }
+    }
+
     pub(super) fn new(rule: &'static str, bit: u64, cause: String) -> Self {
-        Self { rule, bit: Some(bit), cause, operand: None }
+        Self::at(rule, Some(bit), cause)
     }
 
     pub(super) fn unplaced(rule: &'static str, cause: String) -> Self {
-        Self { rule, bit: None, cause, operand: None }
+        Self::at(rule, None, cause)
+    }
+
+    /// One of the two readers has a bug.
+    pub(super) fn disagreement(bit: Option<u64>, how: &str) -> Self {
+        Self::at("readers-disagree", bit, format!("{how}: please report this file"))
+    }
+}
+
+/// The faults of one bitstream, each once.
+pub(super) struct Faults<'a> {
+    list: Vec<(Severity, Fault)>,
+    told: HashSet<(&'static str, Option<u64>, String)>,
+    /// The places of the errors, and the rule of each that a user could allow.
+    places: HashSet<(u64, Option<&'static str>)>,
+    allowed: &'a [String],
+}
+
+impl<'a> Faults<'a> {
+    pub(super) fn new(allowed: &'a [String]) -> Self {
+        Self { list: Vec::new(), told: HashSet::new(), places: HashSet::new(), allowed }
+    }
+
+    fn add(&mut self, severity: Severity, fault: Fault) {
+        if self.told.insert((fault.rule, fault.bit, fault.cause.clone())) {
+            self.list.push((severity, fault));
+        }
+    }
+
+    /// Several releases often object to one place, and the first is enough. No error may stand for
+    /// one of another kind that a user can allow.
+    pub(super) fn error(&mut self, fault: Fault) {
+        let kind = ALLOWABLE.into_iter().chain([NOT_EXAMINED]).find(|&rule| rule == fault.rule);
+        if fault.bit.is_none_or(|bit| self.places.insert((bit, kind))) {
+            let is_allowed = self.allowed.iter().any(|rule| rule == fault.rule);
+            self.add(if is_allowed { Severity::Warning } else { Severity::Error }, fault);
+        }
+    }
+
+    pub(super) fn warning(&mut self, fault: Fault) {
+        self.add(Severity::Warning, fault);
+    }
+
+    pub(super) fn has_error(&self) -> bool {
+        self.list.iter().any(|(severity, _)| *severity == Severity::Error)
+    }
+
+    pub(super) fn has(&self, rule: &str) -> bool {
+        self.list.iter().any(|(_, fault)| fault.rule == rule)
+    }
+
+    pub(super) fn into_list(self) -> Vec<(Severity, Fault)> {
+        self.list
     }
 }
 
@@ -39,7 +102,7 @@ pub(super) fn own(survey: &Survey, modules: Option<&Modules>) -> Option<Fault> {
     let refusal = modules.and_then(|modules| modules.as_ref().err()).map(|error| {
         let bit =
             if let module::Place::Record(place) = error.place() { Some(place.bit) } else { None };
-        Fault { rule: error.rule(), bit, cause: error.message().into(), operand: error.operand() }
+        Fault { operand: error.operand(), ..Fault::at(error.rule(), bit, error.message().into()) }
     });
     let length = survey.length.as_ref().map(|(fault, end)| match survey.fault {
         // The stream goes wrong further on, so it is the end that is out of place.
@@ -51,6 +114,27 @@ pub(super) fn own(survey: &Survey, modules: Option<&Modules>) -> Option<Fault> {
     let length = length.filter(|_| is_astray || survey.fault.is_some());
     let faults = [survey.fault.clone(), refusal, survey.branch.clone(), length];
     faults.into_iter().flatten().min_by_key(|fault| fault.bit.unwrap_or(u64::MAX))
+}
+
+/// What the reference has against a file of `count` modules that LLVM takes.
+pub(super) fn against_llvm(
+    version: &str,
+    count: usize,
+    survey: &Survey,
+    modules: &Modules,
+) -> Option<Fault> {
+    let Some(own) = own(survey, Some(modules)) else {
+        let found = modules.as_ref().ok().map(Vec::len).filter(|&found| found != count)?;
+        let how = format!("bitparity finds {found} modules, and LLVM {version} {count}");
+        return Some(Fault::disagreement(None, &how));
+    };
+    // These stand whatever LLVM does: it has no limits, and need not read every bit.
+    if ["limit", "block-length"].contains(&own.rule) || survey.fault.is_some() {
+        return Some(own);
+    }
+    let how =
+        format!("LLVM {version} takes it, and bitparity does not ({}: {})", own.rule, own.cause);
+    Some(Fault { operand: own.operand, ..Fault::disagreement(own.bit, &how) })
 }
 
 /// Where an LLVM that does not read a module gives up.
@@ -114,7 +198,6 @@ pub(super) fn of_llvm(
 
 /// For a NULL record among the constants: that the release gives a target type no zero.
 fn missing_zero(contents: &Contents, spot: &Spot, release: Release) -> Option<String> {
-    const NULL: u32 = 2;
     spot.record
         .as_ref()
         .filter(|(code, _)| *code == NULL && spot.place.blocks.last() == Some(&CONSTANTS))?;

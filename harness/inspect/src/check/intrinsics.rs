@@ -2,18 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use bitparity_cases::file::Reading;
 use bitparity_cases::intrinsic::CANDIDATES;
 use bitparity_cases::protocol::Implementation;
 use bitparity_ir::intrinsics::{Catalog, Intrinsic, Signature, Usage, Violation, verify};
 use bitparity_ir::module::{Contents, Function};
 use bitparity_ir::{Release, TypeId, Types};
 
-use super::Severity;
-use super::fault::Fault;
+use super::fault::{Fault, Faults};
+use super::spot;
 
 /// How many bytes of a name are shown. Real mangled names pass the limit for other names.
 const MAX_NAME: usize = 300;
 const SIGNATURE: &str = "intrinsic-signature";
+pub(super) const UNKNOWN: &str = "unknown-intrinsic";
 
 /// The intrinsics of `oracle` that these modules' functions could be.
 pub(super) fn catalog(
@@ -34,41 +36,66 @@ fn reserved(contents: &Contents) -> impl Iterator<Item = (usize, &Function)> {
     functions.filter(|(_, function)| function.symbol.name.starts_with("llvm."))
 }
 
-/// What is wrong with the modules' intrinsics in a release that has those of `catalog`.
+/// What is wrong with a module's intrinsics in a release that has those of `catalog`.
 ///
 /// LLVM upgrades many old declarations as it reads them, and before 23 ignores one that is not
 /// called. So a wrong type is an error only if `objection`, LLVM's own words, names the function.
-pub(super) fn faults(
-    modules: &[Contents],
+pub(super) fn check(
+    contents: &Contents,
+    reading: Option<&Reading>,
     catalog: &Catalog,
     release: Release,
     objection: &str,
-) -> Vec<(Severity, Fault)> {
-    let blamed: BTreeSet<_> = (objection.split('@').skip(1))
-        .filter_map(|rest| rest.split(|c: char| c.is_whitespace() || "(,".contains(c)).next())
-        .collect();
-    let harmless = if objection.is_empty() { "; LLVM upgrades or tolerates it" } else { "" };
-    let mut faults = Vec::new();
-    for contents in modules.iter().filter(|contents| reserved(contents).next().is_some()) {
-        let (mut types, ids) = Types::of_module(&contents.module, release);
-        let is_older = is_older(&contents.producer, release);
-        faults.extend(reserved(contents).filter_map(|(index, function)| {
-            let name = &*function.symbol.name;
-            let (rule, wrong) = match catalog.lookup(name) {
-                None => ("unknown-intrinsic", format!("is no intrinsic of LLVM {release}")),
-                Some(intrinsic) => {
-                    // A type that the release lacks is for its reader to refuse or to upgrade.
-                    let ty = (*ids.get(function.symbol.ty.index())?)?;
-                    broken_rule(intrinsic, function, &mut types, ty, is_older)?
-                }
-            };
-            let is_error = rule == SIGNATURE && blamed.contains(name);
-            let cause = format!("`{}` {wrong}{harmless}", shown(name));
-            let fault = Fault::new(rule, contents.places.get(index)?.bit, cause);
-            Some((if is_error { Severity::Error } else { Severity::Warning }, fault))
-        }));
+    faults: &mut Faults<'_>,
+) {
+    if reserved(contents).next().is_none() {
+        return;
     }
-    faults
+    let blamed: BTreeSet<_> = spot::names_in(objection).collect();
+    let called: BTreeSet<_> = reading.iter().flat_map(|read| &read.unknown_intrinsics).collect();
+    let tolerated = if objection.is_empty() { "; LLVM upgrades or tolerates it" } else { "" };
+    let (mut types, ids) = Types::of_module(&contents.module, release);
+    let is_older = is_older(&contents.producer, release);
+    let others = reserved(contents).filter(|(_, function)| !called.contains(&function.symbol.name));
+    for (index, function) in others {
+        let name = &*function.symbol.name;
+        let broken = match catalog.lookup(name) {
+            None => Some((UNKNOWN, format!("is no intrinsic of LLVM {release}"))),
+            // A type that the release lacks is for its reader to refuse or to upgrade.
+            Some(intrinsic) => (ids.get(function.symbol.ty.index()).copied().flatten())
+                .and_then(|ty| broken_rule(intrinsic, function, &mut types, ty, is_older)),
+        };
+        let Some((rule, wrong)) = broken else { continue };
+        let cause = format!("`{}` {wrong}{tolerated}", shown(name));
+        let fault = Fault::new(rule, contents.places[index].bit, cause);
+        match rule == SIGNATURE && blamed.contains(name) {
+            true => faults.error(fault),
+            false => faults.warning(Fault { is_harmless: is_older && reading.is_some(), ..fault }),
+        }
+    }
+}
+
+/// The intrinsics that a module calls, and that a release neither has nor upgrades. With one release
+/// that is only a warning, since a module for another back end may have intrinsics of its own.
+pub(super) fn unknown(
+    contents: &Contents,
+    reading: &Reading,
+    release: Release,
+    is_upgrade: bool,
+    faults: &mut Faults<'_>,
+) {
+    let places: BTreeMap<_, _> = reserved(contents)
+        .map(|(index, one)| (&one.symbol.name, contents.places[index].bit))
+        .collect();
+    for name in &reading.unknown_intrinsics {
+        let cause = format!(
+            "`{}` is no intrinsic of LLVM {release}, which does not upgrade it: its calls go to an \
+             undefined symbol",
+            shown(name)
+        );
+        let fault = Fault::at(UNKNOWN, places.get(name).copied(), cause);
+        if is_upgrade { faults.error(fault) } else { faults.warning(fault) }
+    }
 }
 
 /// Whether a file's producer, such as `LLVM19.1.7`, is an earlier release.

@@ -1,117 +1,47 @@
 //! Says whether a file is valid, and if not, at which bit and by which rule.
 
-mod drift;
+mod changes;
+mod debug_info;
 mod fault;
 mod intrinsics;
+mod layouts;
+mod linking;
 mod part;
+mod report;
 mod spot;
 mod survey;
+mod upgrade;
 
-use bitparity_cases::file::{Digest, LOAD};
+use bitparity_cases::file::LOAD;
 use bitparity_cases::protocol::{Description, Implementation};
 use bitparity_ir::Release;
-use serde::Serialize;
+use bitparity_ir::codes::MAGIC;
+use report::NOT_EXAMINED;
+pub use report::{Change, Opinion, PartReport, Problem, Report, Severity};
 
-use crate::container::{self, CONCATENATED};
-use crate::ir;
+use crate::container::{self, CONCATENATED, Input, MAX_DEPTH, Opened};
 
 /// Warnings past this many are only counted.
 const MAX_WARNINGS: usize = 100;
 
-/// What was found out about one file.
-#[derive(Debug, Default, Serialize)]
-pub struct Report {
-    /// Its name.
-    pub file: String,
-    /// Whether no problem is an error.
-    pub valid: bool,
-    /// The records outside BLOCKINFO that were read.
-    #[serde(flatten)]
-    pub digest: Digest,
-    /// The kind of container that it is, if any.
-    pub container: Option<&'static str>,
-    /// The bitstreams in a container.
-    pub parts: Vec<PartReport>,
-    /// What is wrong, or odd.
-    pub problems: Vec<Problem>,
-    /// What each LLVM made of it.
-    pub llvm: Vec<Opinion>,
-    /// What nothing has looked at.
-    pub not_checked: Vec<&'static str>,
-    #[serde(skip)]
-    unlisted: usize,
-}
+/// The rules that a user may accept: a release reads the program, but changes it or cannot link it.
+pub const ALLOWABLE: [&str; 5] = [
+    upgrade::LAYOUT_CHANGE,
+    intrinsics::UNKNOWN,
+    debug_info::DROPPED,
+    upgrade::MISREAD,
+    linking::NOT_LINKABLE,
+];
 
-/// One bitstream in a container.
-#[derive(Debug, Serialize)]
-pub struct PartReport {
-    /// Where it is.
-    pub name: String,
-    /// Its first bit.
-    pub bit: u64,
-    /// Its length.
-    pub bytes: usize,
-    /// Its records outside BLOCKINFO.
-    #[serde(flatten)]
-    pub digest: Digest,
-}
-
-/// Something wrong with a file, or something odd that LLVM tolerates.
-#[derive(Clone, Debug, Serialize)]
-pub struct Problem {
-    /// Which of the two.
-    pub severity: Severity,
-    /// The name of the rule.
-    pub rule: &'static str,
-    /// The first bit of the entry that breaks it, where that is known.
-    pub bit: Option<u64>,
-    /// The place and the cause.
-    pub message: String,
-    /// The operand at fault, where that is known.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub operand: Option<usize>,
-    /// The function in whose body it is.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub function: Option<String>,
-    /// For an error, the entry and its neighbours.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub context: Vec<crate::diff::Shown>,
-}
-
-impl Problem {
-    pub(crate) fn new(
-        severity: Severity,
-        rule: &'static str,
-        bit: Option<u64>,
-        message: String,
-    ) -> Self {
-        Self { severity, rule, bit, message, operand: None, function: None, context: Vec::new() }
-    }
-}
-
-/// How bad a [`Problem`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Severity {
-    /// The file is invalid.
-    Error,
-    /// LLVM tolerates it.
-    Warning,
-}
-
-/// What one LLVM made of a file.
-#[derive(Debug, Serialize)]
-pub struct Opinion {
-    /// Its version.
-    pub version: String,
-    /// For a module, whether the IR reader reads it; otherwise, whether the cursor does.
-    pub reads: bool,
-    /// Whether the verifier accepts it; none unless it is a module that reads.
-    pub verifies: Option<bool>,
-    /// LLVM's words, if it objects.
-    pub message: String,
-    /// What it changes as it reads, without a word.
-    pub changes: Vec<String>,
+/// Who is asked, and what is accepted.
+#[derive(Default)]
+pub struct Judges<'a> {
+    /// The releases to ask, oldest first. With two or more, a change between them is an error.
+    pub oracles: Vec<&'a mut dyn Implementation>,
+    /// With no oracle, the release by whose rules a module is read.
+    pub release: Release,
+    /// Those of [`ALLOWABLE`] that are only warnings.
+    pub allowed: &'a [String],
 }
 
 /// Whether `oracle` can give an opinion on modules.
@@ -119,87 +49,16 @@ pub fn can_consult(oracle: &Description) -> bool {
     oracle.answers(LOAD.key)
 }
 
-/// Whether a file that is met in a folder is one to check: it has the magic number of a bitstream
-/// that LLVM's projects write, or is a container with one in it.
-pub fn is_of_interest(file: &[u8]) -> bool {
-    let magics = [
-        &ir::MAGIC,
-        &ir::WRAPPER_MAGIC,
-        b"CPCH",
-        b"DIAG",
-        b"RMRK",
-        b"DDEP",
-        b"\xe2\x9c\xa8\x0e",
-        b"DXBC",
-        b"MTLB",
-    ];
-    file.first_chunk().is_some_and(|magic| magics.contains(&magic))
-        || container::may_hold_bitcode(file)
-}
-
-/// Checks a file, and asks each oracle about it. With none, a module is read by the rules of
-/// `release`. The error is for an oracle that cannot be asked.
+/// Checks what [`container::open`] has made of a file. The error is for an oracle that cannot be
+/// asked.
 pub fn check(
     name: String,
-    file: &[u8],
-    oracles: &mut [&mut dyn Implementation],
-    release: Release,
+    input: &Input,
+    opened: Result<Opened<'_>, String>,
+    judges: &mut Judges<'_>,
 ) -> Result<Report, String> {
     let mut report = Report { file: name, valid: true, ..Report::default() };
-    let opened = match container::open(file) {
-        Ok(opened) => opened,
-        Err(why) => {
-            report.add(Problem::new(Severity::Error, "container", None, why));
-            return Ok(report);
-        }
-    };
-    report.container = opened.container;
-    let is_joined = opened.container == Some(CONCATENATED) && file.starts_with(&ir::MAGIC);
-    if opened.container == Some(CONCATENATED) {
-        let bit = opened.parts[1].bytes.start as u64 * 8;
-        let message = format!(
-            "bit {bit}: a second file starts here, and LLVM reads only one (`llvm-cat -b` joins modules)"
-        );
-        // It does not look past the end of a wrapper's stream.
-        let severity = if is_joined { Severity::Error } else { Severity::Warning };
-        report.add(Problem::new(severity, "concatenated", Some(bit), message));
-    }
-    for one in &opened.parts {
-        let (bit, bytes) = (one.bytes.start as u64 * 8, &file[one.bytes.clone()]);
-        let checked = part::check(bytes, bit, oracles, release)?;
-        let within = |text: String| {
-            if one.name.is_empty() || text.is_empty() {
-                text
-            } else {
-                format!("{}: {text}", one.name)
-            }
-        };
-        for problem in checked.problems {
-            report.add(Problem { message: within(problem.message), ..problem });
-        }
-        report.unlisted += checked.unlisted;
-        for opinion in checked.opinions {
-            let changes = opinion.changes.into_iter().map(within).collect();
-            report.merge(Opinion { message: within(opinion.message), changes, ..opinion });
-        }
-        report.not_checked.extend(checked.not_checked);
-        report.digest.records += checked.digest.records;
-        report.digest.checksum = report.digest.checksum.wrapping_add(checked.digest.checksum);
-        let name = one.name.clone();
-        report.parts.extend(opened.container.map(|_| PartReport {
-            name,
-            bit,
-            bytes: bytes.len(),
-            digest: checked.digest,
-        }));
-    }
-    if is_joined {
-        // LLVM is given the file as it is.
-        let opinions = oracles
-            .iter_mut()
-            .map(|oracle| part::opinion(*oracle, &file.into()).map(|(opinion, _)| opinion));
-        report.llvm = opinions.collect::<Result<_, _>>()?;
-    }
+    report.examine(input, opened, judges, 0)?;
     if report.unlisted > 0 {
         let message = format!("{} more warnings are not listed", report.unlisted);
         report.problems.push(Problem::new(Severity::Warning, "more-warnings", None, message));
@@ -211,31 +70,71 @@ pub fn check(
 }
 
 impl Report {
-    fn add(&mut self, problem: Problem) {
-        self.valid &= problem.severity != Severity::Error;
-        match problem.severity {
-            Severity::Warning if self.problems.len() >= MAX_WARNINGS => self.unlisted += 1,
-            _ => self.problems.push(problem),
-        }
-    }
-
-    /// An LLVM reads a container if it reads each part.
-    fn merge(&mut self, new: Opinion) {
-        let Some(old) = self.llvm.iter_mut().find(|old| old.version == new.version) else {
-            return self.llvm.push(new);
+    /// `depth` counts the modules whose variables it lies in.
+    fn examine(
+        &mut self,
+        input: &Input,
+        opened: Result<Opened<'_>, String>,
+        judges: &mut Judges<'_>,
+        depth: usize,
+    ) -> Result<(), String> {
+        let too_deep = || Err("its modules lie too deep in each other's variables".into());
+        let opened = match if depth < MAX_DEPTH { opened } else { too_deep() } {
+            Ok(opened) => opened,
+            Err(why) => return Ok(self.add(Problem::new(Severity::Error, "container", None, why))),
         };
-        if old.message.is_empty() || (old.reads && !new.reads) {
-            old.message = new.message;
+        self.container = opened.container;
+        for what in opened.unopened {
+            self.add(Problem::new(Severity::Error, NOT_EXAMINED, None, what));
         }
-        old.reads &= new.reads;
-        old.verifies =
-            [old.verifies, new.verifies].into_iter().flatten().min().filter(|_| old.reads);
-        old.changes
-            .extend(new.changes.into_iter().take(MAX_WARNINGS.saturating_sub(old.changes.len())));
+        let is_joined =
+            opened.container == Some(CONCATENATED) && opened.parts[0].bytes.starts_with(&MAGIC);
+        if opened.container == Some(CONCATENATED) {
+            let bit = opened.parts[1].start * 8;
+            let message = format!(
+                "bit {bit}: a second file starts here, and LLVM reads only one (`llvm-cat -b` joins modules)"
+            );
+            // It does not look past the end of a wrapper's stream.
+            let severity = if is_joined { Severity::Error } else { Severity::Warning };
+            self.add(Problem::new(severity, "concatenated", Some(bit), message));
+        }
+        for one in &opened.parts {
+            let (mut checked, embedded) = part::check(&one.bytes, one.start * 8, judges)?;
+            for (name, input) in embedded {
+                let mut inner = Self::default();
+                inner.examine(&input, container::open(&input), judges, depth + 1)?;
+                checked.take_in(&name, inner);
+            }
+            let (name, digest) = (one.name.clone(), checked.digest);
+            self.take_in(&name, checked);
+            self.digest.records += digest.records;
+            self.digest.checksum = self.digest.checksum.wrapping_add(digest.checksum);
+            let part = PartReport { name, bit: one.start * 8, bytes: one.bytes.len(), digest };
+            self.parts.extend(opened.container.map(|_| part));
+        }
+        if is_joined {
+            // LLVM is given the file as it is.
+            let file = input.bytes()?.into();
+            let opinions = judges.oracles.iter_mut().map(|oracle| part::opinion(*oracle, &file));
+            self.llvm = opinions.map(|both| Ok(both?.0)).collect::<Result<_, String>>()?;
+        }
+        Ok(())
     }
 
-    /// Whether the file is past our limits, where LLVM, which has none, is not asked.
-    pub fn is_past_limits(&self) -> bool {
-        self.problems.iter().any(|problem| problem.rule == "limit")
+    /// Adds what was found out about the part with this name.
+    fn take_in(&mut self, name: &str, part: Self) {
+        let within = |text: String| {
+            if name.is_empty() || text.is_empty() { text } else { format!("{name}: {text}") }
+        };
+        for problem in part.problems {
+            self.add(Problem { message: within(problem.message), ..problem });
+        }
+        for opinion in part.llvm {
+            let changes = opinion.changes.into_iter();
+            let changes = changes.map(|one| Change { words: within(one.words), ..one }).collect();
+            self.merge(Opinion { message: within(opinion.message), changes, ..opinion });
+        }
+        self.unlisted += part.unlisted;
+        self.not_checked.extend(part.not_checked);
     }
 }

@@ -1,84 +1,89 @@
 //! Checks one raw or wrapped bitstream.
 
-use bitparity_cases::file::{DIGEST, Digest, Loaded};
+use std::collections::BTreeSet;
+
+use bitparity_cases::file::{DIGEST, Loaded, READINGS, Reading};
 use bitparity_cases::protocol::{Implementation, NoAnswer};
 use bitparity_ir::Release;
-use bitparity_ir::module::{self, Dialect};
+use bitparity_ir::lto::Object;
+use bitparity_ir::module::{self, Contents, Dialect, Value};
 use bitparity_model::Bytes;
 
-use super::fault::{self, Fault, Modules};
-use super::spot::Spot;
+use super::fault::{self, Fault, Faults, Modules};
+use super::linking::{Linking, NOT_LINKABLE};
 use super::survey::Survey;
-use super::{Opinion, Problem, Severity, drift, intrinsics};
+use super::upgrade::{self, Seen};
+use super::{Judges, Opinion, Report, changes, debug_info, intrinsics, spot};
+use crate::container::{self, Input};
 use crate::locate::{self, Answer};
 use crate::names::shown;
 
-const MEANING: &str =
-    "what the records mean, beyond a module's type table, symbols and branches; that needs LLVM";
+const MEANING: &str = "what the records mean, beyond a module's type table, symbols and branches, \
+                       and its symbol table; that needs LLVM";
 const CURSOR: &str =
     "whether LLVM's cursor reads the same records; only a linked LLVM can be asked that";
-
-const SEVERAL: &str = "the modules of a file that has several, by an LLVM that is not linked";
 const FOREIGN: &str = "what the records mean, since the magic number is not that of LLVM IR";
-
-#[derive(Default)]
-pub(super) struct Checked {
-    pub(super) digest: Digest,
-    pub(super) problems: Vec<Problem>,
-    pub(super) unlisted: usize,
-    pub(super) opinions: Vec<Opinion>,
-    pub(super) not_checked: Vec<&'static str>,
-}
 
 struct Checker<'a> {
     file: &'a [u8],
-    survey: Survey,
-    /// By the rules of the release that was asked last.
-    modules: Option<Modules>,
-    faults: Vec<(Severity, Fault)>,
-    checked: Checked,
+    survey: &'a Survey,
+    linking: Linking<'a>,
+    /// By the rules of the last release that the reference reads them for.
+    modules: Vec<Contents>,
+    faults: Faults<'a>,
+    report: Report,
 }
 
-/// `origin` is the bit of the whole file at which this one starts.
+/// `origin` is the bit of the whole file at which this one starts. With the report come the files
+/// that its variables hold, each with a name.
 pub(super) fn check(
     file: &[u8],
     origin: u64,
-    oracles: &mut [&mut dyn Implementation],
-    release: Release,
-) -> Result<Checked, String> {
-    let mut checker = Checker {
-        file,
-        survey: Survey::of(file),
-        modules: None,
-        faults: Vec::new(),
-        checked: Checked::default(),
-    };
-    let is_hopeless = checker
-        .survey
+    judges: &mut Judges<'_>,
+) -> Result<(Report, Vec<(String, Input)>), String> {
+    let survey = &Survey::of(file);
+    let is_hopeless = survey
         .fault
         .as_ref()
         .is_some_and(|fault| matches!(fault.rule, "limit" | "not-a-bitstream"));
-    if oracles.is_empty() || is_hopeless {
-        checker.read_modules(release);
-        let fault = fault::own(&checker.survey, checker.modules.as_ref());
-        checker.faults.extend(fault.map(|fault| (Severity::Error, fault)));
-        checker.checked.not_checked.extend((!is_hopeless).then_some(MEANING));
+    let object =
+        if survey.is_module && !is_hopeless { Object::read(file) } else { Object::default() };
+    let mut checker = Checker {
+        file,
+        survey,
+        linking: Linking::new(survey, object),
+        modules: Vec::new(),
+        faults: Faults::new(judges.allowed),
+        report: Report { digest: survey.digest, unlisted: survey.unlisted, ..Report::default() },
+    };
+    if judges.oracles.is_empty() || is_hopeless {
+        checker.alone(judges.release);
+        checker.report.not_checked.extend((!is_hopeless).then_some(MEANING));
     } else {
-        let bytes = Bytes::from(file);
-        for oracle in oracles {
-            checker.cursor(*oracle, &bytes)?;
-            if checker.survey.is_module {
-                checker.module(*oracle, &bytes)?;
-            }
-        }
-        checker.checked.not_checked.extend((!checker.survey.is_module).then_some(FOREIGN));
-        if !checker.has_error() {
-            checker
-                .faults
-                .extend(checker.survey.fault.clone().map(|fault| (Severity::Error, fault)));
-        }
+        checker.with_llvm(&mut judges.oracles)?;
     }
-    Ok(checker.finish(origin))
+    let Checker { modules, mut faults, mut report, .. } = checker;
+    let late_info = survey.late_info.iter().filter(|_| !faults.has(NOT_LINKABLE));
+    for warning in late_info.chain(&survey.warnings).cloned().collect::<Vec<_>>() {
+        faults.warning(warning);
+    }
+    report.problems = spot::problems(file, origin, &modules, faults.into_list());
+    Ok((report, modules.iter().flat_map(embedded).collect()))
+}
+
+/// Under LTO, what is bound for an object's section of bitcode is still a variable's value.
+fn embedded(Contents { module, .. }: &Contents) -> Vec<(String, Input)> {
+    let mut taken = BTreeSet::new();
+    let variables = module.variables.iter().filter_map(|variable| {
+        let id =
+            variable.initializer.filter(|_| container::is_for_bitcode(&variable.symbol.section))?;
+        let Value::String(bytes) = &module.constants.get(id.index())?.value else { return None };
+        let name = format!("variable @{}", shown(variable.symbol.name.as_bytes()));
+        let input = taken.insert(id).then(|| Input::from(bytes.to_vec()))?;
+        let is_related = container::open_if_related(&input).map_or(true, |found| !found.is_empty());
+        is_related.then_some((name, input))
+    });
+    variables.collect()
 }
 
 pub(super) fn opinion(
@@ -86,39 +91,51 @@ pub(super) fn opinion(
     file: &Bytes,
 ) -> Result<(Opinion, Answer), String> {
     let (answer, version) = (locate::load(oracle, file)?, oracle.description().version.clone());
-    let verifies = answer.reads().then_some(answer == Answer::Loaded(Loaded::Verified));
-    Ok((
-        Opinion {
-            version,
-            reads: answer.reads(),
-            verifies,
-            message: answer.message(),
-            changes: Vec::new(),
-        },
-        answer,
-    ))
+    let opinion = Opinion {
+        reads: answer.reads(),
+        verifies: answer.reads().then_some(answer == Answer::Loaded(Loaded::Verified)),
+        ..Opinion::of_reader(version, Some(answer.message()))
+    };
+    Ok((opinion, answer))
 }
 
 impl Checker<'_> {
-    fn has_error(&self) -> bool {
-        self.faults.iter().any(|(severity, _)| *severity == Severity::Error)
+    /// None for a file with no program in it.
+    fn read(&self, release: Release) -> Option<Modules> {
+        let has_programs = self.survey.is_module && !self.linking.is_thin_link();
+        has_programs.then(|| module::read(self.file, release, Dialect::Standard))
     }
 
-    /// Several releases often give up at one place.
-    fn error(&mut self, fault: Fault) {
-        if fault.bit.is_none()
-            || self
-                .faults
-                .iter()
-                .all(|(severity, known)| *severity != Severity::Error || known.bit != fault.bit)
-        {
-            self.faults.push((Severity::Error, fault));
+    fn alone(&mut self, release: Release) {
+        let modules = self.read(release);
+        match fault::own(self.survey, modules.as_ref()) {
+            Some(fault) => self.faults.error(fault),
+            None => self.linking.without_llvm(self.file, release, &mut self.faults),
         }
+        self.modules = modules.and_then(Result::ok).unwrap_or_default();
+        self.linking.by_reference(&self.modules, &mut self.faults);
     }
 
-    fn read_modules(&mut self, release: Release) {
-        self.modules =
-            self.survey.is_module.then(|| module::read(self.file, release, Dialect::Standard));
+    fn with_llvm(&mut self, oracles: &mut [&mut dyn Implementation]) -> Result<(), String> {
+        let (file, mut seen) = (&Bytes::from(self.file), Vec::new());
+        let is_upgrade = oracles.len() > 1;
+        for oracle in oracles {
+            self.cursor(*oracle, file)?;
+            if self.survey.is_module {
+                seen.extend(self.modules(*oracle, file, is_upgrade)?);
+            }
+        }
+        upgrade::compare(&mut seen, file, &mut self.faults)?;
+        if self.faults.has(upgrade::LAYOUT_CHANGE) {
+            let changes = self.report.llvm.iter_mut().flat_map(|opinion| &mut opinion.changes);
+            changes.for_each(|change| change.is_minor = true);
+        }
+        self.report.not_checked.extend((!self.survey.is_module).then_some(FOREIGN));
+        if let Some(fault) = self.survey.fault.clone().filter(|_| !self.faults.has_error()) {
+            self.faults.error(fault);
+        }
+        self.linking.by_reference(&self.modules, &mut self.faults);
+        Ok(())
     }
 
     /// LLVM's cursor must read what ours does. For a stream that is no module, it has the last word.
@@ -129,11 +146,9 @@ impl Checker<'_> {
                 if self.survey.reads.is_some_and(|reads| {
                     theirs.digest != self.survey.digest || theirs.error.is_none() != reads
                 }) {
-                    let cause = format!(
-                        "bitparity read {:?}, and LLVM {version} {theirs:?}: please report this file",
-                        self.survey.digest
-                    );
-                    self.error(Fault::unplaced("readers-disagree", cause));
+                    let own = self.survey.digest;
+                    let cause = format!("bitparity read {own:?}, and LLVM {version} {theirs:?}");
+                    self.faults.error(Fault::disagreement(None, &cause));
                 }
                 theirs.error.map(|rejection| rejection.message)
             }
@@ -141,7 +156,7 @@ impl Checker<'_> {
                 Some(Answer::Died(cause, words).message())
             }
             Err(NoAnswer::Unsupported(_)) => {
-                self.checked.not_checked.extend((!self.survey.is_module).then_some(CURSOR));
+                self.report.not_checked.extend((!self.survey.is_module).then_some(CURSOR));
                 return Ok(());
             }
             Err(NoAnswer::Broken(why)) => return Err(why),
@@ -150,105 +165,97 @@ impl Checker<'_> {
             if let (Some(words), None) = (&objection, &self.survey.fault) {
                 let cause = format!(
                     "the stream is sound, but LLVM {version} does not read it: {}",
-                    words.lines().next().unwrap_or_default()
+                    locate::gist(words)
                 );
-                self.error(Fault::unplaced("llvm-reader", cause));
+                self.faults.error(Fault::unplaced("llvm-reader", cause));
             }
-            let (reads, message) = (objection.is_none(), objection.unwrap_or_default());
-            self.checked.opinions.push(Opinion {
-                version,
-                reads,
-                verifies: None,
-                message,
-                changes: Vec::new(),
-            });
+            self.report.llvm.push(Opinion::of_reader(version, objection));
         }
         Ok(())
     }
 
-    fn module(&mut self, oracle: &mut dyn Implementation, file: &Bytes) -> Result<(), String> {
-        let (mut opinion, answer) = opinion(oracle, file)?;
-        let release = Release::of_version(&opinion.version).map_err(|error| error.to_string())?;
-        self.read_modules(release);
-        let modules = self.modules.as_ref().expect("it is a module");
-        if matches!(modules.as_deref(), Ok([_, _, ..]))
-            && answer.gist() == "Expected a single module"
-        {
-            self.checked.not_checked.push(SEVERAL);
-            fault::own(&self.survey, Some(modules)).into_iter().for_each(|fault| self.error(fault));
-            return Ok(());
+    /// In an upgrade it gives what the release has read, if that and the reference take every module.
+    fn modules<'o>(
+        &mut self,
+        oracle: &'o mut dyn Implementation,
+        file: &Bytes,
+        is_upgrade: bool,
+    ) -> Result<Option<Seen<'o>>, String> {
+        let version = oracle.description().version.clone();
+        let release = Release::of_version(&version).map_err(|error| error.to_string())?;
+        let Some(modules) = self.read(release) else {
+            let objection = self.linking.by_llvm(oracle, file, &mut self.faults)?;
+            self.report.llvm.push(Opinion::of_reader(version, objection));
+            return Ok(None);
+        };
+        let (mut opinion, readings) = self.verdict(oracle, file, &modules)?;
+        let (modules, objection) = (modules.unwrap_or_default(), opinion.message.clone());
+        let (catalog, faults) = (intrinsics::catalog(oracle, &modules)?, &mut self.faults);
+        for (index, contents) in modules.iter().enumerate() {
+            let reading = readings.get(index);
+            intrinsics::check(contents, reading, &catalog, release, &objection, faults);
+            if let Some(reading) = reading {
+                intrinsics::unknown(contents, reading, release, is_upgrade, faults);
+                debug_info::check(
+                    reading,
+                    contents,
+                    self.linking.metadata(index),
+                    &mut opinion,
+                    faults,
+                );
+                opinion.changes.extend(changes::of(contents, reading, release));
+            }
         }
-        if let Ok([contents]) = modules.as_deref()
-            && answer.reads()
-        {
-            opinion.changes = drift::changes(oracle, file, contents, release)?;
+        self.report.llvm.push(opinion);
+        if modules.is_empty() {
+            return Ok(None);
         }
-        let readable = modules.as_deref().unwrap_or_default();
-        let catalog = intrinsics::catalog(oracle, readable)?;
-        let of_intrinsics = intrinsics::faults(readable, &catalog, release, &opinion.message);
-        if !answer.reads() {
-            let fault = fault::of_llvm(oracle, file, &answer, &self.survey, modules)?;
-            self.error(fault);
+        let seen = (is_upgrade && !readings.is_empty()).then(|| Seen {
+            oracle,
+            release,
+            modules: modules.clone(),
+            readings,
+        });
+        self.modules = modules;
+        Ok(seen)
+    }
+
+    /// What a release says of the file's modules. Unless it refuses them, or the reference does, it
+    /// comes with a reading of each.
+    fn verdict(
+        &mut self,
+        oracle: &mut dyn Implementation,
+        file: &Bytes,
+        modules: &Modules,
+    ) -> Result<(Opinion, Vec<Reading>), String> {
+        let (opinion, answer) = opinion(oracle, file)?;
+        let version = opinion.version.clone();
+        let (fault, opinion) = if !answer.reads() {
+            (fault::of_llvm(oracle, file, &answer, self.survey, modules)?, opinion)
         } else if opinion.verifies == Some(false) {
-            let cause = format!(
-                "LLVM {} reads it, but does not verify it: {}",
-                opinion.version,
-                answer.gist()
-            );
-            self.error(Fault::unplaced("llvm-verifier", cause));
-        }
-        self.faults.extend(of_intrinsics);
-        self.checked.opinions.push(opinion);
-        Ok(())
-    }
-
-    /// Puts each fault's place into words.
-    fn finish(mut self, origin: u64) -> Checked {
-        let warnings = std::mem::take(&mut self.survey.warnings);
-        for warning in warnings {
-            let is_told = self.faults.iter().any(|(_, told)| {
-                (told.rule, &told.cause) == (warning.rule, &warning.cause)
-                    && told.bit == warning.bit
-            });
-            self.faults.extend((!is_told).then_some((Severity::Warning, warning)));
-        }
-        self.faults.sort_by_key(|(_, fault)| fault.bit);
-        let bits: Vec<u64> = self.faults.iter().filter_map(|(_, fault)| fault.bit).collect();
-        let mut spots = Spot::all(self.file, &bits).into_iter();
-        for (severity, Fault { rule, bit, cause, operand }) in self.faults {
-            let mut problem = Problem {
-                operand,
-                ..Problem::new(severity, rule, bit.map(|bit| origin + bit), cause)
-            };
-            if let Some(mut spot) = bit.and_then(|_| spots.next()) {
-                let modules = self.modules.as_ref().and_then(|modules| modules.as_ref().ok());
-                problem.function = spot.function.zip(modules).and_then(|(body, modules)| {
-                    let mut defined =
-                        modules.get(spot.module)?.module.functions.iter().filter(|one| one.defined);
-                    Some(defined.nth(body)?.symbol.name.clone())
-                });
-                spot.place.bit += origin;
-                let words = [
-                    Some(spot.place.to_string()),
-                    spot.block_name.map(|name| format!(" of {name}")),
-                    spot.name.map(|name| format!(" ({name})")),
-                    operand.map(|operand| format!(", operand {operand}")),
-                    problem
-                        .function
-                        .as_ref()
-                        .map(|name| format!(", in @{}", shown(name.as_bytes()))),
-                ];
-                problem.message = format!(
-                    "{}: {}",
-                    words.into_iter().flatten().collect::<String>(),
-                    problem.message
-                );
-                spot.context.iter_mut().for_each(|shown| shown.bit += origin);
-                problem.context =
-                    if severity == Severity::Error { spot.context } else { Vec::new() };
+            let cause =
+                format!("LLVM {version} reads it, but does not verify it: {}", answer.gist());
+            (Fault::unplaced("llvm-verifier", cause), opinion)
+        } else if let Some(words) = self.linking.by_llvm(oracle, file, &mut self.faults)? {
+            return Ok((Opinion::of_reader(version, Some(words)), Vec::new()));
+        } else {
+            match locate::answer(READINGS, oracle, file)? {
+                Ok(readings) => {
+                    match fault::against_llvm(&version, readings.len(), self.survey, modules) {
+                        Some(fault) => (fault, opinion),
+                        None => return Ok((opinion, readings)),
+                    }
+                }
+                Err(words) => {
+                    let cause = format!("LLVM {version} cannot print it: {}", locate::gist(&words));
+                    (
+                        Fault::unplaced("llvm-reader", cause),
+                        Opinion::of_reader(version, Some(words)),
+                    )
+                }
             }
-            self.checked.problems.push(problem);
-        }
-        Checked { digest: self.survey.digest, unlisted: self.survey.unlisted, ..self.checked }
+        };
+        self.faults.error(fault);
+        Ok((opinion, Vec::new()))
     }
 }

@@ -1,15 +1,18 @@
-//! What lies at and around a bit of a file.
+//! What lies at and around a bit of a file, and at which bit a symbol lies.
 
 use std::collections::VecDeque;
 
 use bitparity_bitstream::{BLOCKINFO, Dialect, Place};
+use bitparity_ir::codes::block::{FUNCTION, MODULE};
+use bitparity_ir::module::Contents;
 
+use super::fault::Fault;
+use super::{Problem, Severity};
 use crate::diff::Shown;
-use crate::ir::{FUNCTION, MODULE};
 use crate::listing::Entry;
 use crate::listing::inspect::OperandField;
 use crate::listing::walk::Walker;
-use crate::names::Names;
+use crate::names::{Names, shown};
 
 /// How many entries are shown on each side.
 const NEIGHBOURS: usize = 2;
@@ -90,4 +93,54 @@ impl Spot {
         }
         spots
     }
+}
+
+/// Puts each fault's place into words. `origin` is the bit of the whole file at which this one starts.
+pub(super) fn problems(
+    file: &[u8],
+    origin: u64,
+    modules: &[Contents],
+    mut faults: Vec<(Severity, Fault)>,
+) -> Vec<Problem> {
+    faults.sort_by_key(|(_, fault)| fault.bit);
+    let bits: Vec<u64> = faults.iter().filter_map(|(_, fault)| fault.bit).collect();
+    let mut spots = Spot::all(file, &bits).into_iter();
+    let problem = |(severity, Fault { rule, bit, cause, operand, is_harmless })| {
+        let mut problem = Problem::new(severity, rule, bit.map(|bit| origin + bit), cause);
+        (problem.operand, problem.is_harmless) = (operand, is_harmless);
+        let Some(mut spot) = bit.and_then(|_| spots.next()) else { return problem };
+        problem.function = spot.function.and_then(|body| {
+            let functions = &modules.get(spot.module)?.module.functions;
+            Some(functions.iter().filter(|one| one.defined).nth(body)?.symbol.name.clone())
+        });
+        spot.place.bit += origin;
+        let words = [
+            Some(spot.place.to_string()),
+            spot.block_name.map(|name| format!(" of {name}")),
+            spot.name.map(|name| format!(" ({name})")),
+            operand.map(|operand| format!(", operand {operand}")),
+            problem.function.as_ref().map(|name| format!(", in @{}", shown(name.as_bytes()))),
+        ];
+        let place: String = words.into_iter().flatten().collect();
+        problem.message = format!("{place}: {}", problem.message);
+        if severity == Severity::Error {
+            spot.context.iter_mut().for_each(|shown| shown.bit += origin);
+            problem.context = spot.context;
+        }
+        problem
+    };
+    faults.into_iter().map(problem).collect()
+}
+
+/// The symbols that a message of LLVM's names.
+pub(super) fn names_in(words: &str) -> impl Iterator<Item = &str> {
+    let names = words.split('@').skip(1);
+    names.filter_map(|rest| rest.split(|c: char| c.is_whitespace() || "(,".contains(c)).next())
+}
+
+/// The first bit of the record of a variable or a function. One with no name goes by its number.
+pub(super) fn symbol(Contents { module, places, .. }: &Contents, name: &str) -> Option<u64> {
+    let named = |name| module.symbols().zip(places).filter(move |(symbol, _)| symbol.name == name);
+    let (_, place) = named(name).next().or_else(|| named("").nth(name.parse().ok()?))?;
+    Some(place.bit)
 }

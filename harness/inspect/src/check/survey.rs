@@ -4,17 +4,19 @@ use std::ops::Range;
 
 use bitparity_bitstream::{BLOCKINFO, Dialect, Flaw, ReadError, ReadRule};
 use bitparity_cases::file::Digest;
+use bitparity_ir::codes::MAGIC;
+use bitparity_ir::codes::block::{FUNCTION, IDENTIFICATION, MODULE};
+use bitparity_ir::codes::block::{METADATA, SUMMARY, TYPES};
+use bitparity_ir::codes::function::{DECLAREBLOCKS, INST_BR};
 
 use super::MAX_WARNINGS;
 use super::fault::Fault;
-use crate::container::guess;
-use crate::ir::{self, FUNCTION, IDENTIFICATION, MODULE};
+use super::linking::NOT_LINKABLE;
+use crate::container::{guess, is_near_magic};
 use crate::listing::offsets::Offsets;
+use crate::listing::scopes::SETBID;
 use crate::listing::walk::{Detail, Step, Walker};
 use crate::listing::{Entry, Record};
-
-const DECLAREBLOCKS: u32 = 1;
-const BRANCH: u32 = 11;
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -30,11 +32,18 @@ pub(super) struct Survey {
     pub(super) length: Option<(Fault, u64)>,
     /// The first offset that is wrong and that LLVM follows.
     pub(super) offset: Option<Fault>,
+    /// The first that is wrong in an index of metadata, which ThinLTO follows.
+    pub(super) index: Option<Fault>,
+    /// A BLOCKINFO that changes the meaning of metadata before it, for a reader that puts that off.
+    pub(super) late_info: Option<Fault>,
     /// The first bit of the first function body.
     pub(super) first_body: Option<u64>,
     pub(super) warnings: Vec<Fault>,
     pub(super) unlisted: usize,
     basic_blocks: u64,
+    /// Of the current module: whether it has had a BLOCKINFO, and metadata before any.
+    has_info: bool,
+    has_early_metadata: bool,
 }
 
 impl Survey {
@@ -62,7 +71,8 @@ impl Survey {
     fn walk(&mut self, mut walker: Walker<'_>, file: &[u8]) {
         let (frame, mut offsets) = (walker.frame(), Offsets::default());
         let (mut blocks, mut end) = (Vec::new(), walker.origin() + 32);
-        self.is_module = frame.magic == ir::MAGIC;
+        let mut has_module_blocks = false;
+        self.is_module = frame.magic == MAGIC;
         loop {
             let plain = |bits: Range<u64>, block, record: &Record<'_>| {
                 self.record(Some(block), record, bits.start);
@@ -76,6 +86,8 @@ impl Survey {
             if let (Entry::Enter { block, .. }, None) = (&step.line.entry, step.block) {
                 blocks.extend((blocks.len() < 2).then_some(*block));
             }
+            has_module_blocks |= step.depth == 1
+                && matches!(step.line.entry, Entry::Enter { block: TYPES | SUMMARY, .. });
             end = step.end;
             self.entry(&step);
         }
@@ -84,9 +96,8 @@ impl Survey {
                 "its offsets are stale: they should be {:?}",
                 &found.operands[..found.operands.len().min(4)]
             );
-            if self.offset.is_none() && found.is_followed {
-                self.offset = Some(Fault::new("stale-offset", found.bit, cause.clone()));
-            }
+            let first = if found.is_followed { &mut self.offset } else { &mut self.index };
+            first.get_or_insert_with(|| Fault::new("stale-offset", found.bit, cause.clone()));
             self.warn("stale-offset", found.bit, || cause);
         }
         let trailing = walker.frame().trailing.len();
@@ -97,7 +108,10 @@ impl Survey {
             });
         }
         let bytes = file.len() - frame.wrapper.len() - frame.after.len();
-        if !self.is_module && blocks == [IDENTIFICATION, MODULE] {
+        // Any format may start with block 8.
+        let is_bare_module =
+            blocks.first() == Some(&MODULE) && (has_module_blocks || is_near_magic(&frame.magic));
+        if !self.is_module && (blocks == [IDENTIFICATION, MODULE] || is_bare_module) {
             let cause = format!(
                 "it has the blocks of LLVM IR, but the magic number {}, not 4243c0de",
                 const_hex::encode(frame.magic)
@@ -120,6 +134,13 @@ impl Survey {
             (Entry::Enter { block: FUNCTION, .. }, _) => {
                 self.basic_blocks = 0;
                 self.first_body.get_or_insert(bit);
+            }
+            (Entry::Enter { block: MODULE, .. }, _) => {
+                (self.has_info, self.has_early_metadata) = (false, false)
+            }
+            (Entry::Enter { block: BLOCKINFO, .. }, _) => self.has_info = true,
+            (Entry::Enter { block: METADATA, .. }, _) if step.block == Some(MODULE) => {
+                self.has_early_metadata |= !self.has_info
             }
             (Entry::Skipped { .. }, _) => {
                 self.warn("block-in-blockinfo", bit, || "LLVM passes over a block here".into())
@@ -162,8 +183,20 @@ impl Survey {
             None => {
                 self.warn("top-level-record", bit, || "a record stands outside any block".into())
             }
+            Some(BLOCKINFO) if self.is_module && self.has_early_metadata => {
+                self.setbid(record, bit)
+            }
             Some(FUNCTION) if self.is_module => self.instruction(record, bit),
             _ => {}
+        }
+    }
+
+    #[cold]
+    fn setbid(&mut self, record: &Record<'_>, bit: u64) {
+        if (record.code, &record.operands[..]) == (SETBID, &[METADATA.into()]) {
+            let cause = "this BLOCKINFO comes after the module's metadata. Linkers read that later, \
+                         with these abbreviations before its own; put BLOCKINFO first";
+            self.late_info.get_or_insert_with(|| Fault::new(NOT_LINKABLE, bit, cause.into()));
         }
     }
 
@@ -171,7 +204,7 @@ impl Survey {
     fn instruction(&mut self, record: &Record<'_>, bit: u64) {
         match (record.code, &record.operands[..]) {
             (DECLAREBLOCKS, &[count, ..]) => self.basic_blocks = count,
-            (BRANCH, operands) if self.branch.is_none() => {
+            (INST_BR, operands) if self.branch.is_none() => {
                 // LLVM keeps 32 bits of an id.
                 let is_missing = |&target: &u64| u64::from(target as u32) >= self.basic_blocks;
                 self.branch = operands.iter().take(2).position(is_missing).map(|operand| {

@@ -1,65 +1,132 @@
 //! Object files, archives and Apple's universal files.
 
+use std::ffi::OsStr;
+use std::io::Read;
+use std::os::unix::ffi::OsStrExt;
+
 use object::read::archive::ArchiveFile;
 use object::read::macho::{FatArch, MachOFatFile32, MachOFatFile64};
-use object::{FileKind, Object, ObjectSection};
+use object::{CompressionFormat, FileKind, Object, ObjectSection, ReadRef, SectionKind};
 
-use super::{Inner, Listed, span};
-use crate::names::shown;
+use super::inner::{Content, Inner, Listed, Place, label};
+use super::input::Window;
+use super::{offload, signs};
 
-/// Where `-fembed-bitcode`, rustc and `-ffat-lto-objects` put bitcode.
-const SECTIONS: [&[u8]; 3] = [b".llvmbc", b"__bitcode", b".llvm.lto"];
+/// A Java class has the magic number of a universal file, and its version in place of the count.
+const MAX_SLICES: usize = 42;
 
-pub(super) fn list(file: &[u8]) -> Listed {
-    let (kind, inner) = match FileKind::parse(file).ok()? {
-        // Its members are other files.
-        FileKind::Archive if file.starts_with(b"!<thin>") => ("a thin archive", Ok(Vec::new())),
-        FileKind::Archive => ("an archive", members(file)),
-        FileKind::Elf32 | FileKind::Elf64 => ("an ELF file", sections(file)),
-        FileKind::MachO32 | FileKind::MachO64 => ("a Mach-O file", sections(file)),
-        FileKind::Pe32 | FileKind::Pe64 => ("a PE file", sections(file)),
-        // COFF has no magic number to speak of, so a file that does not parse may be anything.
-        FileKind::Coff | FileKind::CoffBig => ("a COFF file", Ok(sections(file).ok()?)),
-        FileKind::MachOFat32 => {
-            ("a universal file", Ok(slices(MachOFatFile32::parse(file).ok()?.arches())))
-        }
-        FileKind::MachOFat64 => {
-            ("a universal file", Ok(slices(MachOFatFile64::parse(file).ok()?.arches())))
-        }
-        _ => return None,
+pub(super) fn list(file: Window<'_>) -> Listed {
+    let universal = |slices: Vec<Inner>| {
+        (slices.len() <= MAX_SLICES).then_some(("a universal file", Ok(slices)))
+    };
+    let (kind, inner) = match file.head() {
+        head if head.starts_with(b"\0asm") => return Some(("a WebAssembly file", wasm(file))),
+        head if head.starts_with(b"!<arch>\n") => ("an archive", members(file)),
+        head if head.starts_with(b"!<thin>\n") => ("a thin archive", members(file)),
+        head if head.starts_with(b"<bigaf>\n") => ("an AIX archive", members(file)),
+        _ => match FileKind::parse(file).ok()? {
+            FileKind::Elf32 | FileKind::Elf64 => ("an ELF file", sections(file)),
+            FileKind::MachO32 | FileKind::MachO64 => ("a Mach-O file", sections(file)),
+            FileKind::Pe32 | FileKind::Pe64 => ("a PE file", sections(file)),
+            // COFF has no magic number to speak of, so a file that does not parse may be anything.
+            FileKind::Coff | FileKind::CoffBig => ("a COFF file", Ok(sections(file).ok()?)),
+            FileKind::MachOFat32 => universal(slices(MachOFatFile32::parse(file).ok()?.arches()))?,
+            FileKind::MachOFat64 => universal(slices(MachOFatFile64::parse(file).ok()?.arches()))?,
+            _ => return None,
+        },
     };
     Some((kind, inner.map_err(|error| format!("it does not parse: {error}"))))
 }
 
-fn range((offset, size): (u64, u64)) -> std::ops::Range<usize> {
-    span(offset as usize, size as usize)
+/// What a section of this name is for, if that is bitcode or may be.
+pub(super) fn purpose(name: &[u8]) -> Option<Content> {
+    Some(match name {
+        // From `-fembed-bitcode` and rustc, from `-ffat-lto-objects`, and from `-gmodules`.
+        b".llvmbc" | b"__bitcode" | b".llvm.lto" | b"__clangast" | b"clangast" => Content::Streams,
+        b".llvm.offloading" | b"__bundle" => Content::Container,
+        _ if name.starts_with(offload::BUNDLE) => Content::File("".into()),
+        _ => return None,
+    })
 }
 
-fn sections(file: &[u8]) -> object::Result<Vec<Inner>> {
-    let object = object::File::parse(file)?;
-    let with_bitcode = object.sections().filter_map(|section| {
-        let name = section.name_bytes().ok().filter(|name| SECTIONS.contains(name))?;
-        Some(Inner::Streams(format!("section {}", shown(name)), range(section.file_range()?)))
+/// Any other section is judged by its first bytes.
+fn by_first_bytes(file: Window<'_>, (start, length): (u64, u64)) -> Option<Content> {
+    match file.within(start..start.saturating_add(length))?.head() {
+        head if signs::starts_as_bitcode(head) => Some(Content::Unknown),
+        head if offload::is_one(head) && length > head.len() as u64 => {
+            Some(Content::File("".into()))
+        }
+        _ => None,
+    }
+}
+
+fn sections(file: Window<'_>) -> object::Result<Vec<Inner>> {
+    let (object, mut inner) = (object::File::parse(file)?, Vec::new());
+    for section in object.sections() {
+        let (name, Some(bytes)) = (section.name_bytes().unwrap_or_default(), section.file_range())
+        else {
+            continue;
+        };
+        if let Some(content) = purpose(name) {
+            let mut one = Inner::new(label("section", name), bytes, content);
+            let stored = section.compressed_file_range()?;
+            if stored.format != CompressionFormat::None {
+                one.place = Place::Compressed(stored);
+            }
+            inner.push(one);
+        } else if section.kind() != SectionKind::Text {
+            let content = by_first_bytes(file, bytes);
+            inner.extend(content.map(|content| Inner::new(label("section", name), bytes, content)));
+        }
+    }
+    Ok(inner)
+}
+
+/// After a header, each section is an id and a length. One with the id 0 starts with its name.
+/// The `object` crate would read the whole file.
+fn wasm(file: Window<'_>) -> Result<Vec<Inner>, String> {
+    let (mut inner, mut at) = (Vec::new(), 8);
+    // The place of what a length at this byte stands before.
+    let counted = |at: u64| {
+        let mut rest = file.within(at..file.length)?.head().take(5);
+        let length = leb128::read::unsigned(&mut rest).ok()?;
+        let start = at + 5 - rest.limit();
+        (start + length <= file.length).then_some((start, length))
+    };
+    while let Ok(&[id]) = file.read_bytes_at(at, 1) {
+        let broken = || format!("its section at byte {at} passes its end");
+        let (start, length) = counted(at + 1).ok_or_else(broken)?;
+        if id == 0 {
+            let (name, of_name) = counted(start).ok_or_else(broken)?;
+            let left = (start + length).checked_sub(name + of_name).ok_or_else(broken)?;
+            let bytes = (name + of_name, left);
+            let name = file.read_bytes_at(name, of_name).map_err(|()| broken())?;
+            let content = purpose(name).or_else(|| by_first_bytes(file, bytes));
+            inner.extend(content.map(|content| Inner::new(label("section", name), bytes, content)));
+        }
+        at = start + length;
+    }
+    Ok(inner)
+}
+
+fn members(file: Window<'_>) -> object::Result<Vec<Inner>> {
+    let members = ArchiveFile::parse(file)?.members().map(|member| {
+        let member = member?;
+        let path = || OsStr::from_bytes(&member.name()[..member.name().len().min(4096)]).into();
+        let name = label("member", member.name());
+        let mut one = Inner::new(name, member.file_range(), Content::File(path()));
+        if member.is_thin() {
+            one.place = Place::Elsewhere(path());
+        }
+        Ok(one)
     });
-    Ok(with_bitcode.collect())
-}
-
-fn members(file: &[u8]) -> object::Result<Vec<Inner>> {
-    let members: Vec<_> = ArchiveFile::parse(file)?.members().collect::<Result<_, _>>()?;
-    Ok(members
-        .iter()
-        .map(|member| {
-            Inner::File(format!("member {}", shown(member.name())), range(member.file_range()))
-        })
-        .collect())
+    members.collect()
 }
 
 fn slices(arches: &[impl FatArch]) -> Vec<Inner> {
     let slice = |arch: &_| {
-        Inner::File(
-            format!("slice {:?}", FatArch::architecture(arch)),
-            range(FatArch::file_range(arch)),
-        )
+        let name = format!("slice {:?}", FatArch::architecture(arch));
+        Inner::new(name, FatArch::file_range(arch), Content::File("".into()))
     };
     arches.iter().map(slice).collect()
 }

@@ -1,12 +1,12 @@
 //! Direct3D's DXBC containers, and Metal's libraries.
 
-use super::{Inner, Listed, number, span};
-use crate::names::shown;
+use super::inner::{Content, Inner, Listed, label, number};
+use super::input::Window;
 
-pub(super) fn list(file: &[u8]) -> Listed {
-    match file.first_chunk()? {
-        b"DXBC" => Some(("a DXBC container", dxbc(file))),
-        b"MTLB" => Some(("a Metal library", metallib(file))),
+pub(super) fn list(file: Window<'_>) -> Listed {
+    match file.head().first_chunk()? {
+        b"DXBC" => Some(("a DXBC container", file.bytes().and_then(dxbc))),
+        b"MTLB" => Some(("a Metal library", file.bytes().and_then(metallib))),
         _ => None,
     }
 }
@@ -14,14 +14,14 @@ pub(super) fn list(file: &[u8]) -> Listed {
 /// A part is a name and a size. That of a program, of its debug form or of its reflection then has
 /// a version, a size, and a header that says where the bitcode lies, counted from that header.
 fn dxbc(file: &[u8]) -> Result<Vec<Inner>, String> {
-    let mut inner = Vec::new();
+    let (mut inner, tag) = (Vec::new(), |at: u64| file.get(at as usize..)?.get(..4));
     for index in 0..number::<4>(file, 28)? {
         let part = number::<4>(file, 32 + 4 * index)?;
         let (size, header) = (number::<4>(file, part + 4)?, part + 16);
-        if size >= 24 && file.get(header..header + 4) == Some(b"DXIL") {
-            let bytes =
-                span(header + number::<4>(file, header + 8)?, number::<4>(file, header + 12)?);
-            inner.push(Inner::Streams(format!("part {}", shown(&file[part..part + 4])), bytes));
+        if size >= 24 && tag(header) == Some(b"DXIL") {
+            let bytes = (header + number::<4>(file, header + 8)?, number::<4>(file, header + 12)?);
+            let name = label("part", tag(part).unwrap_or_default());
+            inner.push(Inner::new(name, bytes, Content::Streams));
         }
     }
     Ok(inner)
@@ -29,5 +29,6 @@ fn dxbc(file: &[u8]) -> Result<Vec<Inner>, String> {
 
 /// The last range in the header holds one wrapped module for each function.
 fn metallib(file: &[u8]) -> Result<Vec<Inner>, String> {
-    Ok(vec![Inner::Streams("bitcode".into(), span(number::<8>(file, 72)?, number::<8>(file, 80)?))])
+    let bytes = (number::<8>(file, 72)?, number::<8>(file, 80)?);
+    Ok(vec![Inner::new("bitcode".into(), bytes, Content::Streams)])
 }

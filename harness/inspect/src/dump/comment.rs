@@ -3,15 +3,16 @@
 
 use std::collections::VecDeque;
 
+use bitparity_ir::codes::block::{METADATA_KINDS, MODULE, STRTAB, TYPES, VALUE_SYMTAB};
+use bitparity_ir::codes::ty::{NUMENTRY, STRUCT_NAME};
+use bitparity_ir::codes::{MAGIC, SYMBOLS, module};
+use bitparity_ir::codes::{metadata, value_symtab};
 use bitparity_ir::structured::{self, Field, Value};
 
-use crate::ir::{self, METADATA_KINDS, MODULE, STRTAB, TYPES, VALUE_SYMTAB};
+use crate::ir;
 use crate::listing::walk::Step;
 use crate::listing::{Entry, Record};
 use crate::names::shown;
-
-const NUMENTRY: u32 = 1;
-const STRUCT_NAME: u32 = 19;
 
 /// Each string table of a file, and its first bit.
 #[derive(Default)]
@@ -36,7 +37,7 @@ pub(super) struct Comments {
 
 impl Comments {
     pub(super) fn new(magic: [u8; 4], strings: Strings) -> Self {
-        Self { is_ir: magic == ir::MAGIC, strings, version: 0, next_type: 0 }
+        Self { is_ir: magic == MAGIC, strings, version: 0, next_type: 0 }
     }
 
     /// A module's strings are the next table after it.
@@ -79,19 +80,22 @@ impl Comments {
                 });
                 Some(format!("#{}{}", self.next_type - 1, fields.unwrap_or_default()))
             }
-            (Some(MODULE), ir::module::VERSION, &[version]) => {
+            (Some(MODULE), module::VERSION, &[version]) => {
                 self.version = version;
                 None
             }
             (Some(MODULE), code, &[offset, length, ..])
-                if self.version >= 2 && ir::module::SYMBOLS.contains(&code) =>
+                if self.version >= 2 && SYMBOLS.contains(&code) =>
             {
                 let name = self.strings().get(offset as usize..)?.get(..length as usize)?;
                 Some(format!("@{}", shown(name)))
             }
             (Some(TYPES), STRUCT_NAME, operands) => text(operands, 1),
             // These have a number before their text.
-            (Some(METADATA_KINDS | VALUE_SYMTAB), 1 | 2 | 6, [_, name @ ..]) => text(name, 1),
+            (Some(METADATA_KINDS), metadata::KIND, [_, name @ ..])
+            | (Some(VALUE_SYMTAB), value_symtab::ENTRY | value_symtab::BBENTRY, [_, name @ ..]) => {
+                text(name, 1)
+            }
             (.., operands) => text(operands, 4),
         }
     }

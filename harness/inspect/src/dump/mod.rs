@@ -7,13 +7,14 @@ mod summary;
 use std::io::{self, Write};
 
 use bitparity_bitstream::{BLOCKINFO, Dialect};
+use bitparity_ir::codes::MAGIC;
 use bitparity_model::Bytes;
 pub use summary::{Size, sizes};
 
 use crate::container::{Opened, Part};
 use crate::listing::offsets::Offsets;
 use crate::listing::walk::{Detail, Step, Walker};
-use crate::listing::{Entry, Frame};
+use crate::listing::{Entry, Frame, derived};
 use crate::names::Names;
 
 /// Deeper blocks are indented no further, so that output stays linear in the input.
@@ -30,20 +31,14 @@ pub enum Style {
 
 /// Writes the entries of each part, which may have any magic number and ExtArray. What does not read
 /// is written as it is; the first such fault is returned.
-pub fn dump(
-    file: &[u8],
-    opened: &Opened,
-    style: Style,
-    mut out: impl Write,
-) -> io::Result<Option<String>> {
+pub fn dump(opened: &Opened<'_>, style: Style, mut out: impl Write) -> io::Result<Option<String>> {
     let mut first = None;
     for part in &opened.parts {
-        let mut printer =
-            Printer { out: &mut out, style, origin: part.bytes.start as u64 * 8, fault: None };
+        let mut printer = Printer { out: &mut out, style, origin: part.start * 8, fault: None };
         if opened.container.is_some() {
             printer.part(part)?;
         }
-        printer.entries(&file[part.bytes.clone()])?;
+        printer.entries(&part.bytes)?;
         first = first.or(printer.fault);
     }
     out.flush().map(|()| first)
@@ -58,7 +53,7 @@ struct Printer<W> {
 }
 
 impl<W: Write> Printer<W> {
-    fn part(&mut self, Part { name, bytes }: &Part) -> io::Result<()> {
+    fn part(&mut self, Part { name, bytes, .. }: &Part<'_>) -> io::Result<()> {
         match self.style {
             Style::Text => self.text(0, 0, format_args!("part ; {name}, {} bytes", bytes.len())),
             Style::Json => self.json(0, &json::Line::Part { name, bytes: bytes.len() }),
@@ -77,9 +72,11 @@ impl<W: Write> Printer<W> {
         };
         // The offsets and the strings come after what they are needed for.
         let (mut offsets, mut strings) = (Offsets::default(), comment::Strings::default());
+        let mut has_derived = false;
         while let Some(step) = walker.next() {
             offsets.see(step.bit..step.end, &step.line.entry);
             strings.see(&step);
+            has_derived |= derived::name(step.block, &step.line.entry).is_some();
         }
         let frame = walker.frame();
         let right = offsets.finish(frame.magic).into_iter().filter(|found| found.is_right);
@@ -102,7 +99,13 @@ impl<W: Write> Printer<W> {
             }
         }
         match self.style {
-            Style::Text => frame.tail().try_for_each(|line| self.text(end, 0, line)),
+            Style::Text => {
+                let original = (has_derived && frame.magic == MAGIC).then(|| {
+                    let sha1 = const_hex::encode(derived::fingerprint(file));
+                    format!("original sha1={sha1}  ; by which `asm` sees that the dump is edited")
+                });
+                frame.tail().chain(original).try_for_each(|line| self.text(end, 0, line))
+            }
             Style::Json if frame.trailing.is_empty() => Ok(()),
             Style::Json => self.json(end, &json::Line::Trailing { bytes: frame.trailing.len() }),
         }

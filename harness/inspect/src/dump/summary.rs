@@ -28,7 +28,7 @@ pub struct Size {
 }
 
 /// Each block, then its records, then its abbreviations, over all parts; and the first fault.
-pub fn sizes(file: &[u8], opened: &Opened) -> (Vec<Size>, Option<String>) {
+pub fn sizes(opened: &Opened<'_>) -> (Vec<Size>, Option<String>) {
     const KINDS: [&str; 3] = ["block", "record", "abbreviation"];
     let (mut sizes, mut fault) = (BTreeMap::new(), None);
     let mut add = |block, kind: usize, id, name: Option<&str>, count, bits| {
@@ -38,7 +38,7 @@ pub fn sizes(file: &[u8], opened: &Opened) -> (Vec<Size>, Option<String>) {
         (size.count, size.bits) = (size.count + count, size.bits + bits);
     };
     for part in &opened.parts {
-        let mut walker = match Walker::new(&file[part.bytes.clone()], Dialect::ExtArray) {
+        let mut walker = match Walker::new(&part.bytes, Dialect::ExtArray) {
             Ok(walker) => walker,
             Err(error) => {
                 fault.get_or_insert(error.to_string());

@@ -5,18 +5,20 @@
 //! only by how much they are wrong, so a list that has been edited gets right ones.
 
 mod assemble;
+pub(crate) mod derived;
 pub(crate) mod fields;
 pub(crate) mod inspect;
 pub(crate) mod offsets;
 mod parse;
 pub(crate) mod print;
-mod scopes;
+pub(crate) mod scopes;
 pub(crate) mod walk;
 
 use std::borrow::Cow;
 
 use assemble::Misfit;
 use bitparity_bitstream::{Abbreviation, Dialect, ReadError};
+pub use derived::Assembled;
 pub use parse::is_listing;
 
 /// A whole raw or wrapped file.

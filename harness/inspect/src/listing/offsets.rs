@@ -6,14 +6,13 @@
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
-use super::{Entry, Record};
-use crate::ir::{self, FUNCTION, IDENTIFICATION, METADATA, MODULE, VALUE_SYMTAB};
+use bitparity_ir::codes::block::{FUNCTION, IDENTIFICATION, METADATA, MODULE, VALUE_SYMTAB};
+use bitparity_ir::codes::metadata::{INDEX, INDEX_OFFSET, VALUE};
+use bitparity_ir::codes::value_symtab::FNENTRY;
+use bitparity_ir::codes::{MAGIC, SYMBOLS, module};
 
-pub(crate) const FNENTRY: u32 = 3;
-const INDEX_OFFSET: u32 = 38;
-const INDEX: u32 = 39;
-/// A constant as metadata,  which later releases leave out of the index.
-const VALUE: u32 = 2;
+use super::{Entry, Record};
+use crate::ir;
 
 /// A record of offsets.
 pub(crate) struct Found {
@@ -82,7 +81,7 @@ impl Offsets {
     }
 
     pub(crate) fn finish(mut self, magic: [u8; 4]) -> Vec<Found> {
-        self.found.retain(|_| magic == ir::MAGIC);
+        self.found.retain(|_| magic == MAGIC);
         self.found.sort_by_key(|found| found.line);
         self.found
     }
@@ -117,11 +116,11 @@ impl Offsets {
         let (module, line) = (&mut self.module, self.lines);
         let waiting = || Waiting { line, bits: bits.clone(), operands: operands.to_vec() };
         match (&self.blocks[..], code, operands) {
-            ([MODULE], ir::module::VERSION, [version, ..]) => module.version = *version,
-            ([MODULE], ir::module::VST_OFFSET, [_]) => module.vst_offset = Some(waiting()),
-            ([MODULE], ..) if ir::module::SYMBOLS.contains(&code) => {
-                if code == ir::module::FUNCTION
-                    && operands.get(ir::module::is_declaration(module.version)) == Some(&0)
+            ([MODULE], module::VERSION, [version, ..]) => module.version = *version,
+            ([MODULE], module::VSTOFFSET, [_]) => module.vst_offset = Some(waiting()),
+            ([MODULE], ..) if SYMBOLS.contains(&code) => {
+                if code == module::FUNCTION
+                    && operands.get(ir::is_declaration(module.version)) == Some(&0)
                 {
                     module.without_body.push_back(module.values);
                 }

@@ -1,10 +1,11 @@
-//! Reads the text that `dump` prints. A number at the start of a line, which is the entry's bit in
-//! the file that was dumped, is passed over, and so is all after a `;`.
+//! Reads the text that `dump` prints. A number at the start of a line is the entry's bit in the file
+//! that was dumped, and places nothing. All after a `;` is passed over.
 
 use std::borrow::Cow;
 
 use bitparity_bitstream::{Abbreviation, Op};
 
+use super::derived::{Assembled, Origin};
 use super::{Entry, Line, Listing, Oddity, Record};
 use crate::ir::WRAPPER_MAGIC;
 
@@ -214,7 +215,12 @@ impl<'a> Words<'a> {
 
 impl Listing {
     /// Takes one line that is not blank, and says whether the magic number has been seen.
-    fn take<'a>(&mut self, mut words: Words<'a>, has_magic: bool) -> Parsed<'a, bool> {
+    fn take<'a>(
+        &mut self,
+        mut words: Words<'a>,
+        has_magic: bool,
+        origin: &mut Origin,
+    ) -> Parsed<'a, bool> {
         let (start, frame) = (words, &mut self.frame);
         let word = words.word().unwrap_or_default();
         match (word, has_magic) {
@@ -239,6 +245,11 @@ impl Listing {
                     .expected("the dump of one raw or wrapped file, and not of a container");
             }
             (_, false) => return start.expected("`magic`"),
+            ("original", _) => {
+                words.sign("`sha1=`")?;
+                let digits = |word: &str| const_hex::decode_to_array(word).ok();
+                origin.fingerprint = Some(words.read("40 hexadecimal digits", digits)?);
+            }
             ("cut", _) => frame.cut = words.number()?,
             ("trailing", _) => frame.trailing = words.bytes()?,
             ("after-wrapper", _) => frame.after = words.bytes()?,
@@ -251,8 +262,10 @@ impl Listing {
         }
     }
 
-    /// The file that a dump stands for. The error has its line.
-    pub fn assemble_text(text: &str) -> Result<Vec<u8>, String> {
+    /// The file that a dump stands for. Unless it is to be `verbatim`, an edited one loses what was
+    /// worked out from its module. The error has its line.
+    pub fn assemble_text(text: &str, verbatim: bool) -> Result<Assembled, String> {
+        let mut origin = Origin::default();
         let (mut listing, mut numbers, mut has_magic) = (Self::default(), Vec::new(), false);
         for (number, line) in (1_usize..).zip(text.lines()) {
             let mut words = Words::new(line);
@@ -262,14 +275,18 @@ impl Listing {
             if !has_magic && words.eat("raw ") {
                 return words
                     .bytes()
+                    .map(|file| Assembled { file, note: None })
                     .map_err(|(expected, _)| format!("line {number}: expected {expected}"));
             }
-            has_magic = listing.take(words, has_magic).map_err(|(expected, rest)| {
-                let column =
-                    line[..rest.as_ptr().addr() - line.as_ptr().addr()].chars().count() + 1;
-                format!("line {number}, column {column}: expected {expected}")
-            })?;
+            has_magic =
+                listing.take(words, has_magic, &mut origin).map_err(|(expected, rest)| {
+                    let column =
+                        line[..rest.as_ptr().addr() - line.as_ptr().addr()].chars().count() + 1;
+                    format!("line {number}, column {column}: expected {expected}")
+                })?;
             numbers.resize(listing.lines.len(), number);
+            let bit = line.split_whitespace().next().and_then(|word| word.parse().ok());
+            origin.bits.resize(listing.lines.len(), bit);
         }
         if !has_magic {
             return Err("the dump has no `magic` line".into());
@@ -277,6 +294,11 @@ impl Listing {
         let at_line = |misfit: super::Misfit| {
             format!("line {}: {}", numbers.get(misfit.entry).unwrap_or(&1), misfit.why)
         };
-        Ok(listing.assemble().map_err(at_line)?.0)
+        let (file, bits) = listing.assemble().map_err(at_line)?;
+        if verbatim {
+            Ok(Assembled { file, note: None })
+        } else {
+            listing.refreshed(file, &bits, &origin)
+        }
     }
 }

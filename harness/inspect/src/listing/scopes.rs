@@ -8,7 +8,7 @@ use bitparity_bitstream::{Abbreviation, BLOCKINFO};
 use super::Entry;
 
 pub(crate) const FIRST_DEFINED: u32 = 4;
-const SETBID: u32 = 1;
+pub(crate) const SETBID: u32 = 1;
 
 #[derive(Default)]
 struct Scope {

@@ -8,12 +8,12 @@ use bitparity_bitstream::{
     self as bitstream, BLOCKINFO, BlockHeader, BlockInfo, Dialect, Place, ReadError, Reader,
     Wrapper,
 };
+use bitparity_ir::codes::MAGIC;
 
 use super::fields::{self, Measure};
 use super::inspect::{Inspect, OperandField, bits_at};
 use super::scopes::Scopes;
 use super::{Entry, Frame, Line, Record};
-use crate::ir;
 
 /// One entry, and what is known of it.
 pub(crate) struct Step<'a> {
@@ -244,7 +244,7 @@ fn is_at_ignored_tail(reader: &Reader<'_>) -> bool {
     (1..=64).contains(&left)
         && left.is_multiple_of(8)
         && reader.depth() == 0
-        && reader.magic() == ir::MAGIC
+        && reader.magic() == MAGIC
 }
 
 fn later_error(reader: &mut Reader<'_>) -> Option<ReadError> {

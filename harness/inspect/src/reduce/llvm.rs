@@ -3,11 +3,11 @@
 use bitparity_cases::file::{DIGEST, Loaded};
 use bitparity_cases::protocol::{Implementation, NoAnswer};
 use bitparity_ir::Release;
+use bitparity_ir::codes::MAGIC;
 use bitparity_ir::module::{self, Dialect};
 use bitparity_model::Bytes;
 
 use super::{Fault, Test};
-use crate::ir;
 use crate::listing::walk::{Detail, Walker};
 use crate::locate::{self, Answer};
 
@@ -45,7 +45,7 @@ impl<'a> SameError<'a> {
     /// The error says that LLVM has nothing against the file, or cannot be asked.
     pub fn new(oracle: &'a mut dyn Implementation, file: &[u8]) -> Result<Self, String> {
         let stream = Walker::new(file, Dialect::Standard);
-        let is_module = stream.is_ok_and(|walker| walker.frame().magic == ir::MAGIC);
+        let is_module = stream.is_ok_and(|walker| walker.frame().magic == MAGIC);
         let (first, rule) = (Answer::Loaded(Loaded::Verified), broken_rule(file));
         let mut test = Self { oracle, is_module, first, entry: None, rule };
         test.first = test.ask(file)?;

@@ -69,10 +69,12 @@ pub fn reduce(
         let before = reducer.gains;
         for pass in moves::PASSES {
             let size = reducer.file.len();
-            pass(&mut reducer, fineness)?;
+            // What a pass has gained is kept even if it is cut short.
+            let outcome = pass(&mut reducer, fineness);
             if reducer.file.len() < size {
                 save(&reducer.file)?;
             }
+            outcome?;
         }
         match reducer.gains == before {
             _ if reducer.is_late() => return Ok(reducer.file),

@@ -4,19 +4,18 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use bitparity_ir::codes::block::{FUNCTION, MODULE, TYPES, VALUE_SYMTAB};
+use bitparity_ir::codes::ty::{FLOAT, NUMENTRY, STRUCT_NAME};
+use bitparity_ir::codes::{SYMBOLS, module};
+
 use super::{Candidate, Reducer};
-use crate::ir::{self, FUNCTION, MODULE, TYPES, VALUE_SYMTAB};
+use crate::ir;
 use crate::listing::{Entry, Frame, Line, Record};
 
 type Pass = fn(&mut Reducer<'_>, usize) -> Result<(), String>;
 
 pub(super) const PASSES: [Pass; 10] =
     [frame, bodies, blocks, kinds, names, records, types, tails, definitions, operands];
-
-const NUMENTRY: u32 = 1;
-const STRUCT_NAME: u32 = 19;
-/// A type whose record has no operands, and that may stand nearly anywhere.
-const FLOAT: u32 = 3;
 
 impl Candidate {
     /// The lines for which `wanted` holds, given the block that each stands in.
@@ -43,7 +42,7 @@ impl Candidate {
     }
 
     fn version(&self) -> u64 {
-        let lines = self.records(MODULE, |record| record.code == ir::module::VERSION);
+        let lines = self.records(MODULE, |record| record.code == module::VERSION);
         let record = lines.first().and_then(|&line| self.listing.lines[line].record());
         record.and_then(|record| record.operands.first().copied()).unwrap_or(0)
     }
@@ -97,10 +96,9 @@ fn frame(reducer: &mut Reducer<'_>, _: usize) -> Result<(), String> {
 /// Function bodies, whose functions become declarations.
 fn bodies(reducer: &mut Reducer<'_>, fineness: usize) -> Result<(), String> {
     let removable = |candidate: &Candidate| {
-        let (flag, ends) =
-            (ir::module::is_declaration(candidate.version()), candidate.listing.ends());
+        let (flag, ends) = (ir::is_declaration(candidate.version()), candidate.listing.ends());
         let defined = candidate.records(MODULE, |record| {
-            record.code == ir::module::FUNCTION && record.operands.get(flag) == Some(&0)
+            record.code == module::FUNCTION && record.operands.get(flag) == Some(&0)
         });
         let bodies = candidate.find(|block, line| block == Some(MODULE) && opens(line, FUNCTION));
         let is_free = |&(_, body): &(usize, usize)| {
@@ -179,7 +177,7 @@ fn kinds(reducer: &mut Reducer<'_>, _: usize) -> Result<(), String> {
 /// The names of all symbols, which tie them to the string table.
 fn names(reducer: &mut Reducer<'_>, _: usize) -> Result<(), String> {
     let is_named = |record: &Record<'_>| {
-        ir::module::SYMBOLS.contains(&record.code)
+        SYMBOLS.contains(&record.code)
             && record.operands.get(..2).is_some_and(|name| name != [0, 0])
     };
     reducer.attempt(|candidate| {

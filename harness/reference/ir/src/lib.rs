@@ -22,16 +22,20 @@
 //! | `DataLayout`'s queries, `StructLayout` | [`Layouts`] |
 //! | `getTargetTypeInfo`, `TargetExtType::checkParams` | [`target_types`] |
 //! | `BitcodeWriter`, `BitcodeReader`, `LLParser` and `Verifier`, for globals | [`module`] |
+//! | `LLVMBitCodes.h` | [`codes`] |
+//! | `irsymtab`, and a module's summary and hash | [`lto`] |
 //! | `sdata` of D150371 | [`structured`] |
 //! | `Intrinsic`, and its tables from TableGen | [`intrinsics`] |
 
 #![forbid(unsafe_code)]
 
+pub mod codes;
 pub mod data_layout;
 pub mod intrinsics;
 mod landmarks;
 mod layout;
 pub mod limits;
+pub mod lto;
 pub mod module;
 mod release;
 pub mod structured;

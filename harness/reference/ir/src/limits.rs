@@ -12,6 +12,10 @@ pub const BRIEF_BYTES: usize = 200;
 /// How many digits a decimal integer may have in a text. Hexadecimal ones have no limit.
 pub const DECIMAL_DIGITS: usize = 20_000;
 
+/// How many bytes the integers of a text may take in all, beyond four times its length. The eleven
+/// characters `i8388608 -1` stand for a MiB.
+pub const INTEGER_BYTES: usize = 16 << 20;
+
 /// How long the key of a structured field may be. Any number of fields may share one.
 pub const KEY_BYTES: usize = 1024;
 

@@ -1,4 +1,6 @@
+mod find;
 mod show;
+mod tally;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -12,14 +14,16 @@ use std::time::Duration;
 use bitparity_cases::protocol::Implementation;
 use bitparity_engine::oracles::{Installed, Oracle};
 use bitparity_engine::worker::{Limits, Worker};
-use bitparity_engine::{Error, Result, files};
-use bitparity_inspect::check::{self, Report};
+use bitparity_engine::{Error, Result};
+use bitparity_inspect::check::{self, ALLOWABLE, Judges, Report};
+use bitparity_inspect::container::{self, Input, Opened};
 use bitparity_ir::Release;
 use clap::Args;
-use walkdir::WalkDir;
+use find::Found;
+use tally::Tally;
 
 use crate::options::OracleOptions;
-use crate::output;
+use crate::{output, progress};
 
 /// Say whether files are valid and, if not, at which bit and by which rule
 #[derive(Args)]
@@ -39,6 +43,12 @@ pub(crate) struct Check {
     release: Option<Release>,
     #[command(flatten)]
     oracles: OracleOptions,
+    /// Make the errors of this rule warnings; repeatable
+    #[arg(long, value_name = "RULE", value_parser = ALLOWABLE, ignore_case = true, value_delimiter = ',')]
+    allow: Vec<String>,
+    /// List the upgrades that change nothing, too
+    #[arg(short, long)]
+    verbose: bool,
     /// How many files to check at once [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
@@ -47,21 +57,31 @@ pub(crate) struct Check {
     json: bool,
 }
 
-/// A file, and whether it was only met in a folder.
-type Found = Result<(PathBuf, bool)>;
+/// What became of one file.
+enum Outcome {
+    Checked(Box<Report>),
+    /// It was met in a folder, and shows no sign of bitcode.
+    Unrelated,
+    /// The same, but what it holds cannot be seen: why not.
+    Hidden(Error),
+}
 
-/// What LLVM may spend on a file of this size. A damaged one can make it take all that it is given.
-pub(super) fn limits(bytes: usize) -> Limits {
+/// What LLVM may spend on a bitstream of this file. A damaged one can make it take all that it is
+/// given.
+pub(super) fn limits(opened: &Opened<'_>) -> Limits {
+    let bytes = opened.parts.iter().map(|part| part.bytes.len()).max().unwrap_or(0);
     let scale = 1 + bytes.next_power_of_two() as u64 / (4 << 20);
     Limits { deadline: Duration::from_secs(20 * scale), memory: (1 + scale) << 30 }
 }
 
 impl Check {
-    pub(crate) fn run(self) -> Result<u8> {
+    pub(crate) fn run(mut self) -> Result<u8> {
+        self.allow.iter_mut().for_each(|rule| rule.make_ascii_lowercase());
         let oracles = if self.no_llvm { Vec::new() } else { self.choose()? };
-        let (found, next) = (self.find(), AtomicUsize::new(0));
+        let (found, next) = (find::files(&self.files), AtomicUsize::new(0));
         let jobs = self.jobs.or(thread::available_parallelism().ok()).map_or(1, NonZero::get);
-        let (mut code, mut checked) = (0, 0);
+        let has_folders = self.files.iter().any(|path| path.is_dir());
+        let (mut tally, bar) = (Tally::default(), progress::of_files(found.len(), has_folders));
         thread::scope(|scope| {
             let (sender, results) = mpsc::channel();
             for _ in 0..jobs.min(found.len()) {
@@ -80,24 +100,20 @@ impl Check {
             // Reports are printed in the order of the files.
             let (mut early, mut printed) = (BTreeMap::new(), 0);
             for (index, result) in results {
+                bar.inc(1);
                 early.insert(index, result);
                 while let Some(result) = early.remove(&printed) {
                     printed += 1;
-                    checked += usize::from(!matches!(result, Ok(None)));
-                    code = code.max(self.print(result)?);
+                    if matches!(result, Ok(Outcome::Checked(_)) | Err(_)) {
+                        bar.suspend(|| self.print(&result))?;
+                    }
+                    tally.add(result);
                 }
             }
             Ok(())
         })?;
-        if checked == 0 {
-            return Err(Error("there is no bitstream in these folders".into()));
-        } else if checked < found.len() {
-            output::note(&format!(
-                "{} files in the folders hold no bitstream",
-                found.len() - checked
-            ));
-        }
-        Ok(code)
+        drop(bar);
+        if has_folders { tally.close(self.json) } else { Ok(tally.exit_code()) }
     }
 
     fn choose(&self) -> Result<Vec<Oracle>> {
@@ -115,70 +131,60 @@ impl Check {
         }
     }
 
-    fn find(&self) -> Vec<Found> {
-        let mut found = Vec::new();
-        for path in &self.files {
-            if !path.is_dir() {
-                found.push(Ok((path.clone(), false)));
-                continue;
-            }
-            found.extend(WalkDir::new(path).sort_by_file_name().into_iter().filter_map(|entry| {
-                match entry {
-                    Ok(entry) => entry.path().is_file().then(|| Ok((entry.into_path(), true))),
-                    Err(error) => Some(Err(Error(error.to_string()))),
-                }
-            }));
-        }
-        found
-    }
-
     /// `workers` are those that this thread has started, by their deadline.
     fn one(
         &self,
         found: &Found,
         oracles: &[Oracle],
         workers: &mut BTreeMap<Duration, Vec<Worker>>,
-    ) -> Result<Option<Report>> {
-        let (path, in_folder) = found.as_ref().map_err(Clone::clone)?;
-        let file = files::read(path)?;
-        if *in_folder
-            && path.extension().is_none_or(|end| end != "bc")
-            && !check::is_of_interest(&file)
-        {
-            return Ok(None);
-        }
-        let limits = limits(file.len());
-        let workers = match workers.entry(limits.deadline) {
-            Entry::Occupied(started) => started.into_mut(),
-            Entry::Vacant(new) => new.insert(
-                oracles
-                    .iter()
-                    .map(|oracle| Worker::start(&oracle.program, limits))
-                    .collect::<Result<_>>()?,
-            ),
+    ) -> Result<Outcome> {
+        let path = match found {
+            Found::Named(path) | Found::InFolder(path) => path,
+            Found::Hidden(why) => return Ok(Outcome::Hidden(why.clone())),
+            Found::Lost(why) => return Err(why.clone()),
         };
-        let mut sides: Vec<_> =
-            workers.iter_mut().map(|worker| worker as &mut dyn Implementation).collect();
-        let report = check::check(
-            path.display().to_string(),
-            &file,
-            &mut sides,
-            self.release.unwrap_or_default(),
-        );
-        report.map(Some).map_err(Error::at(path))
+        let input = Input::open(path).map_err(Error::at(path))?;
+        let opened = match found {
+            Found::Named(_) => container::open(&input),
+            _ => container::open_if_related(&input),
+        };
+        let mut judges = Judges {
+            oracles: Vec::new(),
+            release: self.release.unwrap_or_default(),
+            allowed: &self.allow,
+        };
+        match &opened {
+            Ok(opened) if opened.is_empty() && container::is_packed(&input) => {
+                return Ok(Outcome::Hidden(Error::at(path)("it is compressed or packed")));
+            }
+            Ok(opened) if opened.is_empty() => return Ok(Outcome::Unrelated),
+            Ok(opened) => {
+                let limits = limits(opened);
+                let workers = match workers.entry(limits.deadline) {
+                    Entry::Occupied(started) => started.into_mut(),
+                    Entry::Vacant(new) => {
+                        let start = |oracle: &Oracle| {
+                            Worker::start(&oracle.program, limits).map(Worker::recycled)
+                        };
+                        new.insert(oracles.iter().map(start).collect::<Result<_>>()?)
+                    }
+                };
+                judges.oracles =
+                    workers.iter_mut().map(|worker| worker as &mut dyn Implementation).collect();
+            }
+            Err(_) => {}
+        }
+        let report = check::check(path.display().to_string(), &input, opened, &mut judges);
+        report.map(|report| Outcome::Checked(report.into())).map_err(Error::at(path))
     }
 
-    fn print(&self, result: Result<Option<Report>>) -> Result<u8> {
+    fn print(&self, result: &Result<Outcome>) -> Result<()> {
         match result {
-            Ok(Some(report)) => {
-                if self.json { output::json(&report) } else { show::report(&report) }?;
-                Ok((!report.valid).into())
-            }
-            Ok(None) => Ok(0),
-            Err(error) => {
-                output::error(&error);
-                Ok(2)
-            }
+            Ok(Outcome::Checked(report)) if self.json => output::json(report)?,
+            Ok(Outcome::Checked(report)) => show::report(report, self.verbose)?,
+            Ok(_) => {}
+            Err(error) => output::error(error),
         }
+        Ok(())
     }
 }

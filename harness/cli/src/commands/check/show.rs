@@ -5,9 +5,10 @@ use bitparity_inspect::check::{Opinion, Problem, Report, Severity};
 
 use crate::output::{self, Tone};
 
-pub(super) fn report(report: &Report) -> Result<()> {
+pub(super) fn report(report: &Report, verbose: bool) -> Result<()> {
     let (tone, verdict) = match report.valid {
         true => (Tone::Good, "valid"),
+        false if !report.is_invalid() => (Tone::Warning, "NOT EXAMINED"),
         false if report.is_past_limits() => (Tone::Bad, "REFUSED"),
         false => (Tone::Bad, "INVALID"),
     };
@@ -22,8 +23,8 @@ pub(super) fn report(report: &Report) -> Result<()> {
         (tone, &verdict),
         (Tone::Plain, &rest),
     ])?;
-    report.problems.iter().try_for_each(problem)?;
-    report.llvm.iter().try_for_each(opinion)?;
+    report.problems.iter().filter(|one| verbose || !one.is_harmless).try_for_each(problem)?;
+    report.llvm.iter().try_for_each(|one| opinion(one, verbose))?;
     report
         .not_checked
         .iter()
@@ -43,14 +44,20 @@ fn problem(Problem { severity, rule, bit, message, context, .. }: &Problem) -> R
     })
 }
 
-fn opinion(Opinion { version, reads, verifies, message, changes }: &Opinion) -> Result<()> {
+fn opinion(
+    Opinion { version, reads, verifies, message, changes }: &Opinion,
+    verbose: bool,
+) -> Result<()> {
     let opinion = match (reads, verifies) {
         (true, Some(true)) => "reads and verifies it",
         (true, Some(false)) => "reads it, but its verifier says:",
         (true, None) => "reads the stream",
         (false, _) => "says:",
     };
-    let words = message.replace('\n', "\n    ");
-    output::line(format!("  LLVM {version} {opinion} {words}").trim_end())?;
-    changes.iter().try_for_each(|change| output::line(format_args!("    silently: {change}")))
+    let mut lines = message.lines();
+    let first = lines.next().unwrap_or_default();
+    output::line(format!("  LLVM {version} {opinion} {first}").trim_end())?;
+    lines.try_for_each(|words| output::line(format_args!("    | {words}")))?;
+    let mut shown = changes.iter().filter(|change| verbose || !change.is_minor);
+    shown.try_for_each(|change| output::line(format_args!("    silently: {}", change.words)))
 }

@@ -12,7 +12,8 @@ const MAX_ROWS: usize = 200;
 const MAX_MAP: u64 = 64;
 
 pub(super) fn draw(facts: &Facts, id: TypeId, types: &Types, layouts: &mut Layouts) -> Result<()> {
-    output::line(format_args!("\n{}", facts.text))?;
+    output::line("")?;
+    output::line(&facts.text)?;
     let mut rows = Vec::new();
     let mut row = |name: &str, value: String| rows.push(vec![format!("  {name}"), value]);
     if let Some(why) = &facts.unsized_because {

@@ -1,6 +1,5 @@
 mod command;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -9,8 +8,9 @@ use bitparity_engine::reduce::{reduce, reduce_entropy};
 use bitparity_engine::stored::Stored;
 use bitparity_engine::worker::{Program, Worker};
 use bitparity_engine::{Error, Result, Setup, files, promote};
+use bitparity_inspect::container::{self, Input};
 use bitparity_inspect::reduce::{self as streams, SameError, Test};
-use bitparity_inspect::{check, container, text};
+use bitparity_inspect::{check, text};
 use clap::Args;
 use command::Succeeds;
 
@@ -49,16 +49,13 @@ type Reduced = (usize, Vec<u8>, String);
 
 impl Reduce {
     pub(crate) fn run(self) -> Result<u8> {
-        let [input, output] = [&self.file, &self.output].map(|path| fs::canonicalize(path).ok());
-        if input.is_some() && input == output {
-            return Err(Error::at(&self.output)("the output would replace the input"));
-        }
+        files::keep_apart(&self.file, &self.output)?;
         let input = if self.file.is_dir() { None } else { Some(files::read(&self.file)?) };
         let is_case =
             |input: &[u8]| text::decode(input).is_ok_and(|text| text.trim_start().starts_with('{'));
         let (before, after, summary) = match (input, self.entropy) {
             (Some(input), Some(target)) => self.input(&self.setup.setup()?, target, input)?,
-            (Some(input), None) if !is_case(&input) => self.bitstream(&input)?,
+            (Some(input), None) if !is_case(&input) => self.bitstream(input)?,
             (Some(input), None) => {
                 self.case(Stored::parse(&input).map_err(Error::at(&self.file))?)?
             }
@@ -75,13 +72,16 @@ impl Reduce {
     }
 
     /// Of a container, the first bitstream for which the test holds is shrunk on its own.
-    fn bitstream(&self, file: &[u8]) -> Result<Reduced> {
+    fn bitstream(&self, file: Vec<u8>) -> Result<Reduced> {
+        let (size, input) = (file.len(), Input::from(file).at(&self.file));
         let failed = |why: String| Error::at(&self.file)(why);
-        let opened = container::open_known(file).map_err(failed)?;
-        let mut parts = opened.parts.iter().map(|part| &file[part.bytes.clone()]);
+        let opened = container::open_known(&input).map_err(failed)?;
+        if let ([], [what, ..]) = (&opened.parts[..], &opened.unopened[..]) {
+            return Err(failed(format!("not examined: {what}")));
+        }
+        let mut parts = opened.parts.iter().map(|part| &*part.bytes);
         if let Some(program) = &self.test {
-            let mut test = Succeeds::new(program, &self.file, self.setup.deadline)
-                .map_err(Error::at(&self.file))?;
+            let mut test = Succeeds::new(program, &self.file, self.setup.deadline)?;
             if test.holds(&[], None).map_err(Error)? {
                 return Err(Error(format!(
                     "`{program}` succeeds for an empty file, so it tests nothing"
@@ -93,11 +93,7 @@ impl Reduce {
             let part = part
                 .unwrap_or_else(|| Err(format!("`{program}` does not succeed for it")))
                 .map_err(failed)?;
-            return Ok((
-                file.len(),
-                self.shrink(part, &mut test)?,
-                format!("`{program}` succeeds"),
-            ));
+            return Ok((size, self.shrink(part, &mut test)?, format!("`{program}` succeeds")));
         }
         let setup = self.setup.setup()?;
         if let bitparity_engine::Subject::Program(_) = setup.subject {
@@ -109,14 +105,14 @@ impl Reduce {
         let oracle = setup.oracles.iter().find(|oracle| check::can_consult(&oracle.description));
         let oracle =
             oracle.ok_or_else(|| Error("none of these oracles can be asked about files".into()))?;
-        let mut worker = Worker::start(&oracle.program, super::check::limits(file.len()))?;
+        let mut worker = Worker::start(&oracle.program, super::check::limits(&opened))?;
         let mut refusal = String::new();
         for part in parts {
             match SameError::new(&mut worker, part) {
                 Ok(mut test) => {
                     let summary =
                         format!("LLVM {} says: {}", oracle.description.version, test.message());
-                    return Ok((file.len(), self.shrink(part, &mut test)?, summary));
+                    return Ok((size, self.shrink(part, &mut test)?, summary));
                 }
                 Err(why) => refusal = why,
             }

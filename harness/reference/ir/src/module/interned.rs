@@ -73,7 +73,7 @@ impl Types {
     }
 }
 
-pub(super) fn is_local(symbol: &Symbol) -> bool {
+pub(crate) fn is_local(symbol: &Symbol) -> bool {
     matches!(symbol.linkage, super::Linkage::Internal | super::Linkage::Private)
 }
 

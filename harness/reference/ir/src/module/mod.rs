@@ -14,10 +14,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod codes;
 mod constants;
 mod error;
 mod interned;
+mod numbers;
 mod read;
 mod reserved;
 pub(crate) mod target_info;
@@ -29,8 +29,10 @@ pub use bitparity_bitstream::Dialect;
 pub use bitparity_model::module::*;
 pub use bitparity_model::structured::Form;
 pub use error::{Error, Place};
-pub(crate) use interned::Interned;
+pub(crate) use interned::{Interned, is_local};
+pub(crate) use numbers::VISIBILITY;
 pub use read::{Contents, read};
+pub(crate) use read::{Outline, open, outline, records, top_level_block};
 pub(crate) use verify::check_alignment;
 pub(crate) use write::check_names;
 pub use write::{Producer, can_write, write};

@@ -4,15 +4,16 @@ use bitparity_bitstream::Reader;
 
 use super::{ModuleReader, bytes, records};
 use crate::Type;
-use crate::module::codes::{constant as code, unrotate_sign};
+use crate::codes::constant as code;
 use crate::module::constants::scalar_bits;
+use crate::module::numbers::unrotate_sign;
 use crate::module::{Constant, ConstantId, Error, Place, Value};
 
 impl ModuleReader<'_> {
     pub(super) fn constants(&mut self, reader: &mut Reader<'_>) -> Result<(), Error> {
         let mut current = None;
         records(reader, |record, place| {
-            if record.code == code::SET_TYPE {
+            if record.code == code::SETTYPE {
                 let empty = || Error::new("constant-record", "SETTYPE names no type");
                 current = Some(self.type_of(*record.operands.first().ok_or_else(empty)?)?);
                 return Ok(());
@@ -76,7 +77,7 @@ fn value(code: u32, operands: &[u64], ty: &Type) -> Option<Value> {
         }
         (code::FLOAT, [_, ..], _) => bits(operands.to_vec()),
         (code::STRING, ..) => Some(Value::String(bytes(operands)[..].into())),
-        (code::C_STRING, ..) => Some(Value::String([bytes(operands), vec![0]].concat()[..].into())),
+        (code::CSTRING, ..) => Some(Value::String([bytes(operands), vec![0]].concat()[..].into())),
         (code::DATA, ..) => Some(Value::Data(operands.to_vec())),
         (code::AGGREGATE, ..) => {
             Some(Value::Aggregate(operands.iter().map(|&id| ConstantId(id as u32)).collect()))

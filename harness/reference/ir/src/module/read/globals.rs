@@ -5,11 +5,12 @@ use bitparity_bitstream::Place;
 
 use super::{ModuleReader, lossy};
 use crate::Type;
+use crate::codes::{module, value_symtab};
 use crate::limits::NAME_SHARING;
-use crate::module::codes::{
+use crate::module::interned::{implies_dso_local, is_local};
+use crate::module::numbers::{
     DLL_LINKAGE, DLL_STORAGE, LINKAGE, THREAD_LOCAL, UNNAMED_ADDR, VISIBILITY,
 };
-use crate::module::interned::{implies_dso_local, is_local};
 use crate::module::verify::MAX_CONVENTION;
 use crate::module::{Constant, ConstantId, Error, Function, Symbol, Value, Variable};
 use crate::structured::string_at;
@@ -185,9 +186,31 @@ impl ModuleReader<'_> {
         Ok(())
     }
 
+    /// An alias or an ifunc takes a number among the values.
+    pub(super) fn alias(&mut self, code: u32, operands: &[u64], place: &Place) {
+        self.pass_over("an alias or an ifunc", place);
+        let ty = self.literal(Type::Pointer(0));
+        self.contents.module.constants.push(Constant { ty, value: Value::Unmodelled });
+        let linkage = operands.get(if code == module::ALIAS_OLD { 4 } else { 5 });
+        if let (2, &[offset, length, ..], Some(&linkage)) = (self.version, operands, linkage)
+            && let Some(name) = string_at(self.strings, offset, length)
+            && let Some(left) = self.budget.checked_sub(name.len())
+        {
+            let mut symbol = Symbol::default();
+            symbol.name = String::from_utf8_lossy(name).into();
+            symbol.linkage = LINKAGE.value(linkage);
+            self.contents.aliases.push(symbol);
+            *self.budget = left;
+        }
+    }
+
     /// Before LLVM 5, names are in the module's value symbol table.
     pub(super) fn name(&mut self, code: u32, operands: &[u64]) {
-        let ((1, [id, name @ ..]) | (3, [id, _, name @ ..])) = (code, operands) else { return };
+        let ((value_symtab::ENTRY, [id, name @ ..]) | (value_symtab::FNENTRY, [id, _, name @ ..])) =
+            (code, operands)
+        else {
+            return;
+        };
         let module = &mut self.contents.module;
         let symbol = match module.constants.get(*id as usize).map(|constant| &constant.value) {
             Some(&Value::Variable(index)) => &mut module.variables[index as usize].symbol,

@@ -6,11 +6,23 @@ mod types;
 
 use bitparity_bitstream::{self as bitstream, BLOCKINFO, Dialect, Entry, Reader, RecordRef};
 
-use super::codes::{MAGIC, block, module as code};
-use super::{Constant, Error, Form, Module, Place};
+use super::{Error, Form, Module, Place, Symbol};
+use crate::codes::{Block, MAGIC, block, identification, module as code, strtab, symtab};
 use crate::limits::NAME_SHARING;
 use crate::structured::string_at;
-use crate::{DataLayout, Release, Type};
+use crate::{DataLayout, Release, TypeId};
+
+/// The blocks that LLVM's linkers pass over by their lengths, or that no module has. It reads any
+/// other that it knows, and so takes a wrong length there.
+const SKIPPED: [u32; 7] = [
+    block::FUNCTION,
+    block::METADATA,
+    block::ATTACHMENTS,
+    block::USE_LIST,
+    block::MODULE_STRTAB,
+    block::SUMMARY,
+    block::FULL_LTO_SUMMARY,
+];
 
 /// One module of a file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -27,6 +39,10 @@ pub struct Contents {
     pub form: Form,
     /// The record of each variable, and then of each function.
     pub places: Vec<bitstream::Place>,
+    /// The name and the linkage of each alias and ifunc, from LLVM 5 on.
+    pub aliases: Vec<Symbol>,
+    /// Each type of the file's table, and the first bit of its record.
+    pub type_bits: Vec<(TypeId, u64)>,
     /// The first thing that is not in `module`, and its place.
     pub passed_over: Option<(String, bitstream::Place)>,
 }
@@ -41,8 +57,8 @@ pub fn read(file: &[u8], release: Release, dialect: Dialect) -> Result<Vec<Conte
     let mut budget = file.len().saturating_mul(NAME_SHARING).saturating_add(1 << 20);
     let (mut reader, mut outlines) = (open(file, dialect)?, outline(file, dialect)?.into_iter());
     reader.skip_blocks(|id| {
-        ![BLOCKINFO, block::MODULE, block::TYPES, block::CONSTANTS, block::VALUE_SYMTAB]
-            .contains(&id)
+        let is_known = id == BLOCKINFO || Block::of(id).is_some();
+        !is_known || SKIPPED.contains(&id)
     });
     while let Some(id) = top_level_block(&mut reader)? {
         let Some(outline) = (id == block::MODULE).then(|| outlines.next()).flatten() else {
@@ -50,7 +66,7 @@ pub fn read(file: &[u8], release: Release, dialect: Dialect) -> Result<Vec<Conte
             continue;
         };
         let Outline { producer, strings, symtab } = outline;
-        let revision = revision(symtab, strings).unwrap_or_default();
+        let revision = symtab.and_then(|(_, table)| revision(table, strings)).unwrap_or_default();
         let module = ModuleReader {
             contents: Contents { producer, revision, ..Contents::default() },
             release,
@@ -78,7 +94,7 @@ pub(super) fn producer(file: &[u8]) -> Result<String, Error> {
     Ok(first.map(|outline| outline.producer).unwrap_or_default())
 }
 
-fn open(file: &[u8], dialect: Dialect) -> Result<Reader<'_>, Error> {
+pub(crate) fn open(file: &[u8], dialect: Dialect) -> Result<Reader<'_>, Error> {
     let reader = Reader::new(file, dialect)?;
     if reader.magic() != MAGIC {
         return Err(Error::new(
@@ -90,7 +106,7 @@ fn open(file: &[u8], dialect: Dialect) -> Result<Reader<'_>, Error> {
 }
 
 /// Enters the next block that is not skipped. LLVM does not look at the last eight bytes.
-fn top_level_block(reader: &mut Reader<'_>) -> Result<Option<u32>, Error> {
+pub(crate) fn top_level_block(reader: &mut Reader<'_>) -> Result<Option<u32>, Error> {
     while reader.bits_left() > 64 {
         if let Some(Entry::Enter(header)) = reader.read()? {
             return Ok(Some(header.id));
@@ -101,7 +117,7 @@ fn top_level_block(reader: &mut Reader<'_>) -> Result<Option<u32>, Error> {
 
 /// Hands each record of the open block, and its index there, to `each`, up to the block's end.
 /// Gives the place of that.
-fn records<'a>(
+pub(crate) fn records<'a>(
     reader: &mut Reader<'a>,
     mut each: impl FnMut(RecordRef<'_, 'a>, &dyn Fn() -> bitstream::Place) -> Result<(), Error>,
 ) -> Result<bitstream::Place, Error> {
@@ -127,13 +143,14 @@ fn records<'a>(
 
 /// What the blocks around a module say of it. The strings come after it, so they are found first.
 #[derive(Default)]
-struct Outline<'a> {
+pub(crate) struct Outline<'a> {
     producer: String,
-    strings: &'a [u8],
-    symtab: &'a [u8],
+    pub(crate) strings: &'a [u8],
+    /// The first bit of the symbol table's record, and its bytes.
+    pub(crate) symtab: Option<(u64, &'a [u8])>,
 }
 
-fn outline(file: &[u8], dialect: Dialect) -> Result<Vec<Outline<'_>>, Error> {
+pub(crate) fn outline(file: &[u8], dialect: Dialect) -> Result<Vec<Outline<'_>>, Error> {
     let mut reader = open(file, dialect)?;
     reader.skip_blocks(|id| ![block::IDENTIFICATION, block::STRTAB, block::SYMTAB].contains(&id));
     let (mut outlines, mut next, mut with_strings) = (Vec::new(), Outline::default(), 0);
@@ -142,12 +159,16 @@ fn outline(file: &[u8], dialect: Dialect) -> Result<Vec<Outline<'_>>, Error> {
             Some(Entry::Skipped(header) | Entry::Enter(header)) => Some(header.id),
             _ => None,
         });
-        let (id, mut blob) = (entry?, &[][..]);
+        let (id, mut blob) = (entry?, None);
         if reader.depth() > 0 {
-            records(&mut reader, |record, _| {
+            records(&mut reader, |record, place| {
                 match (id, record.code) {
-                    (Some(block::IDENTIFICATION), 1) => next.producer = lossy(record.operands),
-                    (_, 1) => blob = record.blob.unwrap_or_default(),
+                    (Some(block::IDENTIFICATION), identification::STRING) => {
+                        next.producer = lossy(record.operands)
+                    }
+                    (Some(block::STRTAB), strtab::BLOB) | (Some(block::SYMTAB), symtab::BLOB) => {
+                        blob = Some((place().bit, record.blob.unwrap_or_default()))
+                    }
                     _ => {}
                 }
                 Ok(())
@@ -156,10 +177,11 @@ fn outline(file: &[u8], dialect: Dialect) -> Result<Vec<Outline<'_>>, Error> {
         match id {
             Some(block::MODULE) => outlines.push(std::mem::take(&mut next)),
             Some(block::SYMTAB) => {
-                outlines.last_mut().into_iter().for_each(|last| last.symtab = blob)
+                outlines.last_mut().into_iter().for_each(|last| last.symtab = last.symtab.or(blob))
             }
             Some(block::STRTAB) => {
-                outlines[with_strings..].iter_mut().for_each(|outline| outline.strings = blob);
+                let (_, strings) = blob.unwrap_or_default();
+                outlines[with_strings..].iter_mut().for_each(|outline| outline.strings = strings);
                 with_strings = outlines.len();
             }
             _ => {}
@@ -208,12 +230,8 @@ impl ModuleReader<'_> {
                     .map_err(|error| error.at(Place::Record(place)))?,
                 Some(Entry::Enter(header)) => self.block(header.id, reader, &place)?,
                 Some(Entry::Skipped(header)) => match header.id {
-                    block::METADATA_KINDS | block::BUNDLE_TAGS | block::SYNC_SCOPES => {}
                     block::FUNCTION => self.pass_over("a function's body", &place),
                     block::METADATA => self.pass_over("metadata", &place),
-                    block::ATTRIBUTES | block::ATTRIBUTE_GROUPS => {
-                        self.pass_over("an attribute", &place)
-                    }
                     block::USE_LIST => self.pass_over("the order of a use list", &place),
                     id => self.pass_over(&format!("block {id}"), &place),
                 },
@@ -233,6 +251,9 @@ impl ModuleReader<'_> {
         reader: &mut Reader<'_>,
         start: &bitstream::Place,
     ) -> Result<(), Error> {
+        if [block::ATTRIBUTES, block::ATTRIBUTE_GROUPS].contains(&id) {
+            self.pass_over("an attribute", start);
+        }
         match id {
             block::TYPES => self.types(reader, start),
             block::CONSTANTS => self.constants(reader),
@@ -260,16 +281,11 @@ impl ModuleReader<'_> {
             code::TRIPLE => module.triple = lossy(operands),
             code::DATALAYOUT => module.datalayout = lossy(operands),
             code::SOURCE_FILENAME => module.source_filename = lossy(operands),
-            code::SECTION_NAME => self.sections.push(lossy(operands)),
-            code::VARIABLE => self.variable(operands, place)?,
+            code::SECTIONNAME => self.sections.push(lossy(operands)),
+            code::GLOBALVAR => self.variable(operands, place)?,
             code::FUNCTION => self.function(operands, place)?,
-            code::ALIAS | code::OLD_ALIAS | code::IFUNC => {
-                self.pass_over("an alias or an ifunc", place);
-                let value = super::Value::Unmodelled;
-                let ty = self.literal(Type::Pointer(0));
-                self.contents.module.constants.push(Constant { ty, value });
-            }
-            code::VST_OFFSET => {}
+            code::ALIAS | code::ALIAS_OLD | code::IFUNC => self.alias(code, operands, place),
+            code::VSTOFFSET => {}
             _ => self.pass_over(&format!("record {code} of a module"), place),
         }
         Ok(())

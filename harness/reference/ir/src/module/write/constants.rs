@@ -5,7 +5,8 @@ use bitparity_bitstream::Op::{Array, Char6, Fixed};
 use super::fixed::{INTEGER_ABBREVIATION, SET_TYPE_ABBREVIATION};
 use super::{File, Written, bits_for, is_char6};
 use crate::Type;
-use crate::module::codes::{block, constant as code, rotate_sign};
+use crate::codes::{block, constant as code};
+use crate::module::numbers::rotate_sign;
 use crate::module::{Constant, Value};
 
 impl File<'_> {
@@ -18,18 +19,14 @@ impl File<'_> {
         let value = Fixed(bits_for((self.interned.addresses.len() + count) as u64));
         let aggregate = self.define(code::AGGREGATE, &[Array, value])?;
         let bytes = self.define(code::STRING, &[Array, Fixed(8)])?;
-        let ascii = self.define(code::C_STRING, &[Array, Fixed(7)])?;
-        let char6 = self.define(code::C_STRING, &[Array, Char6])?;
+        let ascii = self.define(code::CSTRING, &[Array, Fixed(7)])?;
+        let char6 = self.define(code::CSTRING, &[Array, Char6])?;
 
         let mut current = None;
         for index in 0..count {
             let Constant { ty, value } = &self.interned.constants[self.numbering.constants[index]];
             if current.replace(ty) != Some(ty) {
-                self.record(
-                    Some(SET_TYPE_ABBREVIATION),
-                    code::SET_TYPE,
-                    &[self.numbering.ty(*ty)],
-                )?;
+                self.record(Some(SET_TYPE_ABBREVIATION), code::SETTYPE, &[self.numbering.ty(*ty)])?;
             }
             match (value, &types[*ty]) {
                 (Value::Zero, _) => self.record(None, code::NULL, &[]),
@@ -44,7 +41,7 @@ impl File<'_> {
                             let ascii = text.iter().all(|&byte| byte < 128).then_some(ascii);
                             let fitting =
                                 if text.iter().all(is_char6) { Some(char6) } else { ascii };
-                            self.record(fitting, code::C_STRING, text)
+                            self.record(fitting, code::CSTRING, text)
                         }
                         _ => self.record(Some(bytes), code::STRING, text),
                     }

@@ -5,7 +5,9 @@ use bitparity_bitstream::{Abbreviation, BLOCKINFO, Op};
 
 use super::{File, Written, widened};
 use crate::Release;
-use crate::module::codes::{block, constant};
+use crate::codes::{
+    block, bundle_tag, constant, function, identification, metadata, sync_scope, value_symtab,
+};
 
 /// What differs between the files of the releases that are written.
 pub(super) struct Edition {
@@ -79,10 +81,10 @@ const SETBID: u32 = 1;
 impl File<'_> {
     pub(super) fn identification(&mut self) -> Written {
         self.out.enter_block(block::IDENTIFICATION, 5)?;
-        let string = self.define(1, &[Array, Char6])?;
-        self.text(Some(string), 1, &format!("LLVM{}", self.version))?;
-        let epoch = self.define(2, &[Vbr(6)])?;
-        self.record(Some(epoch), 2, &[0])?;
+        let string = self.define(identification::STRING, &[Array, Char6])?;
+        self.text(Some(string), identification::STRING, &format!("LLVM{}", self.version))?;
+        let epoch = self.define(identification::EPOCH, &[Vbr(6)])?;
+        self.record(Some(epoch), identification::EPOCH, &[0])?;
         Ok(self.out.end_block()?)
     }
 
@@ -91,14 +93,15 @@ impl File<'_> {
         self.out.enter_block(BLOCKINFO, 2)?;
         self.record(None, SETBID, &[block::VALUE_SYMTAB.into()])?;
         self.out.define(&Abbreviation(vec![Fixed(3), Vbr(8), Array, Fixed(8)]))?;
-        for (code, character) in [(1, Fixed(7)), (1, Char6), (2, Char6)] {
+        let (entry, of_block) = (value_symtab::ENTRY, value_symtab::BBENTRY);
+        for (code, character) in [(entry, Fixed(7)), (entry, Char6), (of_block, Char6)] {
             self.define(code, &[Vbr(8), Array, character])?;
         }
 
         self.record(None, SETBID, &[block::CONSTANTS.into()])?;
-        self.define(constant::SET_TYPE, &[ty])?;
+        self.define(constant::SETTYPE, &[ty])?;
         self.define(constant::INTEGER, &[Vbr(8)])?;
-        self.define(11, &[Fixed(4), ty, Vbr(8)])?;
+        self.define(constant::CE_CAST, &[Fixed(4), ty, Vbr(8)])?;
         self.define(constant::NULL, &[])?;
 
         self.record(None, SETBID, &[block::FUNCTION.into()])?;
@@ -106,24 +109,24 @@ impl File<'_> {
         let gep_flags = Fixed(if self.edition.major >= 19 { 3 } else { 1 });
         // The first of the three releases that has it, the record's code, and its operands.
         let instructions: [(u32, u32, &[Op]); 18] = [
-            (16, 20, &[value, ty, Vbr(4), Fixed(1)]),    // load
-            (22, 44, &[value, value, Vbr(4), Fixed(1)]), // store
-            (16, 56, &[value, opcode]),                  // unary
-            (16, 56, &[value, opcode, flags]),
-            (16, 2, &[value, value, opcode]), // binary
-            (16, 2, &[value, value, opcode, flags]),
-            (16, 3, &[value, ty, opcode]), // cast
-            (19, 3, &[value, ty, opcode, flags]),
-            (16, 10, &[]), // ret
-            (16, 10, &[value]),
-            (22, 11, &[value]), // br
-            (22, 11, &[value, value, value]),
-            (16, 15, &[]),                            // unreachable
-            (16, 43, &[gep_flags, ty, Array, value]), // getelementptr
-            (22, 28, &[value, value, Fixed(6)]),      // compare
-            (22, 28, &[value, value, Fixed(6), flags]),
-            (19, 64, &[Vbr(7), Vbr(7), Vbr(7), value]), // debug value
-            (22, 35, &[Vbr(6), Vbr(8), Vbr(6), Vbr(6), Fixed(1), Vbr(6), Vbr(3)]), // debug location
+            (16, function::INST_LOAD, &[value, ty, Vbr(4), Fixed(1)]),
+            (22, function::INST_STORE, &[value, value, Vbr(4), Fixed(1)]),
+            (16, function::INST_UNOP, &[value, opcode]),
+            (16, function::INST_UNOP, &[value, opcode, flags]),
+            (16, function::INST_BINOP, &[value, value, opcode]),
+            (16, function::INST_BINOP, &[value, value, opcode, flags]),
+            (16, function::INST_CAST, &[value, ty, opcode]),
+            (19, function::INST_CAST, &[value, ty, opcode, flags]),
+            (16, function::INST_RET, &[]),
+            (16, function::INST_RET, &[value]),
+            (22, function::INST_BR, &[value]),
+            (22, function::INST_BR, &[value, value, value]),
+            (16, function::INST_UNREACHABLE, &[]),
+            (16, function::INST_GEP, &[gep_flags, ty, Array, value]),
+            (22, function::INST_CMP2, &[value, value, Fixed(6)]),
+            (22, function::INST_CMP2, &[value, value, Fixed(6), flags]),
+            (19, function::DEBUG_RECORD_VALUE_SIMPLE, &[Vbr(7), Vbr(7), Vbr(7), value]),
+            (22, function::DEBUG_LOC, &[Vbr(6), Vbr(8), Vbr(6), Vbr(6), Fixed(1), Vbr(6), Vbr(3)]),
         ];
         for (since, code, ops) in instructions {
             if self.edition.major >= since {
@@ -137,28 +140,32 @@ impl File<'_> {
     pub(super) fn fixed_tables(&mut self) -> Written {
         self.out.enter_block(block::METADATA_KINDS, 3)?;
         for (id, name) in (0..).zip(METADATA_KINDS.split(' ')).take(self.edition.kinds) {
-            self.record(None, 6, &[vec![id], widened(name.as_bytes())].concat())?;
+            self.record(None, metadata::KIND, &[vec![id], widened(name.as_bytes())].concat())?;
         }
         self.out.end_block()?;
-        self.names(block::BUNDLE_TAGS, 3, BUNDLE_TAGS.split(' ').take(self.edition.tags))?;
-        self.names(block::SYNC_SCOPES, 2, ["singlethread", ""].into_iter())
+        self.names(
+            (block::BUNDLE_TAGS, bundle_tag::TAG),
+            3,
+            BUNDLE_TAGS.split(' ').take(self.edition.tags),
+        )?;
+        self.names((block::SYNC_SCOPES, sync_scope::NAME), 2, ["singlethread", ""].into_iter())
     }
 
     fn names<'n>(
         &mut self,
-        id: u32,
+        (id, code): (u32, u32),
         width: u32,
         mut names: impl Iterator<Item = &'n str>,
     ) -> Written {
         self.out.enter_block(id, width)?;
-        names.try_for_each(|name| self.text(None, 1, name))?;
+        names.try_for_each(|name| self.text(None, code, name))?;
         Ok(self.out.end_block()?)
     }
 
     /// It would list the function bodies.
     pub(super) fn value_symtab(&mut self) -> Written {
         self.out.enter_block(block::VALUE_SYMTAB, 4)?;
-        self.define(3, &[Vbr(8), Vbr(8)])?;
+        self.define(value_symtab::FNENTRY, &[Vbr(8), Vbr(8)])?;
         Ok(self.out.end_block()?)
     }
 }

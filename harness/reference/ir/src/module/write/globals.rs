@@ -4,9 +4,8 @@ use bitparity_bitstream::Op::{Array, Char6, Fixed, Literal, Vbr};
 use indexmap::IndexSet;
 
 use super::{File, Written, bits_for, check_names, is_char6, widened};
-use crate::module::codes::{
-    DLL_STORAGE, LINKAGE, THREAD_LOCAL, UNNAMED_ADDR, VISIBILITY, module as code,
-};
+use crate::codes::module as code;
+use crate::module::numbers::{DLL_STORAGE, LINKAGE, THREAD_LOCAL, UNNAMED_ADDR, VISIBILITY};
 use crate::module::{Function, Symbol, Variable};
 
 /// 0 for none, else one more than the logarithm.
@@ -31,7 +30,7 @@ impl File<'_> {
         }
         let named = module.symbols().map(|symbol| symbol.section.as_str());
         let sections: IndexSet<&str> = named.filter(|name| !name.is_empty()).collect();
-        sections.iter().try_for_each(|name| self.text(None, code::SECTION_NAME, name))?;
+        sections.iter().try_for_each(|name| self.text(None, code::SECTIONNAME, name))?;
 
         let types = module.variables.iter().map(|variable| self.numbering.ty(variable.symbol.ty));
         let short_form = types.max().map(|last_type| {
@@ -42,7 +41,7 @@ impl File<'_> {
                 up_to(module.symbols().take(counted).map(alignment).max().unwrap_or(0));
             let (ty, sections) = (Fixed(bits_for(last_type)), up_to(sections.len() as u64));
             let ops = [Vbr(8), Vbr(8), ty, Vbr(6), Vbr(6), Fixed(5), alignments, sections];
-            self.define(code::VARIABLE, &ops)
+            self.define(code::GLOBALVAR, &ops)
         });
         let short_form = short_form.transpose()?;
 
@@ -85,12 +84,12 @@ impl File<'_> {
             symbol.dso_local.into(),
         ];
         if rest == [0; 8] {
-            return self.record(short_form, code::VARIABLE, &operands);
+            return self.record(short_form, code::GLOBALVAR, &operands);
         }
         let (partition, sanitizers) = (self.strings.add(""), [0]);
         operands.extend(rest.into_iter().chain(partition).chain(sanitizers));
         operands.extend(self.edition.code_model.then_some(0));
-        self.record(None, code::VARIABLE, &operands)
+        self.record(None, code::GLOBALVAR, &operands)
     }
 
     fn function(&mut self, function: &Function, sections: &IndexSet<&str>) -> Written {

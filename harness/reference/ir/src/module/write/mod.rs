@@ -12,12 +12,12 @@ use bitparity_bitstream::{Abbreviation, Dialect, Op, Wrapper, Writer};
 use fixed::Edition;
 use numbering::Numbering;
 
-use super::codes::{MAGIC, block, module};
 use super::interned::at_symbol;
 use super::reserved::is_reserved;
 use super::triple::Triple;
 use super::{Error, Form, Interned, Module};
 use crate::Release;
+use crate::codes::{MAGIC, block, module};
 use crate::structured::StringTable;
 
 /// The LLVM that a file says it comes from.
@@ -118,8 +118,8 @@ impl File<'_> {
         self.block_info()?;
         self.types()?;
         self.globals()?;
-        let offset = self.define(module::VST_OFFSET, &[Op::Fixed(32)])?;
-        self.record(Some(offset), module::VST_OFFSET, &[0])?;
+        let offset = self.define(module::VSTOFFSET, &[Op::Fixed(32)])?;
+        self.record(Some(offset), module::VSTOFFSET, &[0])?;
         let offset_field = self.out.bit() - 32;
         self.constants()?;
         self.fixed_tables()?;

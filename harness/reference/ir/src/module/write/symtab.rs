@@ -1,53 +1,13 @@
 //! The symbol table, from which linkers take a file's symbols without reading its module.
-//!
-//! It is an array of 32-bit words: a header, then a row for the module, one for each symbol, and
-//! one more for each symbol that is common or has a section.
 
 use super::File;
 use super::mangle::Mangler;
-use crate::module::codes::VISIBILITY;
-use crate::module::interned::is_local;
+use crate::lto::symbols::{flag, flags};
+use crate::lto::table::{HEADER_WORDS, MODULE_WORDS, NO_COMDAT, ROW_WORDS};
 use crate::module::triple::Triple;
-use crate::module::{Error, Linkage, Symbol, UnnamedAddr, Variable};
+use crate::module::{Error, Linkage};
 
 const VERSION: u64 = 3;
-const HEADER_WORDS: usize = 19;
-const MODULE_WORDS: usize = 3;
-/// The words of a symbol's row, and of its further one.
-const ROW_WORDS: usize = 6;
-const NO_COMDAT: u64 = u32::MAX as u64;
-
-/// `variable` is none for a function, which is always a declaration.
-fn flags(symbol: &Symbol, variable: Option<&Variable>) -> u64 {
-    use Linkage::{AvailableExternally, Common, ExternWeak, LinkOnce, LinkOnceOdr, Weak, WeakOdr};
-    let (linkage, address) = (symbol.linkage, symbol.unnamed_addr);
-    let is = |test: fn(&Variable) -> bool| variable.is_some_and(test);
-    let bits = [
-        (2, linkage == Common || !symbol.section.is_empty()),
-        (3, !is(|variable| variable.initializer.is_some()) || linkage == AvailableExternally),
-        (4, matches!(linkage, LinkOnce | LinkOnceOdr | Weak | WeakOdr | ExternWeak)),
-        (5, linkage == Common),
-        (8, is(|variable| variable.thread_local.is_some())),
-        // The linker may leave it out of its own table.
-        (
-            9,
-            linkage == LinkOnceOdr
-                && (address == UnnamedAddr::Global
-                    || (address == UnnamedAddr::Local && is(|variable| variable.constant))),
-        ),
-        (10, !is_local(symbol)),
-        // It is of no concern to the linker.
-        (
-            11,
-            linkage == Linkage::Private
-                || (variable.is_some() && symbol.section == "llvm.metadata"),
-        ),
-        (12, address == UnnamedAddr::Global),
-        (13, variable.is_none()),
-    ];
-    bits.iter()
-        .fold(VISIBILITY.of(symbol.visibility), |flags, &(bit, set)| flags | u64::from(set) << bit)
-}
 
 impl File<'_> {
     /// None for a module with no data layout. The first strings are added all the same.
@@ -81,7 +41,9 @@ impl File<'_> {
             symbols.extend(strings.add(&symbol.name));
             // LLVM 16's list of runtime library calls has entries with no name, which match.
             let is_used = symbol.name.is_empty() && self.edition.major == 16;
-            symbols.extend([NO_COMDAT, flags(symbol, variable) | u64::from(is_used) << 7]);
+            let is_defined = variable.is_some_and(|variable| variable.initializer.is_some());
+            let flags = flags(symbol, variable, is_defined) | if is_used { flag::USED } else { 0 };
+            symbols.extend([NO_COMDAT, flags].map(u64::from));
             let is_common = symbol.linkage == Linkage::Common;
             if is_common || !symbol.section.is_empty() {
                 further.extend(match is_common {
@@ -93,14 +55,13 @@ impl File<'_> {
                 let fallback = strings.add("");
                 further.extend(fallback.into_iter().chain(strings.add(&symbol.section)));
             }
-            if triple.is_coff() && variable.is_some_and(|v| v.initializer.is_some()) {
+            if triple.is_coff() && is_defined {
                 options += &exporter.coff_options(index, symbol, &triple)?;
             }
         }
         if triple.names_offset_table() {
-            let undefined_used_and_global = 1 << 3 | 1 << 7 | 1 << 10;
             symbols.extend(strings.add("_GLOBAL_OFFSET_TABLE_").into_iter().chain(strings.add("")));
-            symbols.extend([NO_COMDAT, undefined_used_and_global]);
+            symbols.extend([NO_COMDAT, flag::UNDEFINED | flag::USED | flag::GLOBAL].map(u64::from));
         }
         let mut end = HEADER_WORDS;
         let mut range = |words: usize, row: usize| {

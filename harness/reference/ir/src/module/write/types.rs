@@ -3,7 +3,8 @@
 use bitparity_bitstream::Op::{Array, Char6, ExtArray, Fixed, Literal, Vbr};
 
 use super::{File, Written};
-use crate::module::codes::{SIMPLE_TYPES, block, ty as code};
+use crate::codes::{TARGET_TYPE_WITH_FIELDS, block, ty as code};
+use crate::module::numbers::SIMPLE_TYPES;
 use crate::module::{Error, Form, target_info};
 use crate::types::Stored;
 use crate::{Name, Type, TypeId, structured};
@@ -13,24 +14,24 @@ impl File<'_> {
         let (types, id) = (&self.interned.types, Fixed(self.numbering.type_bits()));
         self.out.enter_block(block::TYPES, 4)?;
         if self.edition.typed_pointers {
-            self.define(code::TYPED_POINTER, &[id, Literal(0)])?;
+            self.define(code::POINTER, &[id, Literal(0)])?;
         }
-        let pointer = self.define(code::POINTER, &[Literal(0)])?;
+        let pointer = self.define(code::OPAQUE_POINTER, &[Literal(0)])?;
         let function = self.define(code::FUNCTION, &[Fixed(1), Array, id])?;
-        let literal = self.define(code::LITERAL_STRUCT, &[Fixed(1), Array, id])?;
-        let char6 = Some(self.define(code::NAME, &[Array, Char6])?);
-        let named = self.define(code::NAMED_STRUCT, &[Fixed(1), Array, id])?;
+        let literal = self.define(code::STRUCT_ANON, &[Fixed(1), Array, id])?;
+        let char6 = Some(self.define(code::STRUCT_NAME, &[Array, Char6])?);
+        let named = self.define(code::STRUCT_NAMED, &[Fixed(1), Array, id])?;
         let array = self.define(code::ARRAY, &[Vbr(8), id])?;
         let mut with_fields = None;
 
-        self.record(None, code::COUNT, &[self.numbering.types.len() as u64])?;
+        self.record(None, code::NUMENTRY, &[self.numbering.types.len() as u64])?;
         for index in 0..self.numbering.types.len() {
             let id = self.numbering.types[index];
             let ty = &types[id];
             match (ty, ty.name()) {
-                (Type::Target { name, .. }, _) => self.text(char6, code::NAME, name)?,
+                (Type::Target { name, .. }, _) => self.text(char6, code::STRUCT_NAME, name)?,
                 (_, Some(Name::Text(name))) if !name.is_empty() => {
-                    self.text(char6, code::NAME, name)?;
+                    self.text(char6, code::STRUCT_NAME, name)?;
                 }
                 _ => {}
             }
@@ -39,7 +40,7 @@ impl File<'_> {
             let (abbreviation, code, operands) = match ty {
                 Type::Integer(bits) => (None, code::INTEGER, after((*bits).into())),
                 Type::Pointer(space) => {
-                    ((*space == 0).then_some(pointer), code::POINTER, after((*space).into()))
+                    ((*space == 0).then_some(pointer), code::OPAQUE_POINTER, after((*space).into()))
                 }
                 Type::Vector { count, scalable, .. } => {
                     let mut operands = after((*count).into());
@@ -48,10 +49,10 @@ impl File<'_> {
                 }
                 Type::Array { count, .. } => (Some(array), code::ARRAY, after(*count)),
                 Type::Struct { name: None, packed, .. } => {
-                    (Some(literal), code::LITERAL_STRUCT, after((*packed).into()))
+                    (Some(literal), code::STRUCT_ANON, after((*packed).into()))
                 }
                 Type::Struct { packed, .. } => {
-                    (Some(named), code::NAMED_STRUCT, after((*packed).into()))
+                    (Some(named), code::STRUCT_NAMED, after((*packed).into()))
                 }
                 Type::Opaque(_) => (None, code::OPAQUE, after(0)),
                 Type::Function { variadic, .. } => {
@@ -62,13 +63,13 @@ impl File<'_> {
                     operands.extend((self.form != Form::Stock).then_some(integers.len() as u64));
                     operands.extend(integers.iter().map(|&integer| u64::from(integer)));
                     if self.form == Form::Stock {
-                        (None, code::TARGET, operands)
+                        (None, code::TARGET_TYPE, operands)
                     } else {
                         operands.extend(self.fields(id)?);
                         if self.form == Form::Schema && with_fields.is_none() {
                             with_fields = Some(self.define_target()?);
                         }
-                        (with_fields, code::TARGET_WITH_FIELDS, operands)
+                        (with_fields, TARGET_TYPE_WITH_FIELDS, operands)
                     }
                 }
                 _ => {
@@ -95,6 +96,6 @@ impl File<'_> {
         let bits = self.numbering.type_bits();
         let mut ops = vec![ExtArray(0), Fixed(bits), ExtArray(0), Vbr(6)];
         ops.extend(structured::abbreviation(&target_info::schema(), bits, &mut self.strings)?);
-        self.define(code::TARGET_WITH_FIELDS, &ops)
+        self.define(TARGET_TYPE_WITH_FIELDS, &ops)
     }
 }

@@ -3,7 +3,7 @@
 use super::numbers::Number;
 use super::words::EXPRESSIONS;
 use super::{ModuleParser, broken};
-use crate::limits::deeper;
+use crate::limits::{INTEGER_BYTES, deeper};
 use crate::module::{Constant, ConstantId, Value};
 use crate::release::Rule;
 use crate::structured::{self, Field};
@@ -146,7 +146,10 @@ impl ModuleParser<'_> {
             (Form::Null, _) => return Err(misfit("`null`")),
             (&Form::Boolean(truth), Type::Integer(1)) => Value::Bits(vec![truth.into()]),
             (Form::Boolean(_), _) => return Err(misfit("a boolean")),
-            (Form::Number(number), ty) => Value::Bits(number.bits(ty).map_err(misfit)?),
+            (Form::Number(number), ty) => {
+                let words = number.bits(ty).map_err(misfit)?;
+                self.spend(spelled.start, &words).map(|()| Value::Bits(words))?
+            }
             (Form::Address(name), _) => self.addresses.get(name).cloned().ok_or_else(|| {
                 at(spelled.start, ParseErrorKind::Undefined(Sigil('@', name).to_string()))
             })?,
@@ -208,6 +211,14 @@ impl ModuleParser<'_> {
         }
         .ok_or_else(|| wrong("an integer must follow this type"))?;
         words.resize(bits.div_ceil(64) as usize, 0);
-        Ok(structured::Value::Integer { bits, words })
+        self.spend(start, &words).map(|()| structured::Value::Integer { bits, words })
+    }
+
+    fn spend(&self, start: usize, words: &[u64]) -> Parsed<()> {
+        let left = self.integer_bytes.get().checked_sub(size_of_val(words));
+        left.map(|left| self.integer_bytes.set(left)).ok_or_else(|| {
+            let limit = INTEGER_BYTES >> 20;
+            broken(start, "limit", format!("the integers up to here take more than {limit} MiB"))
+        })
     }
 }

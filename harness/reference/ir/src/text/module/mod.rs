@@ -8,6 +8,7 @@ mod numbers;
 mod symbols;
 mod words;
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use constants::Spelled;
@@ -15,6 +16,7 @@ use constants::Spelled;
 use super::lex::Token;
 use super::parse::{Declaration, Node, Parsed, Parser};
 use super::{Located, ParseErrorKind, at, line_and_column, resolve};
+use crate::limits::INTEGER_BYTES;
 use crate::module::{Error, Interned, Module, Place, TargetInfo, Value};
 use crate::{DataLayout, Name, Release, TypeId, Types};
 
@@ -40,6 +42,8 @@ struct ModuleParser<'a> {
     next_number: u64,
     /// In the order of the module's table of constants.
     constants: Vec<Spelled>,
+    /// How many more bytes its integers may take.
+    integer_bytes: Cell<usize>,
 }
 
 /// A module's text as a plain module.
@@ -66,6 +70,7 @@ fn read(text: &str, name: &str, release: Release) -> Parsed<(Module, Vec<usize>)
         addresses: BTreeMap::new(),
         next_number: 0,
         constants: Vec::new(),
+        integer_bytes: Cell::new(INTEGER_BYTES + 4 * text.len()),
     };
     reader.module.source_filename = name.into();
     reader.header()?;

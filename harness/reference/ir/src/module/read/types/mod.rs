@@ -9,7 +9,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use bitparity_bitstream::{self as bitstream, Dialect, Reader};
 
 use super::{ModuleReader, bytes, records};
-use crate::module::codes::{SIMPLE_TYPES, ty as code};
+use crate::codes::{TARGET_TYPE_WITH_FIELDS, ty as code};
+use crate::module::numbers::SIMPLE_TYPES;
 use crate::module::{Error, Form, Place, TargetInfo, target_info};
 use crate::release::Rule;
 use crate::structured::{self, Value};
@@ -71,11 +72,16 @@ impl ModuleReader<'_> {
         }
         self.table.defined = 0;
         let read = records(reader, |record, place| {
-            if record.code == code::TARGET_WITH_FIELDS && self.dialect == Dialect::ExtArray {
+            if record.code == TARGET_TYPE_WITH_FIELDS && self.dialect == Dialect::ExtArray {
                 let is_bare = record.abbreviation.is_none();
                 self.contents.form = if is_bare { Form::Schemaless } else { Form::Schema };
             }
-            self.type_record(record.code, record.operands, place)
+            let id = self.table.defined;
+            self.type_record(record.code, record.operands, place)?;
+            if self.table.defined > id {
+                self.contents.type_bits.push((self.table.slots[&id], place().bit));
+            }
+            Ok(())
         });
         // LLVM would have stopped at a cycle before it came to any later fault.
         if !self.release.has(Rule::RecursiveStructs)
@@ -99,19 +105,19 @@ impl ModuleReader<'_> {
         place: &dyn Fn() -> bitstream::Place,
     ) -> Result<(), Error> {
         let ty = match code {
-            code::COUNT => {
+            code::NUMENTRY => {
                 too_short("the number of types", 1, operands)?;
                 self.table.count = operands[0];
                 self.table.slots.split_off(&operands[0]);
                 return Ok(());
             }
-            code::NAME => {
+            code::STRUCT_NAME => {
                 self.table.name.extend(bytes(operands));
                 return Ok(());
             }
-            code::NAMED_STRUCT | code::OPAQUE => return self.identified(code, operands, place),
-            code::TARGET => self.target(operands, false)?,
-            code::TARGET_WITH_FIELDS if self.dialect == Dialect::ExtArray => {
+            code::STRUCT_NAMED | code::OPAQUE => return self.identified(code, operands, place),
+            code::TARGET_TYPE => self.target(operands, false)?,
+            TARGET_TYPE_WITH_FIELDS if self.dialect == Dialect::ExtArray => {
                 self.target(operands, true)?
             }
             _ => {
@@ -135,14 +141,14 @@ impl ModuleReader<'_> {
         Ok(match code {
             code::INTEGER => Type::Integer(width("an integer type")?),
             code::BYTE if self.release.has(Rule::ByteTypes) => Type::Byte(width("a byte type")?),
-            code::POINTER => pointer(only_operand("a pointer type", operands)?),
-            code::TYPED_POINTER => {
+            code::OPAQUE_POINTER => pointer(only_operand("a pointer type", operands)?),
+            code::POINTER => {
                 too_short("a typed pointer", 1, operands)?;
                 self.part(operands, 0, Some(Position::Pointee))?;
                 self.table.pointees.insert(self.table.defined, operands[0]);
                 pointer(if let &[_, space] = operands { space } else { 0 })
             }
-            code::FUNCTION | code::OLD_FUNCTION => {
+            code::FUNCTION | code::FUNCTION_OLD => {
                 // The old record has the id of an attribute list after its first operand.
                 let result = if code == code::FUNCTION { 1 } else { 2 };
                 too_short("a function type", result + 1, operands)?;
@@ -151,7 +157,7 @@ impl ModuleReader<'_> {
                 let result = self.part(operands, result, None)?;
                 Type::Function { result, parameters, variadic: operands[0] != 0 }
             }
-            code::LITERAL_STRUCT => {
+            code::STRUCT_ANON => {
                 too_short("a literal struct", 1, operands)?;
                 let fields = self.parts(operands, 1, None)?;
                 Type::Struct { name: None, fields, packed: operands[0] != 0 }

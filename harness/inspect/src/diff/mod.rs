@@ -3,16 +3,18 @@
 //! The meaning of a stream is its blocks and records. Abbreviations, BLOCKINFO, widths, lengths,
 //! oddities, the wrapper and a module's offsets are encoding.
 
+mod parts;
+
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use bitparity_bitstream::{BLOCKINFO, Dialect};
+use bitparity_ir::codes::value_symtab::FNENTRY;
 use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use crate::container::{Opened, Part};
-use crate::listing::offsets::FNENTRY;
 use crate::listing::walk::Walker;
 use crate::listing::{Entry, Frame, Line, Listing};
 use crate::names::Names;
@@ -35,6 +37,9 @@ pub enum Kind {
 pub struct Change {
     /// What it is a change of.
     pub kind: Kind,
+    /// In a container, the member or section that it is in.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub part: String,
     /// The blocks around it, outermost first, by name or else by id.
     pub blocks: Vec<String>,
     /// The entry in the first file.
@@ -64,11 +69,10 @@ struct Side {
 }
 
 impl Side {
-    fn new(file: &[u8], bytes: Range<usize>) -> Result<Self, String> {
-        let part = &file[bytes.clone()];
+    fn new(Part { start, bytes: part, .. }: &Part<'_>) -> Result<Self, String> {
         let (listing, mut bits) =
             Listing::read(part, Dialect::ExtArray).map_err(|error| error.to_string())?;
-        bits.iter_mut().for_each(|bit| *bit += bytes.start as u64 * 8);
+        bits.iter_mut().for_each(|bit| *bit += start * 8);
         let mut names = Names::new(listing.frame.magic);
         let mut walker = Walker::new(part, Dialect::ExtArray).map_err(|error| error.to_string())?;
         while let Some(step) = walker.next() {
@@ -138,32 +142,32 @@ fn class(line: &Line<'_>) -> (u8, u32) {
 
 struct Differ<'a> {
     sides: [Side; 2],
+    part: &'a str,
     blocks: Vec<u32>,
     deadline: Instant,
     report: &'a mut dyn FnMut(Change),
 }
 
 /// Hands each change to `report`, in order. Containers are compared part by part.
-pub fn diff(files: [(&[u8], &Opened); 2], report: &mut dyn FnMut(Change)) -> Result<(), String> {
-    let [(old, old_parts), (new, new_parts)] = files.map(|(file, opened)| (file, &opened.parts));
-    let whole = |kind, [old, new]: [Option<String>; 2]| {
-        let [old, new] = [old, new].map(|entry| entry.map(|entry| Shown { bit: 0, entry }));
-        Change { kind, blocks: Vec::new(), old, new, operand: None }
-    };
+pub fn diff(files: [&Opened<'_>; 2], report: &mut dyn FnMut(Change)) -> Result<(), String> {
     let deadline = Instant::now() + ALIGNING;
-    for index in 0..old_parts.len().max(new_parts.len()) {
-        let (Some(a), Some(b)) = (old_parts.get(index), new_parts.get(index)) else {
-            report(whole(
-                Kind::Meaning,
-                [old_parts, new_parts]
-                    .map(|parts| parts.get(index).map(|part| format!("part ; {}", part.name))),
-            ));
+    for pair in parts::pairs(files) {
+        let names = pair.iter().flatten().map(|part| &*part.name);
+        let part = names.max_by_key(|name| !name.is_empty()).unwrap_or_default();
+        let whole = |kind, entries: [Option<String>; 2]| {
+            let [old, new] = entries.map(|entry| entry.map(|entry| Shown { bit: 0, entry }));
+            Change { kind, part: part.into(), blocks: Vec::new(), old, new, operand: None }
+        };
+        let [Some(old), Some(new)] = pair else {
+            report(whole(Kind::Meaning, pair.map(|one| one.map(|_| format!("part ; {part}")))));
             continue;
         };
-        let side = |which, file, part: &Part| {
-            Side::new(file, part.bytes.clone()).map_err(|why| format!("the {which} file: {why}"))
+        let side = |which, one| {
+            Side::new(one).map_err(|why| {
+                format!("the {which} file{}{part}: {why}", if part.is_empty() { "" } else { ", " })
+            })
         };
-        let sides = [side("first", old, a)?, side("second", new, b)?];
+        let sides = [side("first", old)?, side("second", new)?];
         type Aspect = fn(&Frame) -> Option<String>;
         let aspects: [(Kind, Aspect); 3] = [
             (Kind::Meaning, |frame| Some(format!("magic {}", const_hex::encode(frame.magic)))),
@@ -177,7 +181,7 @@ pub fn diff(files: [(&[u8], &Opened); 2], report: &mut dyn FnMut(Change)) -> Res
             }
         }
         let lines = [0, 1].map(|side| 0..sides[side].bits.len());
-        Differ { sides, blocks: Vec::new(), deadline, report }.lines(lines);
+        Differ { sides, part, blocks: Vec::new(), deadline, report }.lines(lines);
     }
     Ok(())
 }
@@ -274,6 +278,6 @@ impl Differ<'_> {
             .collect();
         let kind =
             if of_meaning && block != Some(BLOCKINFO) { Kind::Meaning } else { Kind::Encoding };
-        (self.report)(Change { kind, blocks, old, new, operand });
+        (self.report)(Change { kind, part: self.part.into(), blocks, old, new, operand });
     }
 }

@@ -1,0 +1,36 @@
+//! What a release's reader warns of. Its tools print that, and go on without the debug information.
+
+use bitparity_cases::file::Reading;
+use bitparity_ir::module::Contents;
+
+use super::fault::{Fault, Faults};
+use super::{Change, Opinion, spot};
+use crate::locate::gist;
+
+pub(super) const DROPPED: &str = "dropped-debug-info";
+
+/// The place is the symbol that the verifier names, or else `metadata`, the module's block of that.
+pub(super) fn check(
+    Reading { warnings, reasons, .. }: &Reading,
+    contents: &Contents,
+    metadata: Option<u64>,
+    opinion: &mut Opinion,
+    faults: &mut Faults<'_>,
+) {
+    for words in warnings {
+        let is_dropped = words.contains("debug info");
+        opinion
+            .changes
+            .push(Change { words: format!("it only warns: {words}"), is_minor: is_dropped });
+        if !is_dropped {
+            continue;
+        }
+        let blamed = spot::names_in(reasons).find_map(|name| spot::symbol(contents, name));
+        let why = if reasons.is_empty() { words.trim_end_matches(" in") } else { gist(reasons) };
+        let cause = format!("LLVM {} drops all debug information: {why}", opinion.version);
+        faults.error(Fault::at(DROPPED, blamed.or(metadata), cause));
+        if opinion.message.is_empty() && !reasons.is_empty() {
+            (opinion.verifies, opinion.message) = (Some(false), reasons.clone());
+        }
+    }
+}

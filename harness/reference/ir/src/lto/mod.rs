@@ -1,0 +1,201 @@
+//! What a file holds for linkers, beside its modules: summaries, hashes and the symbol table.
+//!
+//! LLVM's writer works all three out from a module, and a linker believes them without looking at
+//! the module.
+
+mod hash;
+pub(crate) mod symbols;
+pub(crate) mod table;
+
+use std::ops::{Range, RangeInclusive};
+
+use bitparity_bitstream::{BLOCKINFO, Dialect, Entry, Reader};
+use hash::Hasher;
+pub use table::{Row, SymbolTable};
+
+use crate::Release;
+use crate::codes::{self, block, module, summary};
+use crate::module::{Error, Outline, open, outline, records, top_level_block};
+use crate::release::MAIN;
+
+/// A raw or wrapped file, as a linker sees it.
+#[derive(Clone, Debug, Default)]
+pub struct Object<'a> {
+    /// One for each module.
+    pub units: Vec<Unit>,
+    /// The first symbol table, which is the only one that LLVM looks at.
+    pub table: Option<StoredTable<'a>>,
+}
+
+/// The bytes of a symbol table, and those of its strings.
+#[derive(Clone, Copy, Debug)]
+pub struct StoredTable<'a> {
+    /// The first bit of its record.
+    pub bit: u64,
+    bytes: &'a [u8],
+    strings: &'a [u8],
+}
+
+/// One module's block.
+#[derive(Clone, Debug, Default)]
+pub struct Unit {
+    /// What it is for.
+    pub role: Role,
+    /// The first bit of its block of metadata.
+    pub metadata: Option<u64>,
+    /// Whether it has assembly outside its functions, whose symbols a linker must be told too.
+    pub has_assembly: bool,
+    /// Its summary.
+    pub summary: Option<Summary>,
+    /// Its hash, if it has one that is to be of its own bytes.
+    pub hash: Option<Hash>,
+}
+
+/// A module's hash.
+#[derive(Clone, Copy, Debug)]
+pub struct Hash {
+    /// The first bit of its record.
+    pub bit: u64,
+    /// Whether it is that of the module as it is.
+    pub is_right: bool,
+}
+
+/// What a module's block is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// It holds a program.
+    #[default]
+    Program,
+    /// It holds only the summary of one, and its symbols' names: clang's `-fthin-link-bitcode`.
+    ThinLink,
+    /// It holds the summaries of several, joined.
+    CombinedIndex,
+}
+
+/// A block with a summary.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    /// Where it lies.
+    pub bits: Range<u64>,
+    /// Whether it is for ThinLTO, and not for full LTO.
+    pub is_thin: bool,
+    /// Its version, and the first bit of the record that gives it.
+    pub version: Option<(u64, u64)>,
+}
+
+/// The versions of the summary that a release reads. Those of `main` have no known end.
+pub fn summary_versions(release: Release) -> RangeInclusive<u64> {
+    match release.major().unwrap_or(MAIN) {
+        ..=18 => 1..=9,
+        19 => 1..=10,
+        20..=22 => 1..=12,
+        23 => 1..=14,
+        _ => 1..=u64::MAX,
+    }
+}
+
+/// Whether LLVM, as it looks for a module's summary, comes to bits that do not read. It passes over
+/// every block before that by its length.
+pub fn goes_astray(file: &[u8]) -> bool {
+    let Ok(mut reader) = open(file, Dialect::Standard) else { return false };
+    reader.skip_blocks(|id| id != block::MODULE);
+    while let Ok(Some(_)) = top_level_block(&mut reader) {
+        if records(&mut reader, |_, _| Ok(())).is_err() {
+            return true;
+        }
+    }
+    false
+}
+
+impl<'a> StoredTable<'a> {
+    /// See [`SymbolTable::read`].
+    pub fn read(self) -> Result<Option<SymbolTable<'a>>, Error> {
+        SymbolTable::read(self.bytes, self.strings)
+    }
+}
+
+impl<'a> Object<'a> {
+    /// Takes what can be found. Whether the modules are valid is for [`crate::module::read`] to say.
+    pub fn read(file: &'a [u8]) -> Self {
+        let mut object = Self::default();
+        // What comes before an error is kept.
+        let _ = object.fill(file);
+        object
+    }
+
+    fn fill(&mut self, file: &'a [u8]) -> Result<(), Error> {
+        let outlines = outline(file, Dialect::ExtArray)?;
+        self.table = outlines.iter().find_map(|&Outline { strings, symtab, .. }| {
+            symtab.map(|(bit, bytes)| StoredTable { bit, bytes, strings })
+        });
+        self.units = vec![Unit::default(); outlines.len()];
+        let (mut reader, mut units) = (open(file, Dialect::ExtArray)?, self.units.iter_mut());
+        reader.skip_blocks(|id| {
+            let tables = [block::STRTAB, block::SYMTAB, block::SUMMARY, block::FULL_LTO_SUMMARY];
+            ![BLOCKINFO, block::MODULE].contains(&id) && !tables.contains(&id)
+        });
+        let mut outlines = outlines.iter();
+        while let Some(id) = top_level_block(&mut reader)? {
+            match (id == block::MODULE).then(|| units.next().zip(outlines.next())).flatten() {
+                Some((unit, outline)) => unit.fill(&mut reader, file, outline.strings)?,
+                None => drop(records(&mut reader, |_, _| Ok(()))?),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Unit {
+    fn fill(&mut self, reader: &mut Reader<'_>, file: &[u8], strings: &[u8]) -> Result<(), Error> {
+        let mut hasher = Hasher::new(file, reader.bit(), strings);
+        let (mut has_program, mut has_symbols, mut lists_modules) = (false, false, false);
+        loop {
+            let bit = reader.bit();
+            match reader.read()? {
+                Some(Entry::Record(record)) => {
+                    hasher.see(record.code, record.operands);
+                    match record.code {
+                        module::HASH => {
+                            self.hash = hasher
+                                .is_right(record.operands, bit)
+                                .map(|is_right| Hash { bit, is_right })
+                        }
+                        module::VERSION | module::SOURCE_FILENAME | codes::SYMBOL_IDS => {}
+                        code if codes::SYMBOLS.contains(&code) => has_symbols = true,
+                        module::ASM => (has_program, self.has_assembly) = (true, true),
+                        _ => has_program = true,
+                    }
+                }
+                Some(Entry::Enter(header)) => {
+                    let mut version = None;
+                    records(reader, |record, place| {
+                        if let (summary::VERSION, &[number, ..]) = (record.code, record.operands) {
+                            version.get_or_insert((number, place().bit));
+                        }
+                        Ok(())
+                    })?;
+                    if [block::SUMMARY, block::FULL_LTO_SUMMARY].contains(&header.id) {
+                        let (bits, is_thin) = (bit..reader.bit(), header.id == block::SUMMARY);
+                        self.summary.get_or_insert(Summary { bits, is_thin, version });
+                    }
+                }
+                Some(Entry::Skipped(header)) if header.id == block::MODULE_STRTAB => {
+                    lists_modules = true
+                }
+                Some(Entry::Skipped(header)) => {
+                    has_program = true;
+                    self.metadata = self.metadata.or((header.id == block::METADATA).then_some(bit));
+                }
+                Some(Entry::Define { .. }) => {}
+                Some(Entry::End { .. }) | None => break,
+            }
+        }
+        if self.summary.is_some() && !has_program {
+            self.role =
+                if lists_modules && !has_symbols { Role::CombinedIndex } else { Role::ThinLink };
+            // The hash is that of the module which it stands for.
+            self.hash = None;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,187 @@
+//! What a symbol table should say of each symbol, and where one says otherwise.
+
+use std::collections::HashMap;
+
+use super::{Row, SymbolTable};
+use crate::module::{Contents, Linkage, Symbol, UnnamedAddr, VISIBILITY, Variable, is_local};
+
+pub(crate) mod flag {
+    pub(crate) const VISIBILITY: u32 = 3;
+    /// The symbol has a further row.
+    pub(crate) const FURTHER: u32 = 1 << 2;
+    pub(crate) const UNDEFINED: u32 = 1 << 3;
+    pub(crate) const WEAK: u32 = 1 << 4;
+    pub(crate) const COMMON: u32 = 1 << 5;
+    pub(crate) const INDIRECT: u32 = 1 << 6;
+    pub(crate) const USED: u32 = 1 << 7;
+    pub(crate) const THREAD_LOCAL: u32 = 1 << 8;
+    /// The linker may leave it out of its own table.
+    pub(crate) const OMITTABLE: u32 = 1 << 9;
+    pub(crate) const GLOBAL: u32 = 1 << 10;
+    /// It is of no concern to the linker.
+    pub(crate) const INTERNAL: u32 = 1 << 11;
+    pub(crate) const UNNAMED_ADDR: u32 = 1 << 12;
+    pub(crate) const FUNCTION: u32 = 1 << 13;
+}
+
+/// What a symbol is if it has each flag.
+const PROPERTIES: [(u32, &str); 12] = [
+    (flag::UNDEFINED, "undefined"),
+    (flag::WEAK, "weak"),
+    (flag::COMMON, "common"),
+    (flag::GLOBAL, "global"),
+    (flag::FUNCTION, "a function"),
+    (flag::THREAD_LOCAL, "thread-local"),
+    (flag::INDIRECT, "an alias"),
+    (flag::USED, "marked as used"),
+    (flag::OMITTABLE, "one that the linker may omit"),
+    (flag::UNNAMED_ADDR, "unnamed_addr"),
+    (1, "hidden"),
+    (2, "protected"),
+];
+
+/// The flags that follow from a symbol's own record. `variable` is none for a function.
+pub(crate) fn flags(symbol: &Symbol, variable: Option<&Variable>, is_defined: bool) -> u32 {
+    use Linkage::{AvailableExternally, Common, ExternWeak, LinkOnce, LinkOnceOdr, Weak, WeakOdr};
+    let (linkage, address) = (symbol.linkage, symbol.unnamed_addr);
+    let is_unchanging = variable.is_none_or(|variable| variable.constant);
+    let bits = [
+        (flag::FURTHER, linkage == Common || !symbol.section.is_empty()),
+        (flag::UNDEFINED, !is_defined || linkage == AvailableExternally),
+        (flag::WEAK, matches!(linkage, LinkOnce | LinkOnceOdr | Weak | WeakOdr | ExternWeak)),
+        (flag::COMMON, linkage == Common),
+        (flag::THREAD_LOCAL, variable.is_some_and(|variable| variable.thread_local.is_some())),
+        (
+            flag::OMITTABLE,
+            linkage == LinkOnceOdr
+                && (address == UnnamedAddr::Global
+                    || (address == UnnamedAddr::Local && is_unchanging)),
+        ),
+        (flag::GLOBAL, !is_local(symbol)),
+        (
+            flag::INTERNAL,
+            linkage == Linkage::Private
+                || (variable.is_some() && symbol.section == "llvm.metadata"),
+        ),
+        (flag::UNNAMED_ADDR, address == UnnamedAddr::Global),
+        (flag::FUNCTION, variable.is_none()),
+    ];
+    let set = bits.iter().filter(|(_, is_set)| *is_set);
+    set.fold(VISIBILITY.of(symbol.visibility) as u32, |flags, (bit, _)| flags | bit)
+}
+
+fn quoted(text: &[u8]) -> String {
+    format!("`{}`", text[..text.len().min(300)].escape_ascii())
+}
+
+fn text_difference(what: &str, stored: &[u8], right: &[u8]) -> Option<String> {
+    (stored != right)
+        .then(|| format!("{what} is {} in it, and {} in the module", quoted(stored), quoted(right)))
+}
+
+impl Row<'_> {
+    fn is_for_linker(&self) -> bool {
+        self.flags & (flag::GLOBAL | flag::INTERNAL) == flag::GLOBAL
+    }
+
+    fn flag_difference(&self, right: u32, compared: u32) -> Option<String> {
+        let differing = (self.flags ^ right) & compared;
+        let &(bit, property) = PROPERTIES.iter().find(|(bit, _)| differing & bit != 0)?;
+        let (stored, right) = if right & bit == 0 { ("", " not") } else { (" not", "") };
+        let name = quoted(self.name);
+        Some(format!("it says that {name} is{stored} {property}, and in the module it is{right}"))
+    }
+
+    fn difference(&self, right: &Self) -> Option<String> {
+        let name = quoted(self.name);
+        let texts = [
+            ("a symbol", self.name, right.name),
+            (&format!("the symbol behind {name}"), self.ir_name, right.ir_name),
+            (&format!("the section of {name}"), self.section, right.section),
+            (&format!("the fallback of {name}"), self.fallback, right.fallback),
+        ];
+        let others =
+            [("comdat", self.comdat != right.comdat), ("size", self.common != right.common)];
+        (texts.iter().find_map(|(what, stored, right)| text_difference(what, stored, right)))
+            .or_else(|| self.flag_difference(right.flags, u32::MAX))
+            .or_else(|| {
+                let (what, _) = others.iter().find(|(_, differs)| *differs)?;
+                Some(format!("it gives {name} another {what} than the module does"))
+            })
+    }
+}
+
+impl SymbolTable<'_> {
+    /// The first thing that it tells a linker otherwise than `right`, a table that was made afresh.
+    pub fn difference(&self, right: &Self) -> Option<String> {
+        let [libraries, right_libraries] = [self, right].map(|table| table.libraries.concat());
+        let texts = [
+            ("the triple", self.triple, right.triple),
+            ("the source file", self.source_filename, right.source_filename),
+            ("the linker's options", self.linker_options, right.linker_options),
+            ("the list of libraries", &libraries, &right_libraries),
+        ];
+        let of_header =
+            texts.iter().find_map(|(what, own, right)| text_difference(what, own, right));
+        of_header.or_else(|| {
+            self.modules.iter().zip(&right.modules).find_map(|(own, right)| {
+                let [own, right] = [own, right]
+                    .map(|rows| rows.iter().filter(|row| row.is_for_linker()).collect::<Vec<_>>());
+                let (has, needs) = (own.len(), right.len());
+                let unequal = own.iter().zip(&right).filter(|(own, right)| own != right);
+                (unequal.filter_map(|(own, right)| own.difference(right)).next()).or_else(|| {
+                    (has != needs)
+                        .then(|| format!("it has {has} global symbols, and the module {needs}"))
+                })
+            })
+        })
+    }
+
+    /// The first thing that it says otherwise than the modules' records do. Mangled names, comdats,
+    /// the sizes of common symbols and those of inline assembly are not compared.
+    pub fn contradiction(&self, modules: &[Contents]) -> Option<String> {
+        // LLVM makes another table where files have been joined.
+        let first = &modules.first().filter(|_| modules.len() == self.modules.len())?.module;
+        let of_header = [
+            ("the triple", self.triple, &first.triple),
+            ("the source file", self.source_filename, &first.source_filename),
+        ];
+        (of_header.iter().find_map(|(what, own, right)| lossy_difference(what, own, right)))
+            .or_else(|| self.modules.iter().zip(modules).find_map(|(a, b)| contradiction(a, b)))
+    }
+}
+
+/// The model holds names as text.
+fn lossy_difference(what: &str, stored: &[u8], right: &str) -> Option<String> {
+    text_difference(what, String::from_utf8_lossy(stored).as_bytes(), right.as_bytes())
+}
+
+fn contradiction(rows: &[Row<'_>], Contents { module, aliases, .. }: &Contents) -> Option<String> {
+    const OF_LINKAGE: u32 = flag::WEAK | flag::GLOBAL;
+    const OF_RECORD: u32 = !(flag::USED | flag::INTERNAL);
+    let variables = (module.variables.iter())
+        .map(|one| (&one.symbol, flags(&one.symbol, Some(one), one.initializer.is_some())));
+    let functions =
+        module.functions.iter().map(|one| (&one.symbol, flags(&one.symbol, None, one.defined)));
+    let objects = variables.chain(functions).map(|(symbol, flags)| (symbol, flags, OF_RECORD));
+    let aliases = aliases.iter().map(|symbol| (symbol, flags(symbol, None, true), OF_LINKAGE));
+    // A writer may declare intrinsics for the time of its work alone.
+    let is_compared =
+        |name: &str| !name.is_empty() && !name.starts_with("llvm.") && !name.contains('\u{fffd}');
+    let mut left: HashMap<_, _> = (rows.iter())
+        .filter_map(|row| Some((str::from_utf8(row.ir_name).ok().filter(|n| is_compared(n))?, row)))
+        .collect();
+    let mut symbols = objects.chain(aliases).filter(|(symbol, ..)| is_compared(&symbol.name));
+    let of_symbol = symbols.find_map(|(symbol, flags, compared)| {
+        let Some(row) = left.remove(&*symbol.name) else {
+            return Some(format!("it lacks the module's {}", quoted(symbol.name.as_bytes())));
+        };
+        row.flag_difference(flags, compared).or_else(|| {
+            (compared == OF_RECORD && row.section != symbol.section.as_bytes()).then_some(())?;
+            let what = format!("the section of {}", quoted(row.name));
+            lossy_difference(&what, row.section, &symbol.section)
+        })
+    });
+    let surplus = || left.keys().min().map(|name| quoted(name.as_bytes()));
+    of_symbol.or_else(|| Some(format!("it has {}, which the module lacks", surplus()?)))
+}
