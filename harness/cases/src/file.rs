@@ -17,18 +17,24 @@ pub const READINGS: Call<Bytes, Answered<Vec<Reading>>> = Call::new(Verb::Consum
 pub const LINK: Call<Bytes, Answered<()>> = Call::new(Verb::Consume, "file-link");
 /// Reads and prints the summary or the combined index of each module that has one.
 pub const SUMMARIES: Call<Bytes, Answered<()>> = Call::new(Verb::Consume, "file-summaries");
-/// Makes a symbol table, and its strings, from the modules. Unless the flag is set, it makes none if
+/// Makes a symbol table from the modules. Unless the flag is set, it makes none if
 /// it would give a linker the file's own.
-pub const SYMBOLS: Call<(Bytes, bool), Answered<Option<[Bytes; 2]>>> =
+pub const SYMBOLS: Call<(Bytes, bool), Answered<Option<Table>>> =
     Call::new(Verb::Consume, "file-symbols");
 /// Reads each module, and writes it as a file of its own.
 pub const REWRITE: Call<Bytes, Answered<Vec<Bytes>>> = Call::new(Verb::Consume, "file-rewrite");
 /// Compares each module of a file with what another release gave for it under [`REWRITE`].
-pub const COMPARE: Call<(Bytes, Vec<Bytes>), Answered<Vec<Vec<Misreading>>>> =
+pub const COMPARE: Call<(Bytes, Vec<Bytes>), Answered<Vec<Misreadings>>> =
     Call::new(Verb::Consume, "file-compare");
 
 /// An answer, or LLVM's words against the file.
 pub type Answered<T> = Result<T, String>;
+
+/// A symbol table, and its strings.
+pub type Table = [Bytes; 2];
+
+/// Those of one module.
+pub type Misreadings = Vec<Misreading>;
 
 /// What LLVM holds of a module that it has read and upgraded.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -42,7 +42,7 @@ fn with_one_release_a_change_is_only_told() {
 fn an_upgrade_that_changes_nothing_is_listed_only_on_request() {
     if is_installed(17) {
         let both = "--llvm 17 --llvm 22 harmless.bc";
-        assert_eq!(check(both).expect(0).stdout.lines().count(), 3);
+        check(both).expect(0).never_says("silently").never_says("warning");
         check(&format!("{both} --verbose")).expect(0).says("the data layout").says("llvm.lifetime");
         let report = check(&format!("{both} --json")).expect(0).json();
         assert!(text(&report["llvm"][1]["changes"][0]).contains("the data layout"), "{report}");

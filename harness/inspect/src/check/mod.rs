@@ -81,7 +81,10 @@ impl Report {
         let too_deep = || Err("its modules lie too deep in each other's variables".into());
         let opened = match if depth < MAX_DEPTH { opened } else { too_deep() } {
             Ok(opened) => opened,
-            Err(why) => return Ok(self.add(Problem::new(Severity::Error, "container", None, why))),
+            Err(why) => {
+                self.add(Problem::new(Severity::Error, "container", None, why));
+                return Ok(());
+            }
         };
         self.container = opened.container;
         for what in opened.unopened {

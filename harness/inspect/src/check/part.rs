@@ -118,7 +118,9 @@ impl Checker<'_> {
 
     fn with_llvm(&mut self, oracles: &mut [&mut dyn Implementation]) -> Result<(), String> {
         let (file, mut seen) = (&Bytes::from(self.file), Vec::new());
-        let is_upgrade = oracles.len() > 1;
+        // One `--llvm 22` may stand for several builds of that release.
+        let majors = oracles.iter().map(|oracle| oracle.description().version.split('.').next());
+        let is_upgrade = majors.collect::<BTreeSet<_>>().len() > 1;
         for oracle in oracles {
             self.cursor(*oracle, file)?;
             if self.survey.is_module {
