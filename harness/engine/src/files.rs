@@ -3,7 +3,7 @@
 use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use rustix::fs::{XattrFlags, fremovexattr, fsetxattr};
 
@@ -35,6 +35,7 @@ pub(crate) fn write_program(path: &Path, contents: &[u8]) -> Result<()> {
 
 /// `mode` is for a new file, before the umask.
 fn replace(path: &Path, contents: &[u8], mode: u32) -> io::Result<()> {
+    let path = &without_detours(path);
     let old = path.metadata().ok();
     // A device or pipe, such as /dev/stdout, must not be replaced.
     if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -42,7 +43,7 @@ fn replace(path: &Path, contents: &[u8], mode: u32) -> io::Result<()> {
     }
     // Nor must a link.
     let path = &fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let folder = path.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut file = tempfile::Builder::new()
         .prefix(UNFINISHED)
@@ -51,6 +52,17 @@ fn replace(path: &Path, contents: &[u8], mode: u32) -> io::Result<()> {
     file.write_all(contents)?;
     old.iter().try_for_each(|old| inherit(file.as_file(), path, old))?;
     file.persist(path).map(drop).map_err(|error| error.error)
+}
+
+/// The file that `path` will name once its folders are made: `new/../a` is `a`.
+fn without_detours(path: &Path) -> PathBuf {
+    let mut direct = PathBuf::from(".");
+    for part in path.components() {
+        if part != Component::ParentDir || direct.exists() || !direct.pop() {
+            direct.push(part);
+        }
+    }
+    direct
 }
 
 /// Lets nobody use `new` who could not use the file at `path`.
@@ -73,7 +85,11 @@ fn inherit(new: &File, path: &Path, old: &Metadata) -> io::Result<()> {
 pub fn keep_apart(input: &Path, output: &Path) -> Result<()> {
     let identity = |path: &Path, standard: &str| {
         let path = if path == Path::new("-") { Path::new(standard) } else { path };
-        path.metadata().ok().filter(Metadata::is_file).map(|file| (file.dev(), file.ino()))
+        without_detours(path)
+            .metadata()
+            .ok()
+            .filter(Metadata::is_file)
+            .map(|file| (file.dev(), file.ino()))
     };
     match (identity(input, "/dev/stdin"), identity(output, "/dev/stdout")) {
         (Some(read), Some(written)) if read == written => {

@@ -64,7 +64,7 @@ impl Asm {
             return Ok(Listing::assemble_text(&text, self.verbatim)?);
         }
         // It would make a valid module, and so hide that the command before this one has failed.
-        if text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with(';')) {
+        if bitparity_ir::is_blank(&text) {
             return Err("the text is empty".into());
         }
         if self.verbatim {

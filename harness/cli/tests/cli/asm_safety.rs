@@ -83,6 +83,18 @@ fn an_edit_that_moves_bits_is_seen_in_a_dump_of_any_age() {
 }
 
 #[test]
+fn a_split_unit_is_told_how_to_get_the_summary_that_its_link_needs() {
+    let sandbox = Sandbox::new();
+    for (flags, is_split) in [("-flto=thin", false), ("-flto=thin -fsplit-lto-unit", true)] {
+        sandbox.compile("int answer(void) { return 1111; }", flags, "a.o");
+        let ran = sandbox.shell(&format!("$B dump a.o | {OTHER_ANSWER} | $B asm - -o b.o"));
+        assert_eq!(ran.expect(0).stderr.contains("`opt -module-summary`"), is_split);
+    }
+    sandbox.llvm_tool("opt", "-module-summary b.o -o c.o").expect(0);
+    sandbox.llvm_tool("llvm-dis", "c.o -o -").expect(0).says("= flags: 8");
+}
+
+#[test]
 fn a_file_that_has_only_what_was_worked_out_is_not_edited_unawares() {
     let sandbox = Sandbox::new();
     sandbox.compile(
@@ -101,9 +113,14 @@ fn the_source_is_never_written_over() {
     let sandbox = Sandbox::new();
     sandbox.write("a.ll", "@a = global i8 1");
     sandbox.shell("ln -s a.ll soft; ln a.ll hard").expect(0);
-    for arguments in
-        ["a.ll -o a.ll", "a.ll -o ./soft", "soft -o hard", "- -o a.ll < a.ll", "a.ll -o - >> a.ll"]
-    {
+    for arguments in [
+        "a.ll -o a.ll",
+        "a.ll -o ./soft",
+        "soft -o hard",
+        "- -o a.ll < a.ll",
+        "a.ll -o - >> a.ll",
+        "a.ll -o new/../a.ll",
+    ] {
         sandbox.run(&format!("asm {arguments}")).expect(2).says("would replace the input");
         assert_eq!(sandbox.read("a.ll"), "@a = global i8 1");
     }
@@ -116,7 +133,7 @@ fn an_empty_text_is_an_error() {
         .shell("$B dump missing.bc > t; $B asm t -o f.bc")
         .expect(1)
         .says("t: the text is empty");
-    for text in ["\u{feff}\r\n \t\r\n", "; only a comment\n"] {
+    for text in ["\u{feff}\r\n \t\r\n", "; only a comment\n", "/* and */ /* two */"] {
         sandbox.write("t", text);
         sandbox.run("asm t -o f.bc").expect(1).says("the text is empty");
     }

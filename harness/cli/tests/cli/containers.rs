@@ -144,9 +144,13 @@ fn webassembly_headers_and_code_for_devices_open_and_a_fault_in_them_is_seen() {
     sandbox.llvm_tool("llvm-objcopy", "--add-section .mine=a.bc plain.o data.o").expect(0);
     let module = sandbox.bytes("a.bc");
     let header = [1, 60, module.len() as u64, 4].map(u64::to_le_bytes).concat();
+    let core = sandbox.bytes("wasm.o");
+    let length = [core.len() as u8 | 0x80, (core.len() >> 7) as u8];
+    sandbox.write("component", [&b"\0asm\x0d\0\x01\0\x01"[..], &length, &core].concat());
     sandbox.write("bundle", [&b"__CLANG_OFFLOAD_BUNDLE__"[..], &header, b"gfx9", &module].concat());
     for (file, names) in [
         ("wasm.o", &["section .llvmbc"][..]),
+        ("component", &["the module at byte 11, section .llvmbc"]),
         ("aix.a", &["member lto.o"]),
         ("offload.o", &["section .llvm.offloading, image 1", "section .llvm.offloading, image 2"]),
         ("bundle", &["image gfx9"]),
@@ -155,7 +159,10 @@ fn webassembly_headers_and_code_for_devices_open_and_a_fault_in_them_is_seen() {
         sandbox.write("in/damaged", damaged(sandbox.bytes(file)));
         sandbox.run("check in").expect(1).says(names[names.len() - 1]);
     }
-    assert_eq!(parts(&sandbox, "data.o"), ["section .mine"]);
+    sandbox.llvm_tool("llvm-objcopy", "--compress-sections .mine=zlib data.o small.o").expect(0);
+    for file in ["data.o", "small.o"] {
+        assert_eq!(parts(&sandbox, file), ["section .mine"]);
+    }
 
     // Under LTO the images are still the value of a variable.
     sandbox.compile(SOURCE, &format!("-flto {embed}"), "host.o");
@@ -169,6 +176,21 @@ fn webassembly_headers_and_code_for_devices_open_and_a_fault_in_them_is_seen() {
         let report = sandbox.run("check --json a.pch").expect(0).json();
         assert!(text(&report["parts"][0]["name"]).ends_with("clangast"), "{report}");
         assert!(count(&report, "records") > 100);
+    }
+}
+
+#[test]
+fn the_section_of_a_fat_object_must_be_what_llvm_reads() {
+    let sandbox = Sandbox::new();
+    sandbox.compile(SOURCE, "-flto", "a.bc");
+    sandbox.compile(SOURCE, "", "plain.o");
+    let (module, zeros) = (&sandbox.bytes("a.bc")[..], &[0; 64][..]);
+    for pieces in [&[module][..], &[module, module], &[zeros, module], &[module, zeros], &[zeros]] {
+        let code = (pieces != [module]).into();
+        sandbox.write("section", pieces.concat());
+        sandbox.llvm_tool("llvm-lto2", "dump-symtab section").expect(code);
+        sandbox.llvm_tool("llvm-objcopy", "--add-section .llvm.lto=section plain.o a.o").expect(0);
+        sandbox.run("check a.o").expect(code);
     }
 }
 

@@ -38,6 +38,15 @@ fn nothing_outlives_a_job_whatever_signal_ends_it() {
 }
 
 #[test]
+fn a_worker_dies_with_its_keeper() {
+    let sandbox = Sandbox::new();
+    let kill = "kill -STOP $PPID; kill -KILL $(cut -d ' ' -f 4 /proc/$PPID/stat) $PPID";
+    let worker = sandbox.reader(&format!("exec 9> alive; flock 9; {kill}; exec sleep 600"));
+    let script = format!("$B run decode --jobs 1 {worker}; echo code $?; {ALL_GONE}");
+    sandbox.shell(&script).expect(0).says("code 137");
+}
+
+#[test]
 fn a_worker_whose_child_holds_the_pipe_is_seen_to_hang_or_to_die() {
     let sandbox = Sandbox::new();
     let case = r#"{"format":1,"target":"decode","case":{"stream":{"magic":[0,0,0,0],"items":[]}}}"#;

@@ -25,6 +25,11 @@ fn what_is_named_as_bitcode_and_cannot_be_read_is_exit_2() {
         ("mkfifo in/pipe.bc", 2, "in/pipe.bc: not examined: it is no regular file"),
         ("touch in/EMPTY.BC", 1, "in/EMPTY.BC: INVALID"),
         ("ln -s gone in/notes.txt", 0, "passed over in/notes.txt: it is a link to nothing"),
+        ("(head -c 8 /dev/zero; tail -c +9 in/intact.bc) > in/z.o", 1, "in/z.o: INVALID"),
+        ("ar rcS a in/intact.bc; sed 1s/arch/arxh/ a > in/lib.a", 2, "in/lib.a: NOT EXAMINED"),
+        ("touch e.bc; ar rcS in/lib.a in/intact.bc e.bc", 1, "member e.bc: "),
+        ("touch e.bc; ar rcST in/lib.a e.bc", 1, "e.bc: "),
+        ("tar cf in/all.tar in/intact.bc", 0, "passed over in/all.tar: it is compressed or packed"),
         ("echo | gzip > in/log.gz", 0, "passed over in/log.gz: it is compressed"),
     ] {
         let script = format!("mkdir in; cp $DATA/damaged/intact.bc in; {make}; $B check in");
@@ -43,10 +48,12 @@ fn unrelated_files_are_not_read_whole() {
         .write("in/a.wasm", [&sandbox.bytes("in/a.wasm")[..], b"\0\x80\x80\x80\x80\x04"].concat());
     sandbox.write("in/lib.a", format!("!<arch>\n{:48}{:<10}`\n", "data/", 1 << 30));
     sandbox.write("in/film", "moving pictures");
-    for name in ["elf.o", "a.wasm", "lib.a", "film"] {
+    sandbox.write("in/mesh.obj", "v 1 2 3\n".repeat(1000));
+    sandbox.write("in/other.o", "no known format");
+    for name in ["elf.o", "a.wasm", "lib.a", "film", "mesh.obj", "other.o"] {
         let file = File::options().write(true).open(sandbox.path("in").join(name)).unwrap();
         file.set_len(file.metadata().unwrap().len() + (1 << 30)).unwrap();
     }
     let ran = sandbox.shell("ulimit -d 200000; $B check --no-llvm --jobs 1 in");
-    ran.expect(0).says("4 files in the folders hold no bitstream");
+    ran.expect(0).says("6 files in the folders hold no bitstream");
 }

@@ -103,7 +103,7 @@ fn check_says_that_coro_end_now_returns_void() {
 #[test]
 fn check_warns_of_what_llvm_corrects_or_ignores_and_of_nothing_else() {
     let sandbox = Sandbox::new();
-    let module = "%0 = type { i8 }\n%1 = type { i16 }\n%s = type { ptr }\n\
+    let module = "target datalayout = \"e\"\n%0 = type { i8 }\n%1 = type { i16 }\n%s = type { ptr }\n\
         declare i32 @llvm.ctpop.i32(i32)\ndeclare i8 @llvm.bswap.i8(i16)\n\
         declare %0 @llvm.ssa.copy.a(%0)\ndeclare %1 @llvm.ssa.copy.b(%1)\n\
         declare %s @llvm.ssa.copy.c(%s)\ndeclare void @llvm.nothing()\n";

@@ -22,6 +22,10 @@ use super::{Program, family};
 /// It lacks the program's name, so that `pkill -9 bitparity` leaves the keepers to do their job.
 const NAME: &str = "worker-keeper";
 
+/// The keeper starts the program through this executable, under this name, so that the program asks
+/// to die with it. Both we and the keeper may be killed at once.
+const STARTER: &str = "worker-starter";
+
 /// A keeper that cannot start its program prints this and the reason.
 pub(super) const NOT_STARTED: &str = "worker-keeper: ";
 
@@ -33,10 +37,12 @@ static IS_INSTALLED: AtomicBool = AtomicBool::new(false);
 /// The first call in a `main` whose children are to have keepers. In a keeper it does not return.
 pub fn install() {
     let mut words = env::args_os();
-    if words.next().is_none_or(|name| name != NAME) {
-        return IS_INSTALLED.store(cfg!(target_os = "linux"), Relaxed);
-    }
-    match keep(words) {
+    let ended = match words.next() {
+        Some(name) if name == NAME => keep(words),
+        Some(name) if name == STARTER => start(words).map(|()| None),
+        _ => return IS_INSTALLED.store(cfg!(target_os = "linux"), Relaxed),
+    };
+    match ended {
         Ok(Some(status)) => end_as(status),
         Ok(None) => process::exit(1),
         Err(error) => {
@@ -48,17 +54,35 @@ pub fn install() {
 
 /// The command that runs `program` under a keeper, if this executable can be one.
 pub(super) fn command(program: &Program) -> Option<Command> {
-    IS_INSTALLED.load(Relaxed).then(|| {
-        let mut command = Command::new("/proc/self/exe");
-        command.arg0(NAME).arg(process::id().to_string());
-        command.arg(&program.path).args(&program.arguments);
-        command
-    })
+    let words = iter::once(&program.path).chain(&program.arguments).cloned();
+    IS_INSTALLED.load(Relaxed).then(|| under_name(NAME, words))
+}
+
+/// This executable, which gets our id and then `words`.
+fn under_name(name: &str, words: impl Iterator<Item = OsString>) -> Command {
+    let mut command = Command::new("/proc/self/exe");
+    command.arg0(name).arg(process::id().to_string()).args(words);
+    command
+}
+
+fn parent(word: Option<OsString>) -> Option<Pid> {
+    Pid::from_raw(word?.to_str()?.parse().ok()?)
+}
+
+/// Becomes the program, unless its keeper is dead already.
+fn start(mut words: impl Iterator<Item = OsString>) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    system::set_parent_process_death_signal(Some(Signal::KILL))?;
+    if system::getppid() != parent(words.next()) {
+        return Ok(());
+    }
+    Err(Command::new(words.next().unwrap_or_default()).args(words).exec())
 }
 
 /// How the program ended; none if we had to end it.
 fn keep(mut words: impl Iterator<Item = OsString>) -> io::Result<Option<WaitStatus>> {
-    let parent = words.next().and_then(|id| Pid::from_raw(id.to_str()?.parse().ok()?));
+    let parent = parent(words.next());
+    let _ = std::fs::write("/proc/self/comm", NAME);
     let mut signals =
         Signals::new([SIGCHLD, SIGUSR1, STOP.as_raw(), SIGTERM, SIGINT, SIGHUP, SIGQUIT])?;
     #[cfg(target_os = "linux")]
@@ -67,8 +91,7 @@ fn keep(mut words: impl Iterator<Item = OsString>) -> io::Result<Option<WaitStat
     #[cfg(target_os = "linux")]
     system::set_parent_process_death_signal(Some(Signal::USR1))?;
     let nothing = File::options().read(true).write(true).open("/dev/null")?;
-    let mut command = Command::new(words.next().unwrap_or_default());
-    let program = Pid::from_child(&command.args(words).process_group(0).spawn()?);
+    let program = Pid::from_child(&under_name(STARTER, words).process_group(0).spawn()?);
     // The pipes must close when the program closes them.
     let _ = rustix::stdio::dup2_stdin(&nothing).and_then(|()| rustix::stdio::dup2_stdout(&nothing));
 

@@ -222,6 +222,10 @@ impl<'a> Linking<'a> {
                 (Ok(Some(own)), Ok(Some(right))) => {
                     own.difference(&right).map(|how| self.stale(&how))
                 }
+                _ if self.object.table.is_none() => Some(self.in_table(
+                    SYMBOL_TABLE,
+                    format!("LLVM {version} uses a symbol table that the stream does not lead to"),
+                )),
                 _ => {
                     let cause =
                         format!("the symbol tables of LLVM {version} have an unknown format");

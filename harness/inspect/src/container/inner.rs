@@ -26,6 +26,10 @@ pub(super) enum Content {
     File(PathBuf),
     /// Bitstreams one after another.
     Streams,
+    /// One bitstream, and nothing else.
+    Stream,
+    /// Whatever its first bytes say.
+    Anything,
     /// A container that has no use but to hold programs.
     Container,
     /// Data that starts as bitcode does, and may go on as anything.

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use object::{ReadCache, ReadRef};
@@ -16,7 +17,8 @@ pub struct Input {
 
 enum Data {
     Bytes(Vec<u8>),
-    File(ReadCache<File>),
+    /// The file itself is for reads that are not to be kept.
+    File(ReadCache<File>, File),
 }
 
 impl Input {
@@ -34,7 +36,7 @@ impl Input {
         if !metadata.is_file() {
             return whole(&mut file);
         }
-        let data = Data::File(ReadCache::new(file));
+        let data = Data::File(ReadCache::new(file.try_clone()?), file);
         Ok(Self { data, length: metadata.len(), path: Some(path.into()) })
     }
 
@@ -80,7 +82,28 @@ impl<'a> Window<'a> {
 
     /// Enough of its start to tell its kind.
     pub(super) fn head(self) -> &'a [u8] {
-        self.read_bytes_at(0, self.length.min(32)).unwrap_or_default()
+        self.first(32)
+    }
+
+    /// As many of its first bytes as it has.
+    pub(super) fn first(self, count: u64) -> &'a [u8] {
+        self.read_bytes_at(0, self.length.min(count)).unwrap_or_default()
+    }
+
+    /// Whether `test` holds for any piece of it. The pieces overlap by a [`head`](Self::head), and
+    /// only one is in memory at a time.
+    pub(super) fn any_piece(self, test: impl Fn(&[u8]) -> bool) -> io::Result<bool> {
+        const PIECE: u64 = 1 << 20;
+        let Data::File(_, file) = self.data else { return Ok(test(self.first(self.length))) };
+        let mut piece = Vec::new();
+        for at in (0..self.length).step_by(PIECE as usize) {
+            piece.resize((self.length - at).min(PIECE + 32) as usize, 0);
+            file.read_exact_at(&mut piece, self.start + at)?;
+            if test(&piece) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 
@@ -96,7 +119,7 @@ impl<'a> ReadRef<'a> for Window<'a> {
         let Self { start, .. } = self.within(offset..offset.saturating_add(size)).ok_or(())?;
         match self.data {
             Data::Bytes(bytes) => bytes.as_slice().read_bytes_at(start, size),
-            Data::File(file) => file.read_bytes_at(start, size),
+            Data::File(file, _) => file.read_bytes_at(start, size),
         }
     }
 
@@ -106,7 +129,7 @@ impl<'a> ReadRef<'a> for Window<'a> {
             Data::Bytes(bytes) => {
                 bytes.as_slice().read_bytes_at_until(start..start + length, delimiter)
             }
-            Data::File(file) => file.read_bytes_at_until(start..start + length, delimiter),
+            Data::File(file, _) => file.read_bytes_at_until(start..start + length, delimiter),
         }
     }
 }

@@ -98,7 +98,7 @@ pub fn open_known(input: &Input) -> Result<Opened<'_>, String> {
 
 /// Whether it is compressed or packed in a way that hides what it holds.
 pub fn is_packed(input: &Input) -> bool {
-    signs::packing(input.window().head()).is_some()
+    signs::packing(input.window()).is_some()
 }
 
 /// Whether a section of this name is for bitcode. In a module, Mach-O's has its segment before it.

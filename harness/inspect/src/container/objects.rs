@@ -41,8 +41,10 @@ pub(super) fn list(file: Window<'_>) -> Listed {
 /// What a section of this name is for, if that is bitcode or may be.
 pub(super) fn purpose(name: &[u8]) -> Option<Content> {
     Some(match name {
-        // From `-fembed-bitcode` and rustc, from `-ffat-lto-objects`, and from `-gmodules`.
-        b".llvmbc" | b"__bitcode" | b".llvm.lto" | b"__clangast" | b"clangast" => Content::Streams,
+        // From `-fembed-bitcode` and rustc, and from `-gmodules`.
+        b".llvmbc" | b"__bitcode" | b"__clangast" | b"clangast" => Content::Streams,
+        // From `-ffat-lto-objects`. A linker gives LLVM the whole of it.
+        b".llvm.lto" => Content::Stream,
         b".llvm.offloading" | b"__bundle" => Content::Container,
         _ if name.starts_with(offload::BUNDLE) => Content::File("".into()),
         _ => return None,
@@ -50,14 +52,18 @@ pub(super) fn purpose(name: &[u8]) -> Option<Content> {
 }
 
 /// Any other section is judged by its first bytes.
-fn by_first_bytes(file: Window<'_>, (start, length): (u64, u64)) -> Option<Content> {
-    match file.within(start..start.saturating_add(length))?.head() {
+pub(super) fn by_first_bytes(section: Window<'_>) -> Option<Content> {
+    match section.head() {
         head if signs::starts_as_bitcode(head) => Some(Content::Unknown),
-        head if offload::is_one(head) && length > head.len() as u64 => {
+        head if offload::is_one(head) && section.length > head.len() as u64 => {
             Some(Content::File("".into()))
         }
         _ => None,
     }
+}
+
+fn in_place(file: Window<'_>, (start, length): (u64, u64)) -> Option<Content> {
+    by_first_bytes(file.within(start..start.saturating_add(length))?)
 }
 
 fn sections(file: Window<'_>) -> object::Result<Vec<Inner>> {
@@ -67,16 +73,20 @@ fn sections(file: Window<'_>) -> object::Result<Vec<Inner>> {
         else {
             continue;
         };
-        if let Some(content) = purpose(name) {
+        let is_code_or_dwarf = section.kind() == SectionKind::Text
+            || [&b".debug_"[..], b".zdebug_", b"__zdebug_"].iter().any(|own| name.starts_with(own));
+        if is_code_or_dwarf && purpose(name).is_none() {
+            continue;
+        }
+        let stored = section.compressed_file_range()?;
+        let is_compressed = stored.format != CompressionFormat::None;
+        let other = || if is_compressed { Some(Content::Anything) } else { in_place(file, bytes) };
+        if let Some(content) = purpose(name).or_else(other) {
             let mut one = Inner::new(label("section", name), bytes, content);
-            let stored = section.compressed_file_range()?;
-            if stored.format != CompressionFormat::None {
+            if is_compressed {
                 one.place = Place::Compressed(stored);
             }
             inner.push(one);
-        } else if section.kind() != SectionKind::Text {
-            let content = by_first_bytes(file, bytes);
-            inner.extend(content.map(|content| Inner::new(label("section", name), bytes, content)));
         }
     }
     Ok(inner)
@@ -86,6 +96,8 @@ fn sections(file: Window<'_>) -> object::Result<Vec<Inner>> {
 /// The `object` crate would read the whole file.
 fn wasm(file: Window<'_>) -> Result<Vec<Inner>, String> {
     let (mut inner, mut at) = (Vec::new(), 8);
+    // Its sections 1 and 4 are whole modules and components.
+    let is_component = file.head().get(6) == Some(&1);
     // The place of what a length at this byte stands before.
     let counted = |at: u64| {
         let mut rest = file.within(at..file.length)?.head().take(5);
@@ -101,8 +113,11 @@ fn wasm(file: Window<'_>) -> Result<Vec<Inner>, String> {
             let left = (start + length).checked_sub(name + of_name).ok_or_else(broken)?;
             let bytes = (name + of_name, left);
             let name = file.read_bytes_at(name, of_name).map_err(|()| broken())?;
-            let content = purpose(name).or_else(|| by_first_bytes(file, bytes));
+            let content = purpose(name).or_else(|| in_place(file, bytes));
             inner.extend(content.map(|content| Inner::new(label("section", name), bytes, content)));
+        } else if is_component && matches!(id, 1 | 4) {
+            let name = format!("the module at byte {start}");
+            inner.push(Inner::new(name, (start, length), Content::File("".into())));
         }
         at = start + length;
     }

@@ -108,7 +108,10 @@ impl Search {
                 return self.content(At { window, ..at }, content);
             }
             Place::Compressed(stored) => self.unpack(at, stored)?,
-            Place::Elsewhere(path) => self.member(at, &path),
+            Place::Elsewhere(path) => match self.member(at, &path).transpose() {
+                Some(member) => member,
+                None => return Ok(Vec::new()),
+            },
         };
         match input {
             Ok(input) => {
@@ -136,15 +139,18 @@ impl Search {
         }
     }
 
-    fn member(&mut self, at: At<'_, '_>, path: &Path) -> Result<Input, String> {
+    /// None if it has been looked at before.
+    fn member(&mut self, at: At<'_, '_>, path: &Path) -> Result<Option<Input>, String> {
         let folder = self.folder.as_ref().filter(|_| at.depth == 1);
         let folder =
             folder.ok_or("another file, and the folder of its thin archive is not known")?;
         let unreadable = |error| format!("another file, which cannot be read: {error}");
         let path = folder.join(path).canonicalize().map_err(unreadable)?;
         match path.is_file() {
-            true if self.members.insert(path.clone()) => Input::open(&path).map_err(unreadable),
-            true => Ok(Vec::new().into()),
+            true if self.members.insert(path.clone()) => {
+                Input::open(&path).map(Some).map_err(unreadable)
+            }
+            true => Ok(None),
             false => Err("no regular file".into()),
         }
     }
@@ -152,12 +158,16 @@ impl Search {
     pub(super) fn content<'a>(&mut self, at: At<'a, '_>, content: Content) -> Parts<'a> {
         let head = at.window.head();
         match content {
-            _ if head.is_empty() => Ok(Vec::new()),
             Content::Streams => at.streams(),
+            Content::Stream => at.whole(),
+            Content::Anything => match objects::by_first_bytes(at.window) {
+                Some(content) => self.content(at, content),
+                None => Ok(Vec::new()),
+            },
             Content::Unknown if streams::fill(at.bytes()?) => at.streams(),
             Content::Unknown => self.close(at, "bitcode at its start, and other data after that"),
             Content::Closed(what) => self.close(at, &what),
-            Content::Container => match (self.container(at), signs::packing(head)) {
+            Content::Container => match (self.container(at), signs::packing(at.window)) {
                 (Some((_, parts)), _) => parts,
                 (None, Some(packing)) => self.close(at, packing),
                 _ if streams::split(at.bytes()?).is_empty() => Ok(Vec::new()),
@@ -174,11 +184,12 @@ impl Search {
 
     /// A file whose first bytes are those of no bitstream and no container.
     pub(super) fn by_name<'a>(&mut self, at: At<'a, '_>, name: &Path) -> Parts<'a> {
-        let has_bitcode =
-            |bytes: &[u8]| (0..bytes.len()).any(|at| signs::starts_as_bitcode(&bytes[at..]));
-        if signs::is_named_as_bitcode(name) {
+        let unreadable = |error| format!("{}: {error}", at.subject());
+        if signs::is_named_as_bitcode(name) || signs::has_module_block(at.window) {
             self.as_stream(at)
-        } else if signs::is_named_as_object(name) && has_bitcode(at.bytes()?) {
+        } else if signs::is_named_as_object(name)
+            && signs::has_bitcode(at.window).map_err(unreadable)?
+        {
             self.close(at, "in no format that is known, and has bitcode in it")
         } else {
             Ok(Vec::new())
@@ -187,8 +198,7 @@ impl Search {
 
     /// A file that is to be a bitstream, whatever its first bytes are.
     pub(super) fn as_stream<'a>(&mut self, at: At<'a, '_>) -> Parts<'a> {
-        signs::packing(at.window.head())
-            .map_or_else(|| at.whole(), |packing| self.close(at, packing))
+        signs::packing(at.window).map_or_else(|| at.whole(), |packing| self.close(at, packing))
     }
 }
 

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use bitparity_ir::codes::MAGIC;
+use object::ReadRef;
 
+use super::input::Window;
 use crate::ir::WRAPPER_MAGIC;
 
 /// The other bitstreams that LLVM's projects write.
@@ -12,6 +14,8 @@ const OTHER_MAGICS: [&[u8]; 5] = [b"CPCH", b"DIAG", b"RMRK", b"DDEP", b"\xe2\x9c
 /// The word after the magic number: LLVM opens an identification block, or else a module.
 const IDENTIFICATION: [u8; 4] = [0x35, 0x14, 0, 0];
 const MODULE: [u8; 4] = [0x21, 0x0c, 0, 0];
+/// After a module it opens a symbol table, a string table or another module.
+const AFTER_MODULE: [[u8; 4]; 4] = [[0x65, 0x0c, 0, 0], [0x5d, 0x0c, 0, 0], IDENTIFICATION, MODULE];
 
 /// Formats that can hold bitcode and are not opened: their first bytes, and words that follow "is".
 const PACKINGS: [(&[u8], &str); 7] = [
@@ -51,8 +55,30 @@ pub(super) fn starts_as_bitcode(bytes: &[u8]) -> bool {
     is_bitcode(bytes) && goes_on_as_bitcode(bytes)
 }
 
-pub(super) fn packing(head: &[u8]) -> Option<&'static str> {
-    PACKINGS.iter().find(|(magic, _)| head.starts_with(magic)).map(|(_, kind)| *kind)
+/// Whether a module's block opens near the start, and its length leads to what follows a module.
+/// This holds of bitcode whose first words are lost.
+pub(super) fn has_module_block(file: Window<'_>) -> bool {
+    let words = file.first(128).as_chunks().0;
+    (2..).zip(words.windows(2)).filter(|(_, pair)| pair[0] == MODULE).any(|(body, pair)| {
+        let end = 4 * (body + u64::from(u32::from_le_bytes(pair[1])));
+        let next = file.read_bytes_at(end, 4);
+        end == file.length || next.is_ok_and(|next| AFTER_MODULE.iter().any(|word| word == next))
+    })
+}
+
+/// Whether bitcode starts anywhere in it. A text is not read on: OBJ is a format for meshes too, and
+/// a library may be a linker's script.
+pub(super) fn has_bitcode(file: Window<'_>) -> std::io::Result<bool> {
+    let is_in = |piece: &[u8]| {
+        memchr::memmem::find_iter(piece, &MAGIC).any(|at| goes_on_as_bitcode(&piece[at..]))
+    };
+    Ok(file.first(4096).contains(&0) && file.any_piece(is_in)?)
+}
+
+pub(super) fn packing(file: Window<'_>) -> Option<&'static str> {
+    let packing = PACKINGS.iter().find(|(magic, _)| file.head().starts_with(magic));
+    let is_tar = || file.read_bytes_at(257, 5) == Ok(b"ustar") && !is_stream(file.head());
+    packing.map(|(_, kind)| *kind).or_else(|| is_tar().then_some("a tar archive"))
 }
 
 fn ends_in(name: &Path, endings: &[&str]) -> bool {
@@ -66,13 +92,12 @@ pub(super) fn is_named_as_bitcode(name: &Path) -> bool {
     ends_in(name, &["bc", "air", "dxil", "metallib"])
 }
 
+/// An object, or an archive of them.
 pub(super) fn is_named_as_object(name: &Path) -> bool {
-    ends_in(name, &["o", "obj"])
+    ends_in(name, &["o", "obj", "a", "lib", "rlib", "bca", "wasm"])
 }
 
 /// Whether a file of this name may well hold bitcode.
 pub fn is_named_as_related(name: &Path) -> bool {
-    is_named_as_bitcode(name)
-        || is_named_as_object(name)
-        || ends_in(name, &["a", "lib", "rlib", "bca", "wasm", "pch", "pcm", "cso"])
+    is_named_as_bitcode(name) || is_named_as_object(name) || ends_in(name, &["pch", "pcm", "cso"])
 }

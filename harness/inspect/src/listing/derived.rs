@@ -105,11 +105,15 @@ impl Listing {
         }
         let mut fates = is_kept.into_iter();
         self.lines.retain(|_| fates.next() == Some(true));
-        let note = format!(
+        let mut note = format!(
             "the dump has been edited, so what was worked out from the module before is left out: \
              the {}. --verbatim keeps it",
             names.join(", the ")
         );
+        if object.units.iter().filter_map(|unit| unit.summary.as_ref()).any(|it| it.is_promised) {
+            note += ". A link with -fwhole-program-vtables, -fsanitize=cfi or -funified-lto needs \
+                     a summary, which `opt -module-summary` makes";
+        }
         Ok(Assembled { file: self.assemble().map_err(|misfit| misfit.why)?.0, note: Some(note) })
     }
 }

@@ -48,5 +48,5 @@ pub use data_layout::DataLayout;
 pub use landmarks::landmarks;
 pub use layout::{Alignment, Layout, LayoutError, Layouts, Reason};
 pub use release::{Release, UnknownRelease};
-pub use text::{ParseError, ParseErrorKind};
+pub use text::{ParseError, ParseErrorKind, is_blank};
 pub use types::{Position, TypeError, Types};

@@ -18,6 +18,10 @@ use crate::codes::{self, block, module, summary};
 use crate::module::{Error, Outline, open, outline, records, top_level_block};
 use crate::release::MAIN;
 
+/// Two of a summary's flags.
+const SPLIT: u64 = 1 << 3;
+const UNIFIED: u64 = 1 << 9;
+
 /// A raw or wrapped file, as a linker sees it.
 #[derive(Clone, Debug, Default)]
 pub struct Object<'a> {
@@ -81,6 +85,9 @@ pub struct Summary {
     pub is_thin: bool,
     /// Its version, and the first bit of the record that gives it.
     pub version: Option<(u64, u64)>,
+    /// Whether it says that the module is split for control-flow integrity or whole-program vtables,
+    /// or is for unified LTO. A link that uses one of these needs that said of every module.
+    pub is_promised: bool,
 }
 
 /// The versions of the summary that a release reads. Those of `main` have no known end.
@@ -167,16 +174,22 @@ impl Unit {
                     }
                 }
                 Some(Entry::Enter(header)) => {
-                    let mut version = None;
+                    let (mut version, mut is_promised) = (None, false);
                     records(reader, |record, place| {
-                        if let (summary::VERSION, &[number, ..]) = (record.code, record.operands) {
-                            version.get_or_insert((number, place().bit));
+                        match (record.code, record.operands) {
+                            (summary::VERSION, &[number, ..]) => {
+                                version.get_or_insert((number, place().bit));
+                            }
+                            (summary::FLAGS, [flags, ..]) => {
+                                is_promised = flags & (SPLIT | UNIFIED) != 0
+                            }
+                            _ => {}
                         }
                         Ok(())
                     })?;
                     if [block::SUMMARY, block::FULL_LTO_SUMMARY].contains(&header.id) {
                         let (bits, is_thin) = (bit..reader.bit(), header.id == block::SUMMARY);
-                        self.summary.get_or_insert(Summary { bits, is_thin, version });
+                        self.summary.get_or_insert(Summary { bits, is_thin, version, is_promised });
                     }
                 }
                 Some(Entry::Skipped(header)) if header.id == block::MODULE_STRTAB => {

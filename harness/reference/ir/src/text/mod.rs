@@ -115,6 +115,11 @@ impl Types {
     }
 }
 
+/// Whether a text has nothing but space and comments.
+pub fn is_blank(text: &str) -> bool {
+    lex::Lexer::new(text, crate::Release::default()).is_ok_and(|it| it.token == lex::Token::End)
+}
+
 fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
     let before = &text[..offset];
     let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count()) + 1;
