@@ -7,6 +7,7 @@
 
 #![forbid(unsafe_code)]
 
+mod engine;
 mod feedback;
 mod oracle;
 mod seeds;
@@ -14,19 +15,11 @@ mod session;
 
 use std::cell::RefCell;
 
+pub use engine::Engine;
 #[cfg(feature = "libfuzzer")]
 #[doc(hidden)]
 pub use libfuzzer_sys;
 use session::Session;
-
-/// Which fuzzer drives the body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Engine {
-    /// libFuzzer.
-    LibFuzzer,
-    /// honggfuzz.
-    Honggfuzz,
-}
 
 thread_local! {
     static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };

@@ -3,11 +3,11 @@
 use std::{env, process};
 
 use bitparity_cases::Target;
-use bitparity_cases::protocol::Implementation;
 use bitparity_engine::oracles::Oracle;
-use bitparity_engine::worker::{self, Limits, Program, Worker};
-use bitparity_engine::{Error, Result};
+use bitparity_engine::worker::{Limits, Program, Worker};
+use bitparity_engine::{Error, Result, worker};
 use bitparity_linked::Host;
+use bitparity_protocol::Implementation;
 
 /// Targets that call the shim in this process, so that coverage reaches LLVM's header code. For
 /// any other, LLVM ends its process too readily.

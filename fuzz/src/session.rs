@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::{env, process};
 
-use bitparity_cases::Target;
-use bitparity_cases::protocol::Description;
+use bitparity_cases::{Facts, Target};
 use bitparity_engine::summary::Summary;
 use bitparity_engine::worker::Limits;
 use bitparity_engine::{Error, Judge, Result, Setup, Subject, Tally, corpus, files, triage};
 
-use crate::{Engine, feedback, oracle, seeds};
+use crate::engine::Engine;
+use crate::{feedback, oracle, seeds};
 
 /// Counts are saved this often, since a fuzzer gives no notice before it stops. A run with no
 /// agreed case by then has compared nothing, and fails.
@@ -19,7 +19,7 @@ pub(crate) struct Session {
     target: &'static Target,
     setup: &'static Setup,
     judge: Judge,
-    description: Description,
+    facts: Facts,
     tally: Tally<'static>,
     out: Option<PathBuf>,
     only_measure: bool,
@@ -51,7 +51,7 @@ impl Session {
         Ok(Self {
             target,
             setup,
-            description: judge.oracle_for(target)?,
+            facts: judge.facts(target)?,
             judge,
             tally: Tally::new(setup, target, worker, source, seed),
             out,
@@ -61,7 +61,7 @@ impl Session {
 
     /// An error is a reason to stop fuzzing.
     pub(crate) fn check(&mut self, input: &[u8]) -> Result<()> {
-        let case = self.target.case_from(input, &self.description);
+        let case = self.target.case_from(input, &self.facts);
         if self.only_measure {
             feedback::show(&self.judge.try_once(&*case)?);
             return Ok(());

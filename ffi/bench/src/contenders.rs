@@ -1,12 +1,12 @@
 //! The Rust readers, and our writer. Each reader puts every operand through the same checksum.
 
 use bitparity_bitstream::{BLOCKINFO, Dialect, Entry, Reader, Writer};
-use bitparity_cases::file::Digest;
+use bitparity_protocol::file::Digest;
 use llvm_bitcode::bitcode::Payload;
 use llvm_bitcode::read::{BlockItem, BlockIter};
 use llvm_bitstream::parser::StreamEntry;
 
-use crate::Outcome;
+use crate::outcome::Outcome;
 use crate::script::{Kind, Script};
 
 pub(crate) fn decode(file: &[u8]) -> Outcome<Digest> {

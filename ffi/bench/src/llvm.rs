@@ -2,9 +2,9 @@
 
 use std::ffi::c_void;
 
-use bitparity_cases::file::Digest;
+use bitparity_protocol::file::Digest;
 
-use crate::Outcome;
+use crate::outcome::Outcome;
 use crate::script::{Script, Step};
 
 type Done<'a> = &'a mut dyn FnMut(&[u8]);

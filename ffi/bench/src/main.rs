@@ -5,16 +5,17 @@
 
 mod contenders;
 mod llvm;
+mod outcome;
 mod script;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
-use bitparity_cases::file::Digest;
+use bitparity_protocol::file::Digest;
+pub(crate) use outcome::Outcome;
 use script::Script;
 
-type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 type Contender<'a> = &'a dyn Fn() -> Outcome<Duration>;
 
 const ROUNDS: usize = 25;

@@ -6,11 +6,8 @@
 
 use std::ffi::{c_char, c_int, c_uint, c_void};
 
-use crate::fallible::{Error, Expected};
-use crate::file::bitcode::{Buffer, LtoInfo, RawContents, RawModule, RawTable};
+use crate::abi::{Buffer, Error, Expected, LtoInfo, RawContents, RawModule, RawTable, Ref, Span};
 
-/// Any of LLVM's objects.
-pub(crate) type Ref = *mut c_void;
 type Text = *const c_char;
 /// A string that `dispose_message` frees.
 pub(crate) type Message = *mut c_char;
@@ -23,10 +20,6 @@ pub struct Symbol<'a> {
     /// Its name in the table, for a program that supplies C++ functions from a shim.
     pub role: &'a str,
 }
-
-/// `StringRef` and `ArrayRef`.
-#[repr(C)]
-pub(crate) struct Span<T>(pub(crate) *const T, pub(crate) usize);
 
 impl<T> From<&[T]> for Span<T> {
     fn from(slice: &[T]) -> Self {

@@ -4,7 +4,8 @@ use std::ffi::CStr;
 use std::marker::PhantomData;
 use std::ptr;
 
-use crate::api::{Api, Ref};
+use crate::abi::Ref;
+use crate::api::Api;
 
 pub(crate) struct Context {
     pub(crate) api: &'static Api,

@@ -1,25 +1,21 @@
 //! LLVM's `Error` and `Expected`. C++ returns them through memory because they have destructors;
 //! their padding makes Rust expect the same.
 
-use std::mem::MaybeUninit;
+use crate::abi::{Error, Expected, Ref};
+use crate::api;
+use crate::api::Api;
 
-use crate::api::{self, Api, Ref};
-
-#[repr(C)]
-pub(crate) struct Error {
-    /// Null for success. A build with assertions uses its lowest bit as a flag.
-    payload: Ref,
-    padding: MaybeUninit<[usize; 2]>,
-}
-
-/// `T` takes whole words.
-#[repr(C)]
-pub(crate) struct Expected<T> {
-    /// The value, or an `LLVMErrorRef` in its first word.
-    value: MaybeUninit<T>,
-    /// Bit 0 says that it is an error. The other bits are not initialized.
-    flags: MaybeUninit<u8>,
-    padding: MaybeUninit<[usize; 2]>,
+/// # Safety
+///
+/// `error` is an `LLVMErrorRef`, and is not used again.
+unsafe fn words(api: &Api, error: Ref) -> String {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let message = (api.error_message)(error);
+        let words = api::copy(message);
+        (api.dispose_error_message)(message);
+        words.trim().into()
+    }
 }
 
 impl Error {
@@ -47,18 +43,5 @@ impl<T> Expected<T> {
                 _ => Err(words(api, self.value.as_ptr().cast::<Ref>().read())),
             }
         }
-    }
-}
-
-/// # Safety
-///
-/// `error` is an `LLVMErrorRef`, and is not used again.
-unsafe fn words(api: &Api, error: Ref) -> String {
-    // SAFETY: the caller's promise.
-    unsafe {
-        let message = (api.error_message)(error);
-        let words = api::copy(message);
-        (api.dispose_error_message)(message);
-        words.trim().into()
     }
 }

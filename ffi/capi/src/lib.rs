@@ -6,6 +6,7 @@
 
 #![allow(unsafe_code)]
 
+mod abi;
 mod api;
 mod context;
 mod fallible;
@@ -22,9 +23,10 @@ use std::path::Path;
 
 use api::Api;
 pub use api::Symbol;
+use bitparity_cases::facts::{DATA_LAYOUTS, REVISION};
 use bitparity_cases::layout::{Answer, DEFAULT_LAYOUT, Layout, MEASURE, MLIR};
 use bitparity_cases::module as modules;
-use bitparity_cases::protocol::Service;
+use bitparity_protocol::Service;
 pub use layout::Built;
 
 /// One LLVM, which stays loaded until the process ends.
@@ -76,12 +78,12 @@ impl Llvm {
         let mut service = Service::new(name, &self.version())
             .on(MEASURE, move |case| comparable(self.measure(case, |_, _| {})))
             .on(DEFAULT_LAYOUT, move |triple| Ok(targets::data_layout(self.api, triple).into()));
-        service.description.facts.data_layouts = targets::data_layouts(self.api);
+        service.description.facts.set(DATA_LAYOUTS, &targets::data_layouts(self.api));
         // MLIR has no view of its own on modules and intrinsics.
         if name == MLIR {
             return service;
         }
-        service.description.facts.revision = module::revision(self.api, &self.version());
+        service.description.facts.set(REVISION, &module::revision(self.api, &self.version()));
         let service = service
             .on(modules::WRITE, move |input| module::write(self.api, &input.source))
             .on(modules::READ, move |file| Ok(module::read(self.api, file).into()));

@@ -1,7 +1,7 @@
 //! Sorts LLVM's messages into each target's kinds of reason. A message that is not listed has no
 //! kind, and so agrees with nothing.
 
-use bitparity_cases::protocol::Rejection;
+use bitparity_protocol::Rejection;
 
 /// A kind, and phrases of the messages that are of it. The first match decides.
 type Kinds = &'static [(&'static str, &'static [&'static str])];

@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{CString, c_void};
 use std::{iter, ptr};
 
-use bitparity_cases::protocol::Rejection;
+use bitparity_protocol::Rejection;
 
-use crate::api::{self, Api, Symbol};
+use crate::abi::Ref;
+use crate::api;
+use crate::api::{Api, Symbol};
 
 /// LLVM's back ends. A library has no list of its own: that is a macro in its headers.
 const BACK_ENDS: &str = "AArch64 AMDGPU ARC ARM AVR BPF CSKY DirectX Hexagon Lanai LoongArch M68k \
@@ -49,7 +51,7 @@ pub(crate) unsafe fn register(api: &Api, find: &dyn Fn(Symbol<'_>) -> Option<*co
 
 /// The distinct default layouts, each under the first triple that has it.
 pub(crate) fn data_layouts(api: &Api) -> BTreeMap<String, String> {
-    let alive = |target: api::Ref| (!target.is_null()).then_some(target);
+    let alive = |target: Ref| (!target.is_null()).then_some(target);
     // SAFETY: targets and their names are static, and the list ends in null.
     let names: Vec<String> = unsafe {
         iter::successors(alive((api.first_target)()), |&target| alive((api.next_target)(target)))

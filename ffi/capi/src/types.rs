@@ -3,10 +3,10 @@
 
 use std::ffi::{CString, c_int, c_uint};
 
-use bitparity_cases::protocol::Rejection;
 use bitparity_model::types::{Name, Type};
+use bitparity_protocol::Rejection;
 
-use crate::api::Ref;
+use crate::abi::Ref;
 use crate::context::{Context, TypeRef};
 
 type Predicate = unsafe extern "C" fn(Ref) -> bool;

@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code)]
 
+mod host;
 #[cfg(feature = "mlir")]
 pub mod mlir;
 mod module;
@@ -14,20 +15,13 @@ mod spirv;
 mod table;
 mod write;
 
-use bitparity_cases::protocol::Service;
+use bitparity_cases::facts::MODULES;
 use bitparity_cases::roundtrip::Output;
 use bitparity_cases::stream::SKIP_BLOCKS;
-use bitparity_cases::{decode, file, roundtrip, schema};
+use bitparity_cases::{decode, roundtrip, schema};
 use bitparity_model::Bytes;
-
-/// Where the oracle runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Host {
-    /// In a process of its own, whose death is an observation.
-    Worker,
-    /// Inside a fuzzer. It declines the inputs that it knows would end the process.
-    Fuzzer,
-}
+use bitparity_protocol::{Service, file};
+pub use host::Host;
 
 /// The oracle.
 pub fn oracle(host: Host) -> Service {
@@ -40,6 +34,6 @@ pub fn oracle(host: Host) -> Service {
     // It judges this target through the questions of others, and answers none of its own.
     service.description.targets.insert(schema::TARGET.name.into(), Vec::new());
     service.description.extensions.push(SKIP_BLOCKS.into());
-    service.description.facts.modules = module::samples();
+    service.description.facts.set(MODULES, &module::samples());
     spirv::with_back_end(service)
 }

@@ -4,8 +4,8 @@ use std::ffi::c_void;
 
 use bitparity_capi::Built;
 use bitparity_cases::layout::{Answer, Layout, MEASURE, MLIR, MlirSizes, Size};
-use bitparity_cases::protocol::{Service, announce};
 use bitparity_model::types::Type;
+use bitparity_protocol::{Service, announce};
 
 type Ref = *mut c_void;
 

@@ -53,7 +53,7 @@ fn summing_loop(context: &Context) -> Result<Module<'_>, BuilderError> {
 
 #[cfg(test)]
 mod tests {
-    use bitparity_cases::file::{LOAD, Loaded};
+    use bitparity_protocol::file::{LOAD, Loaded};
 
     use super::*;
 

@@ -1,12 +1,13 @@
 //! Reads a file with LLVM's `BitstreamCursor`.
 
-use bitparity_cases::file::{Digest, Digested};
-use bitparity_cases::protocol::{Rejection, announce};
 use bitparity_cases::stream::{BlockInfo, Details, Entry, Reading, ToRead};
 use bitparity_model::stream::{Abbreviation, Record};
+use bitparity_protocol::file::{Digest, Digested};
+use bitparity_protocol::{Rejection, announce};
 
-use crate::Host;
-use crate::shim::{self, RawOp, Visitor, slice};
+use crate::host::Host;
+use crate::shim;
+use crate::shim::{RawOp, Visitor, slice};
 
 /// Words of LLVM's, and of the shim's where LLVM has none, and the kind of each.
 const KINDS: &[(&str, &str)] = &[

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
-use crate::{DEFINITIONS, TableGen};
+use crate::installed::{DEFINITIONS, TableGen};
 
 /// The name changes with this program, with TableGen, and with any file of definitions.
 fn path(tablegen: &TableGen, what: &str) -> Option<PathBuf> {

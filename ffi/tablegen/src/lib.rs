@@ -6,10 +6,10 @@
 
 mod cache;
 mod definitions;
+mod installed;
 mod output;
 mod records;
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -18,22 +18,10 @@ use std::{env, fs};
 
 use bitparity_cases::intrinsic::{Encoded, Installed, Language, ValueType, spell, types_of};
 use bitparity_model::intrinsics::{Declared, Definition, Tables};
+use installed::DEFINITIONS;
+pub use installed::TableGen;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-
-/// The file of definitions, below the include folder.
-const DEFINITIONS: &str = "llvm/IR/Intrinsics.td";
-
-/// One `llvm-tblgen`, with the definitions that were installed with it.
-pub struct TableGen {
-    program: PathBuf,
-    include: PathBuf,
-    major: u32,
-    /// The text of [`DEFINITIONS`].
-    source: String,
-    language: OnceCell<Result<Language, String>>,
-    own: OnceCell<Result<Tables, String>>,
-}
 
 impl TableGen {
     /// The one of exactly this version: in the install prefix of `library`, or where Debian or
@@ -90,7 +78,7 @@ impl TableGen {
         Ok(Tables { words: vec![word, 0], long: long.clone() })
     }
 
-    fn value_type(&self, name: &str) -> Result<&ValueType, String> {
+    pub(crate) fn value_type(&self, name: &str) -> Result<&ValueType, String> {
         let record = self.language()?.value_types.iter().find(|ty| ty.name == name);
         Ok(record.ok_or("it has no such value type")?)
     }
@@ -134,7 +122,11 @@ impl TableGen {
         self.tables(&format!("{classes}\n{records}"), names.collect())
     }
 
-    fn tables(&self, input: &str, value_types: BTreeSet<&str>) -> Result<Encoded, String> {
+    pub(crate) fn tables(
+        &self,
+        input: &str,
+        value_types: BTreeSet<&str>,
+    ) -> Result<Encoded, String> {
         let mut uncoded = Vec::new();
         for name in value_types {
             if self.value_type(name)?.coded == Some(false) {

@@ -3,9 +3,9 @@
 use std::process::Output;
 
 use bitparity_cases::intrinsic::Encoded;
-use bitparity_cases::protocol::Rejection;
 use bitparity_model::Bytes;
 use bitparity_model::intrinsics::Tables;
+use bitparity_protocol::Rejection;
 
 /// The kind of each of TableGen's errors.
 const REASONS: &[(&str, &str)] = &[

@@ -12,9 +12,9 @@ use std::process::Command;
 use std::{env, fs};
 
 use bitparity_bitstream::{Dialect, Reader};
-use bitparity_cases::file::Digest;
 use bitparity_engine::worker::{Limits, Program, Worker};
 use bitparity_model::Bytes;
+use bitparity_protocol::file::Digest;
 use common::flips::flip_bits;
 use common::upgrades::{Tally, compare_globals};
 

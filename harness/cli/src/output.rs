@@ -1,7 +1,8 @@
 //! Standard output and standard error. Text from files and workers is made printable here.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::Path;
 
 use anstream::stream::RawStream;

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use bitparity_cases::{Finding, Target};
+use bitparity_cases::Target;
+use bitparity_protocol::Finding;
 
-use crate::folder::REPORT_FILE;
 use crate::oracles::Oracle;
-use crate::stored::{CASE_FILE, Known, Stored};
+use crate::stored::{CASE_FILE, Known, REPORT_FILE, Stored};
 use crate::summary::SUMMARY_FILE;
 use crate::{Error, Releases, Result, files};
 

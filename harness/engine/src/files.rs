@@ -1,9 +1,10 @@
 //! Reading and writing files so that nothing is left half-written.
 
-use std::fs::{self, File, Metadata, Permissions};
-use std::io::{self, Read, Write};
+use std::fs::{File, Metadata, Permissions};
+use std::io::{Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 
 use rustix::fs::{XattrFlags, fremovexattr, fsetxattr};
 

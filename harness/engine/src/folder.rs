@@ -4,14 +4,14 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
-use bitparity_cases::{Case, Finding, Target};
+use bitparity_cases::{Case, Target};
+use bitparity_protocol::Finding;
 
 use crate::oracles::Oracle;
-use crate::stored::{CASE_FILE, Stored};
+use crate::stored::{CASE_FILE, REPORT_FILE, Stored};
 use crate::text::{fenced, markdown};
 use crate::{Result, Setup, Subject, files, reduce};
 
-pub(crate) const REPORT_FILE: &str = "report.md";
 const SCRIPT_FILE: &str = "reproduce.sh";
 
 /// Files up to this size are also spelled out in the report, so that it stands alone.

@@ -3,8 +3,11 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use bitparity_cases::protocol::{Description, FACTS, Implementation, Input, Key, NoAnswer, Reply};
-use bitparity_cases::{Case, Features, Finding, Kind, Role, Sides, Stop, Strength, Target};
+use bitparity_cases::{Case, Facts, Features, Sides, Target};
+use bitparity_protocol::{
+    Description, FACTS, Finding, Implementation, Input, Key, Kind, NoAnswer, ON_REQUEST, Reply,
+    Role, Stop, Strength,
+};
 
 use crate::{Error, Result};
 
@@ -95,16 +98,15 @@ impl Judge {
         self.implementation.description()
     }
 
-    /// The oracle's description, with all the facts that `target`'s generator needs.
-    pub fn oracle_for(&mut self, target: &Target) -> Result<Description> {
-        let mut description = self.oracle.description().clone();
-        if description.facts.on_request.iter().any(|name| name == target.name) {
-            description.facts =
-                (FACTS.ask(&mut self.oracle, &target.name.into())).map_err(|why| {
-                    Error(format!("the oracle gives no facts for {}: {why}", target.name))
-                })?;
+    /// All that `target`'s generator needs to know of the oracle.
+    pub fn facts(&mut self, target: &Target) -> Result<Facts> {
+        let failed = |why| Error(format!("the oracle gives no facts for {}: {why}", target.name));
+        let (mut oracle, name) = (self.oracle.description().clone(), target.name.into());
+        if oracle.facts.get(ON_REQUEST).map_err(failed)?.contains(&name) {
+            oracle.facts =
+                FACTS.ask(&mut self.oracle, &name).map_err(|why| failed(why.to_string()))?;
         }
-        Ok(description)
+        Facts::of(&oracle).map_err(failed)
     }
 
     /// Checks a case once, on the workers as earlier cases left them.

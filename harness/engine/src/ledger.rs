@@ -5,7 +5,8 @@ use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use bitparity_cases::{Case, Finding, Kind, Role, Target};
+use bitparity_cases::{Case, Target};
+use bitparity_protocol::{Finding, Kind, Role};
 
 use crate::oracles::Oracle;
 use crate::stored::CASE_FILE;

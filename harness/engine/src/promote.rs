@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bitparity_cases::{Finding, Role};
+use bitparity_protocol::{Finding, Role};
 
 use crate::folder::Extent;
 use crate::oracles::Oracle;

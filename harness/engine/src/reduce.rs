@@ -1,6 +1,7 @@
 //! Shrinks a case while its finding keeps its signature.
 
-use bitparity_cases::{Case, Finding, Kind, Target};
+use bitparity_cases::{Case, Target};
+use bitparity_protocol::{Finding, Kind};
 
 use crate::{Judge, Outcome, Result};
 
@@ -64,10 +65,9 @@ pub fn reduce_entropy(
     target: &Target,
     mut input: Vec<u8>,
 ) -> Result<Option<(Vec<u8>, Finding)>> {
-    let description = judge.oracle_for(target)?;
-    let mut show = |input: &[u8]| {
-        judge.try_once(&*target.case_from(input, &description)).map(Outcome::into_finding)
-    };
+    let facts = judge.facts(target)?;
+    let mut show =
+        |input: &[u8]| judge.try_once(&*target.case_from(input, &facts)).map(Outcome::into_finding);
     let Some(mut finding) = show(&input)? else { return Ok(None) };
     let (mut size, mut spent) = (input.len(), 0);
     while size > 0 && spent < EFFORT {

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use bitparity_cases::{Role, TARGETS, Target};
+use bitparity_cases::{TARGETS, Target};
+use bitparity_protocol::Role;
 
 use crate::corpus::{Content, Entry};
 use crate::ledger::Origin;
@@ -80,7 +81,7 @@ fn replay_pair<'e>(
         return Ok(());
     }
     let mut tally = Tally::new(setup, target, oracle, "replay", None);
-    let mut description = None;
+    let mut facts = None;
     for (order, Entry { path, content }) in entries.enumerate() {
         if tally.gives_up() {
             break;
@@ -95,11 +96,11 @@ fn replay_pair<'e>(
                 tally.add_from(outcome, None, Origin::Stored(path));
             }
             Content::Entropy(_, bytes) => {
-                let description = match &description {
-                    Some(description) => description,
-                    None => description.insert(judge.oracle_for(target)?),
+                let facts = match &facts {
+                    Some(facts) => facts,
+                    None => facts.insert(judge.facts(target)?),
                 };
-                let case = target.case_from(bytes, description);
+                let case = target.case_from(bytes, facts);
                 tally.add(judge.check(&*case)?, case, order as u64);
             }
             Content::Damaged(_) => {}

@@ -1,7 +1,8 @@
 //! A campaign from a seed: no coverage guidance, and the same cases on any machine.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -164,7 +165,7 @@ fn run_pair<'s>(
     let new_tally = || Tally::new(setup, target, oracle, "run", Some(campaign.seed));
     let work = |tally: &mut Tally<'s>| -> Result<()> {
         let mut judge = setup.judge(oracle)?;
-        let description = judge.oracle_for(target)?;
+        let facts = judge.facts(target)?;
         while !failed.load(Relaxed) && !interrupt::is_requested() {
             let index = next.fetch_add(1, Relaxed);
             match budget {
@@ -174,7 +175,7 @@ fn run_pair<'s>(
                 _ => {}
             }
             let place = campaign.first_case.wrapping_add(index);
-            let case = target.case_from(&entropy(campaign.seed, target, place), &description);
+            let case = target.case_from(&entropy(campaign.seed, target, place), &facts);
             tally.add(judge.check(&*case)?, case, index);
             campaign.progress.advance();
         }

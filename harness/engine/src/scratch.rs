@@ -1,9 +1,9 @@
 //! The temporary folder. A program that finds it full fails in ways that look like its own faults,
 //! so no failure is blamed on one until the folder is known to have room.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::sync::OnceLock;
-use std::{env, fmt};
+use std::{env, fmt, io};
 
 use crate::{Error, Result};
 

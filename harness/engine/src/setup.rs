@@ -1,11 +1,10 @@
-use bitparity_cases::protocol::{COMPLETE, Implementation};
-use bitparity_cases::{Finding, Target};
+use bitparity_cases::Target;
+use bitparity_protocol::{COMPLETE, Finding, Implementation};
 
 use crate::corpus::KnownFault;
 use crate::oracles::Oracle;
-use crate::reference::{self, Guarded};
 use crate::worker::{Limits, Program, Worker};
-use crate::{Judge, Result};
+use crate::{Guarded, Judge, Result};
 
 /// What is under test.
 #[derive(Clone, Debug)]
@@ -37,7 +36,7 @@ impl Setup {
             Subject::Program(program) => Box::new(Worker::start(program, self.limits)?),
             Subject::Reference(release) => {
                 let version = release.as_ref().unwrap_or(&oracle.description.version);
-                let mut service = reference::service(version)?;
+                let mut service = bitparity_answers::service(version).map_err(crate::Error)?;
                 // What is plain for the oracle's release may be beyond another.
                 service.description.extensions.retain(|name| release.is_none() || name != COMPLETE);
                 Box::new(Guarded::new(

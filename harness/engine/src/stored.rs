@@ -6,8 +6,8 @@ use bitparity_cases::{Case, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::oracles::{self, Oracle};
-use crate::{Error, Releases, Result, files, json};
+use crate::oracles::Oracle;
+use crate::{Error, Releases, Result, files, json, oracles};
 
 const FORMAT: u32 = 1;
 
@@ -123,3 +123,5 @@ impl Stored {
             && self.releases.is_none_or(|releases| releases.contains(oracle.major()))
     }
 }
+
+pub(crate) const REPORT_FILE: &str = "report.md";

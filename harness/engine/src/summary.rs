@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use bitparity_cases::{Kind, Role, Strength};
+use bitparity_protocol::{Kind, Role, Strength};
 use serde::{Deserialize, Serialize};
 
 use crate::stored::CASE_FILE;

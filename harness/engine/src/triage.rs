@@ -47,10 +47,10 @@ pub fn triage(
     let mut has_shown = vec![false; inputs.len()];
     for oracle in oracles(setup, target)? {
         let mut judge = setup.judge(oracle)?;
-        let description = judge.oracle_for(target)?;
+        let facts = judge.facts(target)?;
         let mut tally = Tally::new(setup, target, oracle, "triage", None);
         for ((_, bytes), has_shown) in inputs.iter().zip(&mut has_shown) {
-            let case = target.case_from(bytes, &description);
+            let case = target.case_from(bytes, &facts);
             let outcome = judge.try_afresh(&*case)?;
             *has_shown |= matches!(outcome.verdict, Verdict::Finding(_));
             tally.add_from(outcome, Some(case), Origin::Input(bytes.len()));

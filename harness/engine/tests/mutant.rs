@@ -49,13 +49,13 @@ fn the_differential_run_finds_nothing_new() {
     while done < cases {
         let turn = done..cases.min(4 * done + 200);
         for (target, oracle, started, tally) in &mut pairs {
-            let (judge, description) = started.get_or_insert_with(|| {
+            let (judge, facts) = started.get_or_insert_with(|| {
                 let mut judge = setup.judge(oracle).unwrap();
-                let description = judge.oracle_for(target).unwrap();
-                (judge, description)
+                let facts = judge.facts(target).unwrap();
+                (judge, facts)
             });
             for index in turn.clone() {
-                let case = target.case_from(&entropy(SEED, target, index), description);
+                let case = target.case_from(&entropy(SEED, target, index), facts);
                 let outcome = judge.check(&*case).unwrap();
                 if tally.is_new(&outcome) {
                     let signature = outcome.into_finding().unwrap().signature;

@@ -7,11 +7,11 @@
 use std::ops::Range;
 
 use bitparity_bitstream::{BLOCKINFO, Dialect};
-use bitparity_cases::file::{Answered, LOAD, Loaded};
-use bitparity_cases::protocol::{Call, Implementation, NoAnswer};
 use bitparity_ir::codes::block::{FUNCTION, IDENTIFICATION, MODULE, VALUE_SYMTAB};
 use bitparity_ir::codes::module;
 use bitparity_model::Bytes;
+use bitparity_protocol::file::{Answered, LOAD, Loaded};
+use bitparity_protocol::{Call, Implementation, NoAnswer};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

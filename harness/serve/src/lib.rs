@@ -23,16 +23,44 @@
 #![forbid(unsafe_code)]
 
 use std::fmt::Display;
-use std::io::{self, BufRead, Write};
+use std::io;
+use std::io::{BufRead, Write};
 
-use bitparity_cases::decode;
-use bitparity_cases::protocol::{Call, Rejection, Service, Verb};
-use bitparity_cases::roundtrip::{self, Output};
-use bitparity_cases::stream::{ALL_OR_NOTHING, BLOBS_AS_OPERANDS, Entry, Reading, ToRead};
 use bitparity_model::Bytes;
 pub use bitparity_model::stream;
-use serde::Serialize;
+use bitparity_protocol::{Call, Rejection, Service, Verb};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+/// A file to read.
+#[derive(Deserialize)]
+struct ToRead {
+    bytes: Bytes,
+}
+
+/// What a reader saw, and what stopped it.
+#[derive(Serialize)]
+struct Reading {
+    entries: Vec<Entry>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<Rejection>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Entry {
+    Enter(u32),
+    End,
+    Record(stream::Record),
+}
+
+/// What a writer made of a stream.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Output {
+    Bytes(Bytes),
+    Rejected(Rejection),
+}
 
 /// What a reader has met so far. Leave out BLOCKINFO and the definitions of abbreviations.
 #[derive(Debug)]
@@ -77,9 +105,9 @@ impl Server {
         let answer = move |file: &ToRead| {
             let mut seen = Entries(Vec::new());
             let error = read(&file.bytes, &mut seen).err().map(|why| Rejection::new(None, why));
-            Ok(Reading { entries: seen.0, error, details: None })
+            Ok(Reading { entries: seen.0, error })
         };
-        Self(self.0.on(roundtrip::READ, answer.clone()).on(decode::READ, answer))
+        self.consume("roundtrip", answer.clone()).consume("decode", answer)
     }
 
     /// Takes part in `roundtrip` as a writer. `write` gets a valid stream, and gives its file.
@@ -87,22 +115,22 @@ impl Server {
         self,
         mut write: impl FnMut(&stream::Stream) -> Result<Vec<u8>, E> + 'static,
     ) -> Self {
-        Self(self.0.on(roundtrip::WRITE, move |stream| {
+        self.produce("roundtrip", move |stream| {
             Ok(match write(stream) {
                 Ok(file) => Output::Bytes(Bytes(file)),
                 Err(why) => Output::Rejected(Rejection::new(None, why)),
             })
-        }))
+        })
     }
 
     /// Declares that the reader gives a blob's bytes as the record's last operands.
     pub fn blobs_as_operands(self) -> Self {
-        self.declare(BLOBS_AS_OPERANDS)
+        self.declare("blobs-as-operands")
     }
 
     /// Declares that the reader reports no entries for a file that it refuses.
     pub fn all_or_nothing(self) -> Self {
-        self.declare(ALL_OR_NOTHING)
+        self.declare("all-or-nothing")
     }
 
     /// Declares any extension of the protocol by its name, such as `checked-writes`.

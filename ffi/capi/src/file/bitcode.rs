@@ -6,46 +6,9 @@ use std::ptr;
 
 use bitparity_model::Bytes;
 
-use crate::api::{Api, Ref, Span};
+use crate::abi::{Buffer, LtoInfo, RawContents, RawModule, Ref};
+use crate::api::Api;
 use crate::context::{Context, ModuleRef};
-
-/// `MemoryBufferRef`: the bytes, and a name.
-#[repr(C)]
-pub(crate) struct Buffer(Span<u8>, Span<u8>);
-
-/// `BitcodeModule`: three spans and two bits' numbers.
-#[repr(C)]
-pub(crate) struct RawModule([u64; 8]);
-
-/// `BitcodeFileContents`: a `std::vector` of modules, the symbol table and its strings.
-#[repr(C)]
-pub(crate) struct RawContents {
-    modules: [*mut RawModule; 3],
-    table: Span<u8>,
-    strings: Span<u8>,
-}
-
-/// `BitcodeLTOInfo`, as wide as the error that may stand in its place.
-#[repr(C, align(8))]
-pub(crate) struct LtoInfo {
-    is_thin: bool,
-    has_summary: bool,
-}
-
-/// `irsymtab::FileContents`: the table and the strings that were made afresh, and a reader.
-#[repr(C)]
-pub(crate) struct RawTable {
-    made: [RawBytes; 2],
-    reader: [usize; 14],
-}
-
-/// `SmallVector<char, 0>`.
-#[repr(C)]
-struct RawBytes {
-    first: *mut u8,
-    length: usize,
-    capacity: usize,
-}
 
 /// How a module is read.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,13 +5,14 @@ mod program;
 mod warnings;
 
 use bitcode::{File, Route, Unread};
-use bitparity_cases::file::{self, Answered, Loaded, Misreading, Reading};
-use bitparity_cases::protocol::Service;
 use bitparity_model::Bytes;
+use bitparity_protocol::file::{Answered, Loaded, Misreading, Reading};
+use bitparity_protocol::{Service, file};
 
-use crate::api::{self, Api};
+use crate::api::Api;
 use crate::context::{Context, ModuleRef};
-use crate::module::{self, describe};
+use crate::module::describe;
+use crate::{api, module};
 
 pub(crate) fn serve(service: Service, api: &'static Api) -> Service {
     service

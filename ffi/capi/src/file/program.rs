@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use bitparity_cases::file::Misreading;
+use bitparity_protocol::file::Misreading;
 
 use crate::module::describe::unescaped;
 

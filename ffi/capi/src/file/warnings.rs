@@ -1,11 +1,12 @@
 //! What LLVM's reader says of a module that it reads all the same.
 
 use std::cell::RefCell;
-use std::io::{self, Read};
+use std::io::Read;
 use std::os::fd::{AsFd, AsRawFd};
-use std::thread;
+use std::{io, thread};
 
-use crate::api::{Api, Ref};
+use crate::abi::Ref;
+use crate::api::Api;
 use crate::context::Context;
 
 /// How much is kept of what it prints.

@@ -6,7 +6,8 @@ use std::mem::MaybeUninit;
 use bitparity_model::intrinsics::{AnyKind, Derivation, Descriptor};
 
 use super::small_vector::filled;
-use crate::api::{Api, Ref};
+use crate::abi::Ref;
+use crate::api::Api;
 
 /// `IITDescriptor`.
 #[derive(Clone, Copy)]

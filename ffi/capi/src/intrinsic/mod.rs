@@ -12,11 +12,12 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use bitparity_cases::facts::INTRINSICS;
 use bitparity_cases::intrinsic::{
     CANDIDATES, DEFINITIONS, ENCODE, ENTRY, IDENTIFY, INSTANTIATE, Known, OWN_TABLES, PLACE, SIZES,
     TARGET, VERIFY,
 };
-use bitparity_cases::protocol::{FACTS, Facts, Service};
+use bitparity_protocol::{FACTS, Facts, ON_REQUEST, Service};
 use bitparity_tablegen::TableGen;
 use catalog::Catalog;
 
@@ -33,13 +34,15 @@ pub(crate) fn serve(mut service: Service, api: &'static Api) -> Service {
         [(); 5].map(|()| Rc::clone(&tablegen));
     let [all, ids, entries] = [(); 3].map(|()| Rc::clone(&catalog));
 
-    service.description.facts.on_request.push(TARGET.name.into());
+    service.description.facts.set(ON_REQUEST, &vec![TARGET.name.into()]);
     service
         .on(FACTS, move |_| {
             let language = for_facts.as_ref().as_ref().ok().map(TableGen::language).transpose()?;
             let known =
                 Known::new(all.candidates("")?, api.x86_mmx_type.is_some(), language.cloned());
-            Ok(Facts { intrinsics: Some(known), ..Facts::default() })
+            let mut facts = Facts::default();
+            facts.set(INTRINSICS, &known);
+            Ok(facts)
         })
         .on(CANDIDATES, move |name| catalog.candidates(name))
         .on(INSTANTIATE, move |given| modules::instantiate(api, &ids, &given.case))

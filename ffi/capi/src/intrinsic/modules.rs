@@ -6,15 +6,15 @@ use std::marker::PhantomData;
 use bitparity_cases::intrinsic::{
     DANGLING, Declaration, Identified, Instance, Instantiated, Placed, Placement, spell,
 };
-use bitparity_cases::layout::Outcome;
-use bitparity_cases::protocol::{Rejection, announce};
 use bitparity_model::intrinsics::Usage;
 use bitparity_model::types::Type;
+use bitparity_protocol::{Outcome, Rejection, announce};
 
 use super::catalog::{Catalog, base_name};
 use super::reasons;
 use super::small_vector::filled;
-use crate::api::{Api, Ref};
+use crate::abi::Ref;
+use crate::api::Api;
 use crate::context::{Context, ModuleRef, TypeRef};
 
 const INVALID: &str = "the release lacks one of the types";

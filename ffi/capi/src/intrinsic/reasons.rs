@@ -1,6 +1,6 @@
 //! The kind of each refusal by LLVM's parser and verifier.
 
-use bitparity_cases::protocol::Rejection;
+use bitparity_protocol::Rejection;
 
 type Reasons = &'static [(&'static str, &'static str)];
 

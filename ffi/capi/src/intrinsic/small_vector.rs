@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use crate::api::Ref;
+use crate::abi::Ref;
 
 const INLINE: usize = 128;
 

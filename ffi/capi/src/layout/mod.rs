@@ -4,10 +4,11 @@ mod sizes;
 
 use std::ffi::{CString, c_void};
 
-use bitparity_cases::layout::{Answer, Layout, Outcome, SUBJECT, Traits};
-use bitparity_cases::protocol::Rejection;
+use bitparity_cases::layout::{Answer, Layout, SUBJECT, Traits};
+use bitparity_protocol::{Outcome, Rejection};
 
-use crate::api::{Api, Ref, ShimTraits};
+use crate::abi::Ref;
+use crate::api::{Api, ShimTraits};
 use crate::context::{Context, TypeRef};
 use crate::reasons;
 

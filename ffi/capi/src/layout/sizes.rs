@@ -1,9 +1,11 @@
 //! Asks LLVM about one type.
 
-use bitparity_cases::layout::{Measured, Outcome, Size, Sizes, TargetType};
+use bitparity_cases::layout::{Measured, Size, Sizes, TargetType};
 use bitparity_model::types::{Type, TypeId};
+use bitparity_protocol::Outcome;
 
-use crate::api::{Api, Ref, ShimSizes};
+use crate::abi::Ref;
+use crate::api::{Api, ShimSizes};
 use crate::context::{Context, TypeRef};
 
 /// `TargetExtType::Property`, by bit. A release answers no for a bit that it does not have.

@@ -7,9 +7,9 @@ use bitparity_cases::module::Buildable;
 use bitparity_model::module::{Symbol, TlsModel, UnnamedAddr, Visibility};
 use bitparity_model::types::Type;
 
+use super::common::{Failure, LINKAGES};
 use super::constants::Constants;
-use super::{Failure, LINKAGES};
-use crate::api::Ref;
+use crate::abi::Ref;
 use crate::context::{Context, ModuleRef};
 use crate::reasons;
 
@@ -24,7 +24,7 @@ pub(super) fn module<'c>(
     let api = context.api;
     // `LLVMSetDataLayout` would abort on a bad string.
     let header = Layout { datalayout: plain.datalayout.clone(), ..Layout::default() }.header();
-    let module = context.parse(&header).map_err(|words| bitparity_cases::protocol::Rejection {
+    let module = context.parse(&header).map_err(|words| bitparity_protocol::Rejection {
         kind: Some("data-layout".into()),
         ..reasons::of_text(words)
     })?;

@@ -1,12 +1,12 @@
 //! Builds constants through LLVM's API, which checks nothing: a constant that does not fit its type
 //! is declined.
 
-use bitparity_cases::protocol::Rejection;
 use bitparity_model::module::{ConstantId, Module, Value};
 use bitparity_model::types::{Type, TypeId};
+use bitparity_protocol::Rejection;
 
-use super::Failure;
-use crate::api::Ref;
+use super::common::Failure;
+use crate::abi::Ref;
 use crate::context::{Context, TypeRef};
 
 const MISFIT: Failure = Failure::Declined("a constant does not fit its type");

@@ -10,8 +10,9 @@ use bitparity_model::module::{
 };
 use bitparity_model::types::{Name, Type, TypeId};
 
-use super::LINKAGES;
-use crate::api::{self, Ref};
+use super::common::LINKAGES;
+use crate::abi::Ref;
+use crate::api;
 use crate::context::{Context, ModuleRef};
 
 /// `LLVMTypeKind`.

@@ -2,9 +2,9 @@
 
 use std::ptr;
 
-use bitparity_cases::protocol::announce;
+use bitparity_protocol::announce;
 
-use super::Failure;
+use super::common::Failure;
 use super::describe::{functions, name, variables};
 use crate::context::{Context, ModuleRef};
 

@@ -1,42 +1,20 @@
 //! Answers the `module` target.
 
 mod build;
+mod common;
 mod constants;
 pub(crate) mod describe;
 mod hazards;
 
-use bitparity_cases::layout::Outcome;
 use bitparity_cases::module::{SOURCE_FILENAME, Source};
-use bitparity_cases::protocol::{Rejection, announce};
 use bitparity_model::Bytes;
-use bitparity_model::module::{Linkage, Module};
+use bitparity_model::module::Module;
+use bitparity_protocol::{Outcome, Rejection, announce};
+use common::Failure;
 
 use crate::api::Api;
 use crate::context::{Context, ModuleRef};
 use crate::reasons;
-
-/// `LLVMLinkage`. The C API's other enums count as the model's lists do, but for `unnamed_addr`.
-const LINKAGES: [(Linkage, u32); 11] = [
-    (Linkage::External, 0),
-    (Linkage::AvailableExternally, 1),
-    (Linkage::LinkOnce, 2),
-    (Linkage::LinkOnceOdr, 3),
-    (Linkage::Weak, 5),
-    (Linkage::WeakOdr, 6),
-    (Linkage::Appending, 7),
-    (Linkage::Internal, 8),
-    (Linkage::Private, 9),
-    (Linkage::ExternWeak, 12),
-    (Linkage::Common, 14),
-];
-
-/// Why there is no module.
-enum Failure {
-    /// LLVM refuses it.
-    Rejected(Rejection),
-    /// The API cannot be asked for it.
-    Declined(&'static str),
-}
 
 impl From<Rejection> for Failure {
     fn from(rejection: Rejection) -> Self {

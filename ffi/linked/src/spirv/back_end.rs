@@ -3,16 +3,15 @@
 use std::ffi::CString;
 use std::ptr;
 
-use bitparity_cases::layout::Outcome;
-use bitparity_cases::protocol::Rejection;
 use bitparity_cases::spirv::{Answer, Death, Spirv, Unit};
+use bitparity_protocol::{Outcome, Rejection};
 use llvm_sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
 use llvm_sys::core::*;
 use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
 use llvm_sys::target_machine::*;
 
-use super::classified;
 use super::isolate::Remains;
+use super::words::classified;
 use crate::shim::slice;
 
 /// The kind of a rejection by the parser or the verifier, which says nothing about the back end.

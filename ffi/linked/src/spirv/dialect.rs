@@ -2,13 +2,12 @@
 
 use std::ffi::c_void;
 
-use bitparity_cases::layout::Outcome;
-use bitparity_cases::protocol::Rejection;
 use bitparity_cases::spirv::{Answer, Ask, Death, Dialect, Printed, Spirv};
 use bitparity_model::Bytes;
+use bitparity_protocol::{Outcome, Rejection};
 
-use super::classified;
 use super::isolate::Remains;
+use super::words::classified;
 use crate::shim::slice;
 
 const REASONS: &[(&str, &str)] = &[

@@ -5,10 +5,10 @@
 //! time that a new worker takes.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::os::fd::{AsRawFd, FromRawFd};
 use std::os::unix::net::UnixStream;
-use std::panic;
+use std::{io, panic};
 
 use bitparity_cases::spirv::{Answer, Spirv};
 

@@ -5,12 +5,13 @@ mod back_end;
 mod dialect;
 mod isolate;
 mod validator;
+mod words;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use bitparity_cases::protocol::{Rejection, Service};
 use bitparity_cases::spirv::{Answer, LOWER, LOWER_AFRESH, Spirv, TARGET, VALIDATE};
+use bitparity_protocol::Service;
 use isolate::{Isolated, Remains, Work};
 use validator::Validator;
 
@@ -56,12 +57,4 @@ fn answering(
 fn lacking(mut service: Service, why: String) -> Service {
     service.description.lacks.insert(TARGET.name.into(), why);
     service
-}
-
-/// A rejection whose kind is that of the first row whose words are in the message.
-fn classified(reasons: &[(&str, &str)], message: &str) -> Rejection {
-    Rejection::new(
-        reasons.iter().find(|(words, _)| message.contains(words)).map(|row| row.1),
-        message,
-    )
 }

@@ -1,9 +1,8 @@
 //! `spirv-val`, as the library of SPIRV-Tools, opened at run time.
 
-use std::env;
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::path::{Path, PathBuf};
-use std::ptr;
+use std::{env, ptr};
 
 use bitparity_cases::spirv::{Rules, Validation};
 use libloading::Library;

@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use bitparity_engine::{Result, files};
 use bitparity_inspect::listing::{Assembled, Listing, is_listing};
 use bitparity_inspect::text;
-use bitparity_ir::Release;
-use bitparity_ir::module::{self, Form, Producer};
+use bitparity_ir::module::{Form, Producer};
+use bitparity_ir::{Release, module};
 use clap::Args;
 
 use crate::{options, output};

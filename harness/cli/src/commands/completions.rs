@@ -3,10 +3,10 @@ use std::path::Path;
 use bitparity_cases::TARGETS;
 use bitparity_engine::Result;
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, Args, Command, CommandFactory};
+use clap::{Arg, Args, Command};
 use clap_complete::Shell;
 
-use crate::{Arguments, output};
+use crate::output;
 
 /// Print a shell's completion script
 #[derive(Args)]
@@ -19,8 +19,7 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(crate) fn run(self) -> Result<u8> {
-        let mut program = Arguments::command();
+    pub(crate) fn run(self, mut program: Command) -> Result<u8> {
         // The generators would offer hidden commands too.
         let shown = program.get_subcommands().filter(|command| !command.is_hide_set());
         let shown = shown.map(|command| command.clone().mut_args(with_targets));

@@ -1,8 +1,8 @@
 use std::path::PathBuf;
 
 use bitparity_engine::{Result, files};
-use bitparity_ir::Release;
-use bitparity_ir::module::{self, Form};
+use bitparity_ir::module::Form;
+use bitparity_ir::{Release, module};
 use clap::{Args, ValueEnum};
 
 use crate::{options, output};

@@ -65,7 +65,9 @@ impl Command {
             Self::Diff(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Layout(command) => command.run(),
-            Self::Completions(command) => command.run(),
+            Self::Completions(command) => {
+                command.run(Self::augment_subcommands(Default::default()))
+            }
             Self::Intrinsic(command) => command.run(),
             Self::Spirv(command) => command.run(),
             Self::Worker(command) => command.run(),

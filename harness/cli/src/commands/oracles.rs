@@ -1,6 +1,6 @@
 use bitparity_cases::TARGETS;
-use bitparity_engine::Result;
-use bitparity_engine::oracles::{self, Installed, Oracle};
+use bitparity_engine::oracles::{Installed, Oracle};
+use bitparity_engine::{Result, oracles};
 use clap::Args;
 use serde_json::json;
 

@@ -6,9 +6,9 @@ use bitparity_engine::run::{Budget, Campaign, Plan, run};
 use bitparity_engine::{Error, Result, interrupt, oracles};
 use clap::Args;
 
-use crate::options::{self, ResultOptions, SetupOptions};
-use crate::output;
+use crate::options::{ResultOptions, SetupOptions};
 use crate::progress::Bar;
+use crate::{options, output};
 
 /// Generate cases and compare both sides' answers
 #[derive(Args)]

@@ -4,8 +4,8 @@ use bitparity_cases::Target;
 use bitparity_engine::{Result, triage};
 use clap::Args;
 
-use crate::options::{self, ResultOptions, SetupOptions};
-use crate::output;
+use crate::options::{ResultOptions, SetupOptions};
+use crate::{options, output};
 
 /// Turn the inputs on which a fuzzer stopped into reduced findings
 #[derive(Args)]

@@ -26,7 +26,7 @@ fn generators_and_oracles_cannot_reach_the_reference() {
         reached.iter().any(|package| lies_in(package, "/harness/reference/"))
     };
     let is_independent = |package: &&Value| {
-        lies_in(package, "/harness/cases/")
+        lies_in(package, "/harness/targets/")
             || lies_in(package, "/ffi/") && !lies_in(package, "/ffi/bench/")
     };
     let independent: Vec<_> = packages.iter().filter(is_independent).collect();

@@ -3,14 +3,13 @@
 use std::time::Duration;
 
 use bitparity_bitstream::{Dialect, Entry, Item, Op, Reader, Stream, write_stream};
-use bitparity_cases::protocol::Service;
-use bitparity_cases::roundtrip::{self, Output};
+use bitparity_cases::roundtrip::Output;
 use bitparity_cases::stream::{Reading, ToRead};
-use bitparity_cases::{Finding, Kind, Target, decode};
-use bitparity_engine::reference::{self, Guarded};
-use bitparity_engine::{Judge, reduce, run};
+use bitparity_cases::{Facts, Target, decode, roundtrip};
+use bitparity_engine::{Guarded, Judge, reduce, run};
 use bitparity_linked::{Host, oracle};
 use bitparity_model::Bytes;
+use bitparity_protocol::{Finding, Kind, Service};
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, list, misreader, text};
@@ -18,13 +17,16 @@ use crate::sandbox::{Sandbox, list, misreader, text};
 /// The first finding against the reference as `spoil` changes it, and its reduced case.
 fn first_finding(target: &Target, spoil: impl FnOnce(Service) -> Service) -> (Finding, Value) {
     let llvm = oracle(Host::Fuzzer);
-    let description = llvm.description.clone();
+    let facts = Facts::of(&llvm.description).unwrap();
     let mut judge = Judge::new(
-        Box::new(Guarded::new(spoil(reference::service("22").unwrap()), Duration::from_secs(60))),
+        Box::new(Guarded::new(
+            spoil(bitparity_answers::service("22").unwrap()),
+            Duration::from_secs(60),
+        )),
         Box::new(llvm),
     );
     for index in 0..20_000 {
-        let case = target.case_from(&run::entropy(1, target, index), &description);
+        let case = target.case_from(&run::entropy(1, target, index), &facts);
         if let Some(finding) = judge.check(&*case).unwrap().into_finding() {
             let (case, finding) = reduce::reduce(&mut judge, case, finding).unwrap();
             return (finding, case.to_json());
@@ -36,7 +38,7 @@ fn first_finding(target: &Target, spoil: impl FnOnce(Service) -> Service) -> (Fi
 /// A writer that refuses what the reference does, and has `spoil` change the bytes of the rest.
 fn miswriting(spoil: fn(&Stream, &mut Vec<u8>)) -> impl FnOnce(Service) -> Service {
     move |service| {
-        let mut right = reference::service("22").unwrap();
+        let mut right = bitparity_answers::service("22").unwrap();
         service.on(roundtrip::WRITE, move |stream: &Stream| {
             let mut output =
                 roundtrip::WRITE.ask(&mut right, stream).map_err(|_| "past the limits")?;
@@ -51,7 +53,7 @@ fn miswriting(spoil: fn(&Stream, &mut Vec<u8>)) -> impl FnOnce(Service) -> Servi
 /// A reader whose answers pass through `spoil`.
 fn misreading(spoil: fn(&mut Reading)) -> impl FnOnce(Service) -> Service {
     move |service| {
-        let mut right = reference::service("22").unwrap();
+        let mut right = bitparity_answers::service("22").unwrap();
         service.on(decode::READ, move |file: &ToRead| {
             let mut reading = decode::READ.ask(&mut right, file).map_err(|_| "past the limits")?;
             spoil(&mut reading);

@@ -1,5 +1,6 @@
 //! `dump`, `asm` of a dump, and `diff`.
 
+use bitparity_cases::Facts;
 use bitparity_cases::decode::{self, Decode};
 use bitparity_engine::run;
 use bitparity_linked::{Host, oracle};
@@ -71,7 +72,7 @@ fn the_summary_names_and_counts_records_as_llvm_bcanalyzer_does_and_adds_up_to_t
 /// The generator of `decode` makes every oddity that LLVM tolerates, and streams that do not read.
 #[test]
 fn any_stream_comes_back_from_its_dump_byte_for_byte() {
-    let llvm = oracle(Host::Fuzzer).description;
+    let llvm = Facts::of(&oracle(Host::Fuzzer).description).unwrap();
     let mut seen = [
         "odd=",
         "excess=",

@@ -1,15 +1,15 @@
 //! The target `intrinsic` agrees where it should, and fails where it should.
 
+use bitparity_cases::intrinsic;
 use bitparity_cases::intrinsic::{
-    self, All, CANDIDATES, DECODE, ENCODE, Encoded, IDENTIFY, INSTANTIATE, OWN_TABLES, PLACE,
-    SIZES, VERIFY,
+    All, CANDIDATES, DECODE, ENCODE, Encoded, IDENTIFY, INSTANTIATE, OWN_TABLES, PLACE, SIZES,
+    VERIFY,
 };
-use bitparity_cases::layout::Outcome;
-use bitparity_cases::protocol::{Call, Rejection};
 use bitparity_engine::oracles::Oracle;
 use bitparity_engine::worker::{Limits, Program, Worker};
-use bitparity_engine::{Judge, reference, run};
+use bitparity_engine::{Judge, run};
 use bitparity_model::intrinsics::Descriptor;
+use bitparity_protocol::{Call, Outcome, Rejection};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -127,21 +127,22 @@ where
     A: Serialize + DeserializeOwned + 'static,
 {
     let llvm = Oracle::probe(Program { path: LINKED.into(), arguments: Vec::new() }).unwrap();
-    let mut right = reference::service(&llvm.description.version).unwrap();
-    let wrong = reference::service(&llvm.description.version).unwrap().on(call, move |input| {
-        let mut answer = call.ask(&mut right, input).map_err(|why| why.to_string())?;
-        spoil(&mut answer);
-        Ok(answer)
-    });
+    let mut right = bitparity_answers::service(&llvm.description.version).unwrap();
+    let wrong =
+        bitparity_answers::service(&llvm.description.version).unwrap().on(call, move |input| {
+            let mut answer = call.ask(&mut right, input).map_err(|why| why.to_string())?;
+            spoil(&mut answer);
+            Ok(answer)
+        });
     let worker = Worker::start(&llvm.program, Limits::default()).unwrap();
     let (mut judge, target) = (Judge::new(Box::new(wrong), Box::new(worker)), &intrinsic::TARGET);
     if let Some(case) = case {
         let outcome = judge.try_once(&*(target.parse)(case).unwrap()).unwrap();
         return outcome.into_finding().expect("the fault was not found").signature;
     }
-    let description = judge.oracle_for(target).unwrap();
+    let facts = judge.facts(target).unwrap();
     (0..5000)
-        .map(|index| target.case_from(&run::entropy(1, target, index), &description))
+        .map(|index| target.case_from(&run::entropy(1, target, index), &facts))
         .filter_map(|case| judge.try_once(&*case).unwrap().into_finding())
         .map(|finding| finding.signature)
         .find(|signature| !signature.starts_with("oracle"))

@@ -1,9 +1,11 @@
 //! The target `layout` agrees where it should, and fails where it should.
 
-use bitparity_cases::layout::{self, Answer, Layout, MEASURE, Measured, Outcome, Size, Sizes};
-use bitparity_cases::protocol::Rejection;
-use bitparity_engine::{Judge, reference, run};
+use bitparity_cases::facts::DATA_LAYOUTS;
+use bitparity_cases::layout::{Answer, Layout, MEASURE, Measured, Size, Sizes};
+use bitparity_cases::{Facts, layout};
+use bitparity_engine::{Judge, run};
 use bitparity_linked::{Host, oracle};
+use bitparity_protocol::{Outcome, Rejection};
 use serde_json::Value;
 
 use crate::oracles::is_installed;
@@ -102,9 +104,10 @@ fn the_generator_finds_upstreams_faults_by_itself() {
 /// answers passes through `spoil`.
 fn first_signature(spoil: impl Fn(&mut Answer) + 'static) -> String {
     let llvm = oracle(Host::Worker);
-    let (description, version) = (llvm.description.clone(), llvm.description.version.clone());
-    let mut right = reference::service(&version).unwrap();
-    let wrong = reference::service(&version).unwrap().on(MEASURE, move |case: &Layout| {
+    let (facts, version) =
+        (Facts::of(&llvm.description).unwrap(), llvm.description.version.clone());
+    let mut right = bitparity_answers::service(&version).unwrap();
+    let wrong = bitparity_answers::service(&version).unwrap().on(MEASURE, move |case: &Layout| {
         let mut answer = MEASURE.ask(&mut right, case).map_err(|_| "past the limits")?;
         spoil(&mut answer);
         Ok(answer)
@@ -112,7 +115,7 @@ fn first_signature(spoil: impl Fn(&mut Answer) + 'static) -> String {
     let mut judge = Judge::new(Box::new(wrong), Box::new(llvm));
     let cases = (0..20_000).map(|index| run::entropy(1, &layout::TARGET, index));
     cases
-        .map(|entropy| layout::TARGET.case_from(&entropy, &description))
+        .map(|entropy| layout::TARGET.case_from(&entropy, &facts))
         .filter_map(|case| judge.check(&*case).unwrap().into_finding())
         .map(|finding| finding.signature)
         .find(|signature| !signature.starts_with("oracle: "))
@@ -182,7 +185,7 @@ fn llvms_known_faults_excuse_no_fault_of_the_implementation() {
 fn the_default_layouts_cover_every_registered_target() {
     let llvm = oracle(Host::Worker);
     let major = llvm.description.version.split('.').next().unwrap();
-    let layouts: Vec<_> = llvm.description.facts.data_layouts.values().collect();
+    let layouts: Vec<_> = llvm.description.facts.get(DATA_LAYOUTS).unwrap().into_values().collect();
     // `llc` lists the targets, and writes each one's layout into the module that it reads.
     let script = format!(
         "llc=$(command -v llc-{major} || echo ${{BITPARITY_TOOLS:-~/.local/share/bitparity}}/llvm-{major}/bin/llc)

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use bitparity_cases::layout::Outcome;
+use bitparity_cases::facts::{DATA_LAYOUTS, REVISION};
 use bitparity_cases::module::{Source, ToWrite, WRITE};
-use bitparity_engine::reference;
 use bitparity_linked::{Host, oracle};
+use bitparity_protocol::Outcome;
 
 use crate::sandbox::{Sandbox, text};
 
@@ -27,7 +27,10 @@ fn assembled() -> (Sandbox, String) {
     sandbox.write("in.ll", MODULE);
     sandbox.llvm_tool("llvm-as", "-preserve-bc-uselistorder=false in.ll -o llvm.bc").expect(0);
     let llvm = oracle(Host::Worker).description;
-    (sandbox, format!("--release {} --revision '{}'", llvm.version, llvm.facts.revision))
+    (
+        sandbox,
+        format!("--release {} --revision '{}'", llvm.version, llvm.facts.get(REVISION).unwrap()),
+    )
 }
 
 #[test]
@@ -105,8 +108,8 @@ fn every_runtime_library_call_that_llvm_marks_is_refused() {
     let names: BTreeSet<&str> =
         names.filter(|name| !name.is_empty() && !name.contains([' ', '\\'])).collect();
     let mut llvm = oracle(Host::Worker);
-    let mut ours = reference::service(&llvm.description.version).unwrap();
-    let revision = llvm.description.facts.revision.clone();
+    let mut ours = bitparity_answers::service(&llvm.description.version).unwrap();
+    let revision = llvm.description.facts.get(REVISION).unwrap();
     let input = |text: String| ToWrite { source: Source::Text(text), revision: revision.clone() };
     let declarations = names.iter().map(|name| format!("declare void @\"{name}\"()\n"));
     let taken: Vec<String> =
@@ -114,7 +117,7 @@ fn every_runtime_library_call_that_llvm_marks_is_refused() {
     assert!(names.len() - taken.len() > 500, "{} of {}", taken.len(), names.len());
     let others = ["arm64ec-pc-windows-msvc", "i686-w64-windows-gnu", "x86_64-unknown-openbsd"]
         .map(String::from);
-    for triple in llvm.description.facts.data_layouts.clone().into_keys().chain(others) {
+    for triple in llvm.description.facts.get(DATA_LAYOUTS).unwrap().into_keys().chain(others) {
         let input = input(format!(
             "target triple = \"{triple}\" target datalayout = \"e\" {}",
             taken.concat()

@@ -1,15 +1,14 @@
 //! The targets `module` and `schema` agree where they should, and fail where they should.
 
 use bitparity_bitstream::{Dialect, Item, Op, write_stream};
-use bitparity_cases::layout::Outcome;
-use bitparity_cases::module::{self, READ};
-use bitparity_cases::protocol::Service;
-use bitparity_cases::schema::{self, PRODUCE, Produced};
-use bitparity_cases::{Role, Target};
+use bitparity_cases::module::READ;
+use bitparity_cases::schema::{PRODUCE, Produced};
+use bitparity_cases::{Facts, Target, module, schema};
 use bitparity_engine::worker::{Limits, Program, Worker};
-use bitparity_engine::{Judge, reference, run};
+use bitparity_engine::{Judge, run};
 use bitparity_model::module::{Module, Value};
 use bitparity_model::types::Type;
+use bitparity_protocol::{Outcome, Role, Service};
 
 use crate::oracles::is_installed;
 use crate::sandbox::{LINKED, Sandbox, count, list, text, unreached};
@@ -69,11 +68,13 @@ fn first_signature(target: &Target, spoil: impl FnOnce(Service, Service) -> Serv
     let llvm =
         Worker::start(&Program { path: LINKED.into(), arguments: Vec::new() }, Limits::default())
             .unwrap();
-    let description = bitparity_cases::protocol::Implementation::description(&llvm).clone();
-    let [wrong, right] = [(); 2].map(|()| reference::service(&description.version).unwrap());
+    let description = bitparity_protocol::Implementation::description(&llvm).clone();
+    let facts = Facts::of(&description).unwrap();
+    let [wrong, right] =
+        [(); 2].map(|()| bitparity_answers::service(&description.version).unwrap());
     let mut judge = Judge::new(Box::new(spoil(wrong, right)), Box::new(llvm));
     let findings = (0..2000).filter_map(|index| {
-        let case = target.case_from(&run::entropy(1, target, index), &description);
+        let case = target.case_from(&run::entropy(1, target, index), &facts);
         judge.try_once(&*case).unwrap().into_finding()
     });
     let mut ours = findings.filter(|finding| finding.culprit != Some(Role::Oracle));

@@ -2,17 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use bitparity_cases::layout::Outcome;
-use bitparity_cases::protocol::{Implementation, Rejection};
-use bitparity_cases::spirv::{self, Answer, LOWER, Rules, Spirv, VALIDATE, Validation};
-use bitparity_cases::{Finding, Kind};
+use bitparity_cases::spirv::{Answer, LOWER, Rules, Spirv, VALIDATE, Validation};
+use bitparity_cases::{Facts, spirv};
 use bitparity_engine::oracles::Oracle;
 use bitparity_engine::stored::Stored;
 use bitparity_engine::worker::{Limits, Program, Worker};
-use bitparity_engine::{Judge, corpus, reference, run};
+use bitparity_engine::{Judge, corpus, run};
 use bitparity_model::Bytes;
-use bitparity_spirv::types::{self, Types};
-use bitparity_spirv::{Environment, Global, Op, Registry, StorageClass, Target};
+use bitparity_protocol::{Finding, Implementation, Kind, Outcome, Rejection};
+use bitparity_spirv::types::Types;
+use bitparity_spirv::{Environment, Global, Op, Registry, StorageClass, Target, types};
 
 use crate::oracles::is_there;
 use crate::sandbox::{LINKED, Sandbox, count, in_checkout, list, text};
@@ -130,19 +129,18 @@ fn no_known_fault_hides_a_fault_of_the_implementation() {
     ];
     let kinds = kinds();
     for (kind, fault, expected) in faults.into_iter().filter(|(kind, ..)| kinds.contains(kind)) {
-        let mut sound = reference::service("22").unwrap();
-        let faulty = reference::service("22").unwrap().on(LOWER, move |case: &Spirv| {
+        let mut sound = bitparity_answers::service("22").unwrap();
+        let faulty = bitparity_answers::service("22").unwrap().on(LOWER, move |case: &Spirv| {
             let mut answer = LOWER.ask(&mut sound, case).unwrap();
             fault(&mut answer);
             Ok(answer)
         });
-        let (description, mut judge) = (
-            Oracle::probe(program(kind)).unwrap().description,
+        let (facts, mut judge) = (
+            Facts::of(&Oracle::probe(program(kind)).unwrap().description).unwrap(),
             Judge::new(Box::new(faulty), worker(kind)),
         );
         let mut signatures = (0..500).filter_map(|index| {
-            let case =
-                spirv::TARGET.case_from(&run::entropy(1, &spirv::TARGET, index), &description);
+            let case = spirv::TARGET.case_from(&run::entropy(1, &spirv::TARGET, index), &facts);
             judge.try_once(&*case).unwrap().into_finding().map(|finding| finding.signature)
         });
         assert!(
@@ -170,7 +168,8 @@ fn each_witness_shows_with_upstreams_tools_alone() {
     let witnesses = corpus::load(&in_checkout("corpus/cases/known/spirv")).unwrap();
     assert!(witnesses.len() > 40);
     for kind in kinds() {
-        let mut judge = Judge::new(Box::new(reference::service("22").unwrap()), worker(kind));
+        let mut judge =
+            Judge::new(Box::new(bitparity_answers::service("22").unwrap()), worker(kind));
         for file in witnesses.iter().map(|entry| &entry.path) {
             let (stored, sandbox) = (Stored::load(file).unwrap(), Sandbox::new());
             if stored.oracle != kind {

@@ -1,8 +1,8 @@
 //! How near `check` comes to a flipped bit.
 
 use bitparity_bitstream::{Dialect, Reader};
-use bitparity_cases::protocol::Implementation;
 use bitparity_inspect::check::Severity;
+use bitparity_protocol::Implementation;
 
 /// Of the flips that LLVM refuses with an error, how many are reported where.
 #[derive(Debug, Default)]

@@ -6,15 +6,16 @@ pub(crate) mod upgrades;
 use std::path::Path;
 
 use bitparity_bitstream::{Dialect, Wrapper, read_stream, write_stream};
-use bitparity_cases::file::{DIGEST, Digest};
-use bitparity_cases::protocol::Implementation;
 use bitparity_cases::roundtrip::{Output, WRITE};
 use bitparity_inspect::check::{Judges, Report, check};
-use bitparity_inspect::container::{self, Input, Opened, Part};
+use bitparity_inspect::container;
+use bitparity_inspect::container::{Input, Opened, Part};
 use bitparity_inspect::dump::{Style, dump};
 use bitparity_inspect::listing::Listing;
 use bitparity_linked::{Host, oracle};
 use bitparity_model::Bytes;
+use bitparity_protocol::Implementation;
+use bitparity_protocol::file::{DIGEST, Digest};
 
 /// What `check` says of a file, with this oracle or with none.
 pub(crate) fn checked(file: &[u8], llvm: Option<&mut dyn Implementation>) -> Report {

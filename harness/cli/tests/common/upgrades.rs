@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use bitparity_cases::layout::Outcome;
 use bitparity_cases::module::{Difference, Matcher, READ};
-use bitparity_ir::module::{self, Dialect, Symbol};
+use bitparity_ir::module;
+use bitparity_ir::module::{Dialect, Symbol};
 use bitparity_linked::{Host, oracle};
 use bitparity_model::Bytes;
+use bitparity_protocol::Outcome;
 
 /// How often each thing was met: an equal symbol, a kind of automatic upgrade, a kind of file.
 pub(crate) type Tally = BTreeMap<&'static str, usize>;

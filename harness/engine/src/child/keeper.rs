@@ -7,17 +7,20 @@
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 use std::os::unix::process::CommandExt;
-use std::process::{self, Command};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::{env, iter};
+use std::process::Command;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::{env, io, iter, process};
 
-use rustix::process::{self as system, Pid, Signal, WaitOptions, WaitStatus};
+use rustix::process as system;
+use rustix::process::{Pid, Signal, WaitOptions, WaitStatus};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1};
 use signal_hook::iterator::Signals;
 
-use super::{Program, family};
+use super::family;
+use super::program::Program;
 
 /// It lacks the program's name, so that `pkill -9 bitparity` leaves the keepers to do their job.
 const NAME: &str = "worker-keeper";
@@ -133,9 +136,15 @@ fn end_children() {
 /// Our parent reads the program's fate from ours.
 fn end_as(status: WaitStatus) -> ! {
     if let Some(signal) = status.terminating_signal() {
-        let _ = super::forbid_core_dumps();
+        let _ = forbid_core_dumps();
         let _ = signal_hook::low_level::emulate_default_handler(signal);
         process::exit(128 + signal);
     }
     process::exit(status.exit_status().unwrap_or(1))
+}
+
+/// Crashes are routine here, and a core dump of LLVM takes seconds.
+pub(crate) fn forbid_core_dumps() -> io::Result<()> {
+    let none = system::Rlimit { current: Some(0), maximum: Some(0) };
+    Ok(system::setrlimit(system::Resource::Core, none)?)
 }

@@ -3,38 +3,25 @@
 mod family;
 pub mod keeper;
 mod log;
+mod program;
 
-use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
-use std::process::{self, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{fmt, io};
+use std::{io, process};
 
+pub(crate) use keeper::forbid_core_dumps;
 use log::Log;
-use rustix::process::{self as system, Pid, Signal, WaitId, WaitIdOptions};
+pub use program::Program;
+use rustix::process as system;
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 use wait_timeout::ChildExt;
 
 use crate::{Error, Result, interrupt, scratch};
 
 /// How often a child's limits are looked at.
 pub(crate) const TICK: Duration = Duration::from_millis(20);
-
-/// How to start a program. No shell is involved.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Program {
-    /// The executable.
-    pub path: OsString,
-    /// Its arguments.
-    pub arguments: Vec<OsString>,
-}
-
-impl fmt::Display for Program {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let words = [&self.path].into_iter().chain(&self.arguments);
-        f.write_str(&shell_words::join(words.map(|word| word.to_string_lossy())))
-    }
-}
 
 impl Program {
     /// Whether it exits with 0 within `deadline`. It gets no input, and its output is discarded.
@@ -135,10 +122,4 @@ impl Handle {
         let members = family::members(self.pid).into_iter().skip(self.is_kept.into());
         members.filter_map(family::resident_bytes).sum()
     }
-}
-
-/// Crashes are routine here, and a core dump of LLVM takes seconds.
-pub(crate) fn forbid_core_dumps() -> io::Result<()> {
-    let none = system::Rlimit { current: Some(0), maximum: Some(0) };
-    Ok(system::setrlimit(system::Resource::Core, none)?)
 }

@@ -8,16 +8,17 @@ use std::fs;
 use std::path::Path;
 use std::rc::Rc;
 
-use bitparity_cases::protocol::{self, Key};
 use bitparity_cases::{TARGETS, Target, suite};
+use bitparity_protocol as protocol;
+use bitparity_protocol::Key;
 use record::{Recorder, Recording};
 use select::Selection;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::corpus::{self, Content, Entry};
+use crate::corpus::{Content, Entry};
 use crate::oracles::{Oracle, how_to_link};
-use crate::{Error, Result, files, json, run};
+use crate::{Error, Result, corpus, files, json, run};
 
 const FORMAT: u32 = 1;
 
@@ -122,7 +123,7 @@ fn fill(plan: &Plan<'_>, folder: &Path) -> Result<Manifest> {
 
 /// The questions of `target` that a suite may hold, or why there are none.
 fn exported(target: &Target, oracle: &Oracle) -> std::result::Result<&'static [Key], String> {
-    match target.case_from(&[], &oracle.description).exported() {
+    match target.case_from(&[], &bitparity_cases::Facts::default()).exported() {
         [] => Err("its answers are judged by a check, not by one stored answer".into()),
         _ if !oracle.judges(target) => Err(how_to_link(oracle.major())),
         keys => Ok(keys),
@@ -137,7 +138,7 @@ fn write_target(
 ) -> Result<Part> {
     let known = corpus::known_faults(plan.corpus);
     let mut recorder = Recorder::start(target, keys, plan.oracle, &known)?;
-    let description = recorder.judge.oracle_for(target)?;
+    let facts = recorder.judge.facts(target)?;
     let mut left_out = BTreeMap::new();
     let mut record = |case: &_| {
         let recorded = recorder.record(case)?;
@@ -145,7 +146,7 @@ fn write_target(
     };
     let mut selection = Selection::new(target.features);
     for index in 0..plan.cases {
-        let case = target.case_from(&run::entropy(plan.seed, target, index), &description);
+        let case = target.case_from(&run::entropy(plan.seed, target, index), &facts);
         if let Some(recording) = record(&*case)? {
             selection.offer(index, recording);
         }

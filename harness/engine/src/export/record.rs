@@ -3,15 +3,15 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use bitparity_cases::protocol::{self, Description, Implementation, Input, Key, NoAnswer, Reply};
-use bitparity_cases::{Case, Features, Strength, Target, suite};
+use bitparity_cases::{Case, Features, Target, suite};
+use bitparity_protocol as protocol;
+use bitparity_protocol::{Description, Implementation, Input, Key, NoAnswer, Reply, Strength};
 use serde_json::Value;
 
 use crate::corpus::KnownFault;
 use crate::oracles::Oracle;
-use crate::reference::{self, Guarded};
 use crate::worker::{Limits, Worker};
-use crate::{Judge, Result, Verdict};
+use crate::{Guarded, Judge, Result, Verdict};
 
 /// A question, and its answer.
 pub(super) struct Exchange {
@@ -89,7 +89,8 @@ impl<'a> Recorder<'a> {
         known: &'a [KnownFault],
     ) -> Result<Self> {
         let (limits, logs) = (Limits::default(), <[Log; 2]>::default());
-        let mut reference = reference::service(&oracle.description.version)?;
+        let mut reference =
+            bitparity_answers::service(&oracle.description.version).map_err(crate::Error)?;
         // So that no test needs one.
         reference.description.extensions.clear();
         let listen = |side, log: &Log| Box::new(Listener { side, keys, log: Rc::clone(log) });

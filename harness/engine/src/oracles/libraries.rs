@@ -1,10 +1,9 @@
 //! Where this machine keeps its libLLVMs.
 
 use std::collections::BTreeSet;
-use std::env;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 /// Older releases have no target extension types, and cannot tell their own version.
 const OLDEST: u32 = 16;

@@ -6,9 +6,9 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::{env, fmt, thread};
 
-use bitparity_cases::Target;
-use bitparity_cases::layout::{self, MLIR};
-use bitparity_cases::protocol::{Description, Implementation};
+use bitparity_cases::layout::MLIR;
+use bitparity_cases::{Target, layout};
+use bitparity_protocol::{Description, Implementation};
 
 use crate::worker::{Limits, Program, Worker};
 use crate::{Error, Result, files};

@@ -3,7 +3,7 @@
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
-use bitparity_cases::protocol::{CONTEXT, NoAnswer};
+use bitparity_protocol::{CONTEXT, NoAnswer};
 
 use crate::interrupt::INTERRUPTED;
 use crate::text::without_numbers;

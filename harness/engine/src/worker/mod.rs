@@ -1,39 +1,18 @@
 //! A side in a process of its own, which stays for many questions and is restarted when it dies.
 
 mod death;
+mod limits;
 mod process;
 
-use std::fmt;
-use std::io;
-use std::time::Duration;
+use std::{fmt, io};
 
-use bitparity_cases::protocol::{
-    self, Description, Implementation, Input, Key, NoAnswer, Reply, Service,
-};
+use bitparity_protocol as protocol;
+use bitparity_protocol::{Description, Implementation, Input, Key, NoAnswer, Reply, Service};
+pub use limits::Limits;
 use process::Process;
 
 pub use crate::child::Program;
 use crate::{Error, Result};
-
-/// What one question may cost.
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    /// The time to its answer.
-    pub deadline: Duration,
-    /// The worker's resident memory, in bytes. It is watched where there is a `/proc`.
-    pub memory: u64,
-}
-
-impl Limits {
-    /// Nothing is watched, so no code runs at times that vary from run to run.
-    pub const NONE: Self = Self { deadline: Duration::MAX, memory: u64::MAX };
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { deadline: Duration::from_secs(10), memory: 2 << 30 }
-    }
-}
 
 /// The parent's end of a worker.
 pub struct Worker {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use bitparity_cases::file::Reading;
 use bitparity_ir::Release;
 use bitparity_ir::module::Contents;
+use bitparity_protocol::file::Reading;
 
-use super::Change;
-use super::layouts::{self, LISTED, View};
+use super::layouts::{LISTED, View};
+use super::{Change, layouts};
 use crate::names::shown;
 
 /// `contents` is what the file itself says.

@@ -1,13 +1,12 @@
 //! What a release's reader warns of. Its tools print that, and go on without the debug information.
 
-use bitparity_cases::file::Reading;
 use bitparity_ir::module::Contents;
+use bitparity_protocol::file::Reading;
 
 use super::fault::{Fault, Faults};
+use super::rules::DROPPED;
 use super::{Change, Opinion, spot};
 use crate::locate::gist;
-
-pub(super) const DROPPED: &str = "dropped-debug-info";
 
 /// The place is the symbol that the verifier names, or else `metadata`, the module's block of that.
 pub(super) fn check(

@@ -2,21 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bitparity_cases::file::Reading;
 use bitparity_cases::intrinsic::CANDIDATES;
-use bitparity_cases::protocol::Implementation;
 use bitparity_ir::intrinsics::{Catalog, Intrinsic, Signature, Usage, Violation, verify};
 use bitparity_ir::module::{Contents, Function};
 use bitparity_ir::{Release, TypeId, Types};
+use bitparity_protocol::Implementation;
+use bitparity_protocol::file::Reading;
 
 use super::fault::{Fault, Faults};
+use super::rules::UNKNOWN;
 use super::spot;
 
 /// How many bytes of a name are shown. Real mangled names pass the limit for other names.
 const MAX_NAME: usize = 300;
 const SIGNATURE: &str = "intrinsic-signature";
-pub(super) const UNKNOWN: &str = "unknown-intrinsic";
-
 /// The intrinsics of `oracle` that these modules' functions could be.
 pub(super) fn catalog(
     oracle: &mut dyn Implementation,

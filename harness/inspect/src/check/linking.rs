@@ -1,19 +1,19 @@
 //! Checks what linkers read of a file, and how they read it: modules by the lengths and offsets in
 //! them, summaries, and the symbol table.
 
-use bitparity_cases::file::{LINK, SUMMARIES, SYMBOLS};
-use bitparity_cases::protocol::Implementation;
 use bitparity_ir::Release;
 use bitparity_ir::lto::{Object, Role, Summary, SymbolTable, goes_astray, summary_versions};
 use bitparity_ir::module::Contents;
 use bitparity_model::Bytes;
+use bitparity_protocol::Implementation;
+use bitparity_protocol::file::{LINK, SUMMARIES, SYMBOLS};
 
 use super::fault::{Fault, Faults};
-use super::report::NOT_EXAMINED;
+use super::rules::{NOT_EXAMINED, NOT_LINKABLE};
 use super::survey::Survey;
-use crate::locate::{self, answer, gist};
+use crate::locate;
+use crate::locate::{answer, gist};
 
-pub(super) const NOT_LINKABLE: &str = "not-linkable";
 const SUMMARY: &str = "summary";
 const SYMBOL_TABLE: &str = "symbol-table";
 

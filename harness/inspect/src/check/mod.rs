@@ -1,5 +1,6 @@
 //! Says whether a file is valid, and if not, at which bit and by which rule.
 
+mod cause;
 mod changes;
 mod debug_info;
 mod fault;
@@ -8,41 +9,21 @@ mod layouts;
 mod linking;
 mod part;
 mod report;
+mod rules;
 mod spot;
 mod survey;
 mod upgrade;
 
-use bitparity_cases::file::LOAD;
-use bitparity_cases::protocol::{Description, Implementation};
-use bitparity_ir::Release;
 use bitparity_ir::codes::MAGIC;
-use report::NOT_EXAMINED;
+use bitparity_protocol::Description;
+use bitparity_protocol::file::LOAD;
+pub use part::Judges;
 pub use report::{Change, Opinion, PartReport, Problem, Report, Severity};
+pub use rules::ALLOWABLE;
+use rules::NOT_EXAMINED;
 
-use crate::container::{self, CONCATENATED, Input, MAX_DEPTH, Opened};
-
-/// Warnings past this many are only counted.
-const MAX_WARNINGS: usize = 100;
-
-/// The rules that a user may accept: a release reads the program, but changes it or cannot link it.
-pub const ALLOWABLE: [&str; 5] = [
-    upgrade::LAYOUT_CHANGE,
-    intrinsics::UNKNOWN,
-    debug_info::DROPPED,
-    upgrade::MISREAD,
-    linking::NOT_LINKABLE,
-];
-
-/// Who is asked, and what is accepted.
-#[derive(Default)]
-pub struct Judges<'a> {
-    /// The releases to ask, oldest first. With two or more, a change between them is an error.
-    pub oracles: Vec<&'a mut dyn Implementation>,
-    /// With no oracle, the release by whose rules a module is read.
-    pub release: Release,
-    /// Those of [`ALLOWABLE`] that are only warnings.
-    pub allowed: &'a [String],
-}
+use crate::container;
+use crate::container::{CONCATENATED, Input, MAX_DEPTH, Opened};
 
 /// Whether `oracle` can give an opinion on modules.
 pub fn can_consult(oracle: &Description) -> bool {

@@ -2,21 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use bitparity_cases::file::{DIGEST, Loaded, READINGS, Reading};
-use bitparity_cases::protocol::{Implementation, NoAnswer};
-use bitparity_ir::Release;
 use bitparity_ir::lto::Object;
-use bitparity_ir::module::{self, Contents, Dialect, Value};
+use bitparity_ir::module::{Contents, Dialect, Value};
+use bitparity_ir::{Release, module};
 use bitparity_model::Bytes;
+use bitparity_protocol::file::{DIGEST, Loaded, READINGS, Reading};
+use bitparity_protocol::{Implementation, NoAnswer};
 
-use super::fault::{self, Fault, Faults, Modules};
-use super::linking::{Linking, NOT_LINKABLE};
+use super::cause::{Modules, against_llvm, of_llvm, own};
+use super::fault::{Fault, Faults};
+use super::linking::Linking;
+use super::rules::{LAYOUT_CHANGE, NOT_LINKABLE};
 use super::survey::Survey;
-use super::upgrade::{self, Seen};
-use super::{Judges, Opinion, Report, changes, debug_info, intrinsics, spot};
-use crate::container::{self, Input};
-use crate::locate::{self, Answer};
+use super::upgrade::Seen;
+use super::{Opinion, Report, changes, debug_info, intrinsics, spot, upgrade};
+use crate::container::Input;
+use crate::locate::Answer;
 use crate::names::shown;
+use crate::{container, locate};
 
 const MEANING: &str = "what the records mean, beyond a module's type table, symbols and branches, \
                        and its symbol table; that needs LLVM";
@@ -108,7 +111,7 @@ impl Checker<'_> {
 
     fn alone(&mut self, release: Release) {
         let modules = self.read(release);
-        match fault::own(self.survey, modules.as_ref()) {
+        match own(self.survey, modules.as_ref()) {
             Some(fault) => self.faults.error(fault),
             None => self.linking.without_llvm(self.file, release, &mut self.faults),
         }
@@ -128,7 +131,7 @@ impl Checker<'_> {
             }
         }
         upgrade::compare(&mut seen, file, &mut self.faults)?;
-        if self.faults.has(upgrade::LAYOUT_CHANGE) {
+        if self.faults.has(LAYOUT_CHANGE) {
             let changes = self.report.llvm.iter_mut().flat_map(|opinion| &mut opinion.changes);
             changes.for_each(|change| change.is_minor = true);
         }
@@ -233,7 +236,7 @@ impl Checker<'_> {
         let (opinion, answer) = opinion(oracle, file)?;
         let version = opinion.version.clone();
         let (fault, opinion) = if !answer.reads() {
-            (fault::of_llvm(oracle, file, &answer, self.survey, modules)?, opinion)
+            (of_llvm(oracle, file, &answer, self.survey, modules)?, opinion)
         } else if opinion.verifies == Some(false) {
             let cause =
                 format!("LLVM {version} reads it, but does not verify it: {}", answer.gist());
@@ -243,7 +246,7 @@ impl Checker<'_> {
         } else {
             match locate::answer(READINGS, oracle, file)? {
                 Ok(readings) => {
-                    match fault::against_llvm(&version, readings.len(), self.survey, modules) {
+                    match against_llvm(&version, readings.len(), self.survey, modules) {
                         Some(fault) => (fault, opinion),
                         None => return Ok((opinion, readings)),
                     }
@@ -260,4 +263,15 @@ impl Checker<'_> {
         self.faults.error(fault);
         Ok((opinion, Vec::new()))
     }
+}
+
+/// Who is asked, and what is accepted.
+#[derive(Default)]
+pub struct Judges<'a> {
+    /// The releases to ask, oldest first. With two or more, a change between them is an error.
+    pub oracles: Vec<&'a mut dyn Implementation>,
+    /// With no oracle, the release by whose rules a module is read.
+    pub release: Release,
+    /// Those of [`ALLOWABLE`] that are only warnings.
+    pub allowed: &'a [String],
 }

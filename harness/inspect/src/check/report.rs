@@ -1,12 +1,9 @@
 //! What was found out about one file.
 
-use bitparity_cases::file::Digest;
+use bitparity_protocol::file::Digest;
 use serde::Serialize;
 
-use super::MAX_WARNINGS;
-
-/// The rule for what holds bitcode, or was asked for, and could not be looked at.
-pub(super) const NOT_EXAMINED: &str = "not-examined";
+use super::rules::NOT_EXAMINED;
 
 /// What was found out about one file.
 #[derive(Debug, Default, Serialize)]
@@ -166,3 +163,6 @@ impl Report {
         self.problems.iter().any(|problem| problem.rule == "limit")
     }
 }
+
+/// Warnings past this many are only counted.
+pub(super) const MAX_WARNINGS: usize = 100;

@@ -3,15 +3,14 @@
 use std::ops::Range;
 
 use bitparity_bitstream::{BLOCKINFO, Dialect, Flaw, ReadError, ReadRule};
-use bitparity_cases::file::Digest;
 use bitparity_ir::codes::MAGIC;
-use bitparity_ir::codes::block::{FUNCTION, IDENTIFICATION, MODULE};
-use bitparity_ir::codes::block::{METADATA, SUMMARY, TYPES};
+use bitparity_ir::codes::block::{FUNCTION, IDENTIFICATION, METADATA, MODULE, SUMMARY, TYPES};
 use bitparity_ir::codes::function::{DECLAREBLOCKS, INST_BR};
+use bitparity_protocol::file::Digest;
 
-use super::MAX_WARNINGS;
 use super::fault::Fault;
-use super::linking::NOT_LINKABLE;
+use super::report::MAX_WARNINGS;
+use super::rules::NOT_LINKABLE;
 use crate::container::{guess, is_near_magic};
 use crate::listing::offsets::Offsets;
 use crate::listing::scopes::SETBID;

@@ -1,7 +1,8 @@
 //! A file that is read only where it is looked at, so that one with no bitcode costs little.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};

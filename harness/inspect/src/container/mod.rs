@@ -5,43 +5,23 @@ mod inner;
 mod input;
 mod objects;
 mod offload;
+mod part;
 mod search;
 mod shaders;
 mod signs;
 mod streams;
 
-use std::borrow::Cow;
-
 use bitparity_bitstream::{Dialect, Reader};
 pub(crate) use guess::guess;
 pub use input::Input;
+pub(crate) use part::MAX_DEPTH;
+pub use part::Part;
 use search::{At, Search};
 pub use signs::is_named_as_related;
 pub(crate) use signs::is_near_magic;
 
-/// How deep containers may lie in each other: an object in an archive in a universal file is 3.
-pub(crate) const MAX_DEPTH: usize = 8;
-
 /// The kind of container that bitstreams one after another are.
 pub(crate) const CONCATENATED: &str = "several files joined";
-
-/// One raw or wrapped bitstream within a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Part<'a> {
-    /// Where it is, such as `member a.o, section .llvmbc`; empty if it is the whole file.
-    pub name: String,
-    /// Its first byte in the file. Within a compressed section or a thin archive's member, it counts
-    /// from the start of that.
-    pub start: u64,
-    /// Its bytes.
-    pub bytes: Cow<'a, [u8]>,
-}
-
-impl Part<'_> {
-    fn into_owned(self) -> Part<'static> {
-        Part { name: self.name, start: self.start, bytes: self.bytes.into_owned().into() }
-    }
-}
 
 /// What a file is, and the bitstreams in it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

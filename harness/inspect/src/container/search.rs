@@ -7,7 +7,8 @@ use object::CompressedFileRange;
 
 use super::inner::{Content, Inner, Place};
 use super::input::{Input, Window};
-use super::{MAX_DEPTH, Part, objects, offload, shaders, signs, streams};
+use super::part::{MAX_DEPTH, Part};
+use super::{objects, offload, shaders, signs, streams};
 
 /// How many bytes the compressed sections of one file may unpack to.
 const MAX_UNPACKED: u64 = 1 << 30;

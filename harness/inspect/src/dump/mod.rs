@@ -4,7 +4,8 @@ mod comment;
 mod json;
 mod summary;
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use bitparity_bitstream::{BLOCKINFO, Dialect};
 use bitparity_ir::codes::MAGIC;

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use super::fields::{self, Pen, chunks, value_of};
+use super::fields::{Pen, chunks, value_of};
+use super::line::{Entry, Oddity, Record};
 use super::offsets::Offsets;
 use super::scopes::Scopes;
-use super::{Entry, Listing, Oddity, Record};
+use super::{Listing, fields};
 
 /// An offset may change its own length, and so those of others. Real modules settle in three.
 const ROUNDS: usize = 12;

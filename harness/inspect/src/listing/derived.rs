@@ -4,12 +4,13 @@
 //! They are dropped, since the summary takes an analysis of the whole program. A linker makes the
 //! symbol table again, and links a module with no summary by full LTO, which has no cache.
 
-use bitparity_ir::Release;
-use bitparity_ir::codes::{self, block, module};
+use bitparity_ir::codes::{block, module};
 use bitparity_ir::lto::{Object, Role};
 use bitparity_ir::module::Dialect;
+use bitparity_ir::{Release, codes};
 
-use super::{Entry, Listing};
+use super::Listing;
+use super::line::Entry;
 
 /// What a dump shows of the file that it was made from.
 #[derive(Default)]

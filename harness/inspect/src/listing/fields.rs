@@ -3,8 +3,8 @@
 
 use bitparity_bitstream::Op;
 
+use super::line::{Entry, Record};
 use super::scopes::Scopes;
-use super::{Entry, Record};
 
 const CHAR6: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
 

@@ -1,7 +1,7 @@
 //! The pen that holds an entry against the file that it was read from, and notes its oddities.
 
-use super::Oddity;
 use super::fields::{Pen, chunks, value_of};
+use super::line::Oddity;
 
 /// Bits of a file, which are zero past its end.
 pub(crate) fn bits_at(file: &[u8], bit: u64, width: u32) -> u32 {

@@ -11,7 +11,7 @@ use bitparity_ir::codes::metadata::{INDEX, INDEX_OFFSET, VALUE};
 use bitparity_ir::codes::value_symtab::FNENTRY;
 use bitparity_ir::codes::{MAGIC, SYMBOLS, module};
 
-use super::{Entry, Record};
+use super::line::{Entry, Record};
 use crate::ir;
 
 /// A record of offsets.

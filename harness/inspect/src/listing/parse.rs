@@ -5,8 +5,9 @@ use std::borrow::Cow;
 
 use bitparity_bitstream::{Abbreviation, Op};
 
+use super::Listing;
 use super::derived::{Assembled, Origin};
-use super::{Entry, Line, Listing, Oddity, Record};
+use super::line::{Entry, Line, Oddity, Record};
 use crate::ir::WRAPPER_MAGIC;
 
 /// Whether a text is a dump, as opposed to LLVM's own text.

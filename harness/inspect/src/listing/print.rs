@@ -1,11 +1,13 @@
 //! Entries as the text that `dump` prints and `asm` reads.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt;
+use std::fmt::{Display, Formatter};
 
 use bitparity_model::Bytes;
 
-use super::{Entry, Frame, Line, Record};
-use crate::ir::{self, WRAPPER_MAGIC};
+use super::line::{Entry, Frame, Line, Record};
+use crate::ir;
+use crate::ir::WRAPPER_MAGIC;
 use crate::names::Names;
 
 /// How many operands or bytes an entry shows in a message.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use bitparity_bitstream::{Abbreviation, BLOCKINFO};
 
-use super::Entry;
+use super::line::Entry;
 
 pub(crate) const FIRST_DEFINED: u32 = 4;
 pub(crate) const SETBID: u32 = 1;

@@ -4,16 +4,17 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use bitparity_bitstream as bitstream;
 use bitparity_bitstream::{
-    self as bitstream, BLOCKINFO, BlockHeader, BlockInfo, Dialect, Place, ReadError, Reader,
-    Wrapper,
+    BLOCKINFO, BlockHeader, BlockInfo, Dialect, Place, ReadError, Reader, Wrapper,
 };
 use bitparity_ir::codes::MAGIC;
 
-use super::fields::{self, Measure};
+use super::fields;
+use super::fields::Measure;
 use super::inspect::{Inspect, OperandField, bits_at};
+use super::line::{Entry, Frame, Line, Record};
 use super::scopes::Scopes;
-use super::{Entry, Frame, Line, Record};
 
 /// One entry, and what is known of it.
 pub(crate) struct Step<'a> {

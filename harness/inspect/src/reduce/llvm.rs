@@ -1,15 +1,16 @@
 //! The test that LLVM gives the same error, at the same entry.
 
-use bitparity_cases::file::{DIGEST, Loaded};
-use bitparity_cases::protocol::{Implementation, NoAnswer};
-use bitparity_ir::Release;
 use bitparity_ir::codes::MAGIC;
-use bitparity_ir::module::{self, Dialect};
+use bitparity_ir::module::Dialect;
+use bitparity_ir::{Release, module};
 use bitparity_model::Bytes;
+use bitparity_protocol::file::{DIGEST, Loaded};
+use bitparity_protocol::{Implementation, NoAnswer};
 
-use super::{Fault, Test};
+use super::reducer::{Fault, Test};
 use crate::listing::walk::{Detail, Walker};
-use crate::locate::{self, Answer};
+use crate::locate;
+use crate::locate::Answer;
 
 /// The test that LLVM refuses a file as it does the first.
 pub struct SameError<'a> {

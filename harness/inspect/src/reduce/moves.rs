@@ -8,7 +8,7 @@ use bitparity_ir::codes::block::{FUNCTION, MODULE, TYPES, VALUE_SYMTAB};
 use bitparity_ir::codes::ty::{FLOAT, NUMENTRY, STRUCT_NAME};
 use bitparity_ir::codes::{SYMBOLS, module};
 
-use super::{Candidate, Reducer};
+use super::reducer::{Candidate, Reducer};
 use crate::ir;
 use crate::listing::{Entry, Frame, Line, Record};
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use crate::bounds::MAX_WIDTH;
 use crate::data_layout::Subject;
-use crate::types::MAX_WIDTH;
 use crate::{DataLayout, target_types};
 
 /// Small types, as text, smallest first within each kind: those at each edge of each specifier of

@@ -29,6 +29,7 @@
 
 #![forbid(unsafe_code)]
 
+mod bounds;
 pub mod codes;
 pub mod data_layout;
 pub mod intrinsics;
@@ -38,6 +39,7 @@ pub mod limits;
 pub mod lto;
 pub mod module;
 mod release;
+mod spelling;
 pub mod structured;
 pub mod target_types;
 mod text;

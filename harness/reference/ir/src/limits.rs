@@ -1,7 +1,5 @@
 //! The limits that keep the stack small and the cost linear. LLVM has none of them.
 
-use crate::TypeError;
-
 /// How deep types may nest, through named structs too. Real programs stay below 100.
 pub const DEPTH: usize = 512;
 
@@ -26,13 +24,3 @@ pub const NAME_SHARING: usize = 64;
 /// How long the mangled name of an intrinsic may be. Like a text, it can be exponentially longer
 /// than its table of types.
 pub const MANGLED_BYTES: usize = 1 << 16;
-
-/// The depth one level below `depth`, where the outside is 0.
-pub(crate) fn deeper(depth: usize) -> Result<usize, TypeError> {
-    if depth < DEPTH { Ok(depth + 1) } else { Err(TypeError::TooDeep) }
-}
-
-/// The same for the nodes of a text, where a name and its definition are two but make one level.
-pub(crate) fn deeper_node(depth: usize) -> Result<usize, TypeError> {
-    if depth <= 2 * DEPTH { Ok(depth + 1) } else { Err(TypeError::TooDeep) }
-}

@@ -24,8 +24,8 @@ use bitparity_bitstream::Op;
 pub use bitparity_model::structured::{Field, Kind, SchemaField, Value};
 
 use crate::TypeId;
+use crate::bounds::MAX_WIDTH;
 use crate::limits::KEY_BYTES;
-use crate::types::MAX_WIDTH;
 
 const TYPE_TAG: u64 = 1;
 /// An integer's tag is this plus its width.

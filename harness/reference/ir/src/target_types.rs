@@ -1,12 +1,13 @@
 //! Target extension types: layout type, parameter checks and properties, in one table by release.
 
-use std::fmt::{self, Write};
+use std::fmt;
+use std::fmt::Write;
 use std::ops::RangeInclusive;
 
+use crate::bounds::MAX_WIDTH;
 use crate::release::{MAIN, span};
-use crate::text::Quoted;
-use crate::types::MAX_WIDTH;
-use crate::{Release, Type, TypeId, Types};
+use crate::spelling::Quoted;
+use crate::{Release, Type, TypeId};
 
 /// Something that a target extension type may be allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -198,8 +199,15 @@ fn describe((types, few, many): (usize, usize, usize)) -> String {
     format!("{} and {at_most}{}", count(types, "type"), count(many, "integer"))
 }
 
-pub(crate) fn layout_type(
-    table: &mut Types,
+/// Where a layout type is made.
+pub(crate) trait Table: std::ops::Index<TypeId, Output = Type> {
+    /// The id of a type that is known to be valid.
+    fn make(&mut self, ty: Type) -> TypeId;
+}
+
+pub(crate) fn layout_type<T: Table>(
+    table: &mut T,
+    release: Release,
     name: &str,
     types: &[TypeId],
     integers: &[u32],
@@ -209,16 +217,16 @@ pub(crate) fn layout_type(
         let missing = || ParameterError::Missing { name: name.into(), parameter };
         integers.get(at).copied().ok_or_else(missing)
     };
-    let make = |table: &mut Types, ty| table.intern(ty).expect("every number has been checked");
-    let vector = |table: &mut Types, count, width, scalable| {
+    let make = T::make;
+    let vector = |table: &mut T, count, width, scalable| {
         let element = make(table, Type::Integer(width));
         Type::Vector { count, element, scalable }
     };
-    let array = |table: &mut Types, count, width| {
+    let array = |table: &mut T, count, width| {
         let element = make(table, Type::Integer(width));
         Type::Array { count, element }
     };
-    let ty = match find(name, table.release()).map_or(Shape::Unsized, |row| row.shape) {
+    let ty = match find(name, release).map_or(Shape::Unsized, |row| row.shape) {
         Shape::Unsized => Type::Void,
         Shape::Pointer => Type::Pointer(0),
         Shape::Integer(width) => Type::Integer(width),

@@ -4,15 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Index;
 
-use crate::limits::{DEPTH, deeper};
+use crate::bounds::{MAX_ADDRESS_SPACE, MAX_WIDTH};
+use crate::limits::DEPTH;
 use crate::release::Rule;
-use crate::target_types::{self, ParameterError, Properties, Property};
-use crate::text::Quoted;
-use crate::{Name, Release, Type, TypeId};
-
-/// The widest integer or byte type.
-pub(crate) const MAX_WIDTH: u32 = 1 << 23;
-pub(crate) const MAX_ADDRESS_SPACE: u32 = (1 << 24) - 1;
+use crate::spelling::Quoted;
+use crate::target_types::{ParameterError, Properties, Property};
+use crate::{Name, Release, Type, TypeId, target_types};
 
 /// The valid types of one release. Equal types have equal ids, and a type's parts come before it.
 ///
@@ -202,7 +199,7 @@ impl Types {
         self.validate(&ty)?;
         let layout_type = match &ty {
             Type::Target { name, types, integers } => {
-                Some(target_types::layout_type(self, name, types, integers))
+                Some(target_types::layout_type(self, self.release, name, types, integers))
             }
             _ => None,
         };
@@ -322,10 +319,26 @@ impl Types {
     }
 }
 
+impl target_types::Table for Types {
+    fn make(&mut self, ty: Type) -> TypeId {
+        self.intern(ty).expect("every number has been checked")
+    }
+}
+
 impl Index<TypeId> for Types {
     type Output = Type;
 
     fn index(&self, id: TypeId) -> &Type {
         &self.entries[id.index()].ty
     }
+}
+
+/// The depth one level below `depth`, where the outside is 0.
+pub(crate) fn deeper(depth: usize) -> Result<usize, TypeError> {
+    if depth < DEPTH { Ok(depth + 1) } else { Err(TypeError::TooDeep) }
+}
+
+/// The same for the nodes of a text, where a name and its definition are two but make one level.
+pub(crate) fn deeper_node(depth: usize) -> Result<usize, TypeError> {
+    if depth <= 2 * DEPTH { Ok(depth + 1) } else { Err(TypeError::TooDeep) }
 }

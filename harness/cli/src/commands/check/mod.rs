@@ -11,16 +11,17 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use bitparity_cases::protocol::Implementation;
 use bitparity_engine::oracles::{Installed, Oracle};
 use bitparity_engine::worker::{Limits, Worker};
 use bitparity_engine::{Error, Result};
-use bitparity_inspect::check::{self, ALLOWABLE, Judges, Report};
-use bitparity_inspect::container::{self, Input, Opened};
+use bitparity_inspect::check::{ALLOWABLE, Judges};
+use bitparity_inspect::container::{Input, Opened};
+use bitparity_inspect::{check, container};
 use bitparity_ir::Release;
+use bitparity_protocol::Implementation;
 use clap::Args;
 use find::Found;
-use tally::Tally;
+use tally::{Outcome, Tally};
 
 use crate::options::OracleOptions;
 use crate::{output, progress};
@@ -55,15 +56,6 @@ pub(crate) struct Check {
     /// Print one line of JSON for each file
     #[arg(long)]
     json: bool,
-}
-
-/// What became of one file.
-enum Outcome {
-    Checked(Box<Report>),
-    /// It was met in a folder, and shows no sign of bitcode.
-    Unrelated,
-    /// The same, but what it holds cannot be seen: why not.
-    Hidden(Error),
 }
 
 /// What LLVM may spend on a bitstream of this file. A damaged one can make it take all that it is

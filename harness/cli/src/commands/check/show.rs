@@ -3,7 +3,8 @@
 use bitparity_engine::Result;
 use bitparity_inspect::check::{Opinion, Problem, Report, Severity};
 
-use crate::output::{self, Tone};
+use crate::output;
+use crate::output::Tone;
 
 pub(super) fn report(report: &Report, verbose: bool) -> Result<()> {
     let (tone, verdict) = match report.valid {

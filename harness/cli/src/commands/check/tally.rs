@@ -1,8 +1,8 @@
 //! What became of all the files.
 
 use bitparity_engine::{Error, Result};
+use bitparity_inspect::check::Report;
 
-use super::Outcome;
 use crate::output;
 
 /// How many files are named of those whose contents cannot be seen.
@@ -53,4 +53,13 @@ impl Tally {
         }
         Ok(self.exit_code())
     }
+}
+
+/// What became of one file.
+pub(super) enum Outcome {
+    Checked(Box<Report>),
+    /// It was met in a folder, and shows no sign of bitcode.
+    Unrelated,
+    /// The same, but what it holds cannot be seen: why not.
+    Hidden(Error),
 }

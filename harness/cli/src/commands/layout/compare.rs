@@ -6,8 +6,9 @@ use bitparity_engine::Result;
 use bitparity_ir::{DataLayout, Layouts, TypeId, Types, landmarks};
 use serde_json::json;
 
-use super::facts::{self, Facts};
-use super::side::{self, Side};
+use super::facts::Facts;
+use super::side::Side;
+use super::{facts, side};
 use crate::output;
 
 /// With no `texts`, it looks for differences by itself.

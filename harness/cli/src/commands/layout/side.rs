@@ -1,11 +1,11 @@
 //! A release and a data layout, from the options.
 
-use bitparity_cases::layout::{DEFAULT_LAYOUT, Outcome};
-use bitparity_cases::protocol::NoAnswer;
+use bitparity_cases::layout::DEFAULT_LAYOUT;
 use bitparity_engine::oracles::{Installed, Oracle};
 use bitparity_engine::worker::{Limits, Worker};
 use bitparity_engine::{Error, Result};
 use bitparity_ir::{DataLayout, ParseError, Release, TypeId, Types};
+use bitparity_protocol::{NoAnswer, Outcome};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Source<'a> {

@@ -8,14 +8,14 @@ use bitparity_engine::reduce::{reduce, reduce_entropy};
 use bitparity_engine::stored::Stored;
 use bitparity_engine::worker::{Program, Worker};
 use bitparity_engine::{Error, Result, Setup, files, promote};
-use bitparity_inspect::container::{self, Input};
-use bitparity_inspect::reduce::{self as streams, SameError, Test};
-use bitparity_inspect::{check, text};
+use bitparity_inspect::container::Input;
+use bitparity_inspect::reduce::{SameError, Test};
+use bitparity_inspect::{check, container, reduce as streams, text};
 use clap::Args;
 use command::Succeeds;
 
-use crate::options::{self, SetupOptions};
-use crate::output;
+use crate::options::SetupOptions;
+use crate::{options, output};
 
 /// Shrink a bitstream while LLVM's error and its record stay the same, or a stored case while its
 /// finding does

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use bitparity_bitstream::Dialect;
-use bitparity_cases::file::Misreading;
 use bitparity_ir::codes::{Block, block};
 use bitparity_ir::module::Contents;
+use bitparity_protocol::file::Misreading;
 
-use super::MISREAD;
 use crate::check::fault::{Fault, Faults};
+use crate::check::rules::MISREAD;
 use crate::check::spot;
 use crate::listing::Entry;
 use crate::listing::walk::Walker;

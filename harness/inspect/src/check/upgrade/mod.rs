@@ -4,19 +4,17 @@ mod misread;
 
 use std::collections::HashSet;
 
-use bitparity_cases::file::{COMPARE, REWRITE, Reading};
-use bitparity_cases::protocol::Implementation;
-use bitparity_ir::module::{self, Contents, Dialect};
-use bitparity_ir::{Release, Types};
+use bitparity_ir::module::{Contents, Dialect};
+use bitparity_ir::{Release, Types, module};
 use bitparity_model::Bytes;
+use bitparity_protocol::Implementation;
+use bitparity_protocol::file::{COMPARE, REWRITE, Reading};
 
 use super::fault::{Fault, Faults};
-use super::layouts::{self, LISTED, View};
-use super::report::NOT_EXAMINED;
+use super::layouts;
+use super::layouts::{LISTED, View};
+use super::rules::{LAYOUT_CHANGE, MISREAD, NOT_EXAMINED};
 use crate::locate::{answer, gist};
-
-pub(super) const LAYOUT_CHANGE: &str = "layout-change";
-pub(super) const MISREAD: &str = "misread";
 
 /// A release that takes the file, and each module as the reference and as it have read that.
 pub(super) struct Seen<'o> {

@@ -3,8 +3,7 @@
 use super::bits::Bits;
 use super::error::{Fault, ReadRule};
 use crate::format::{MAX_WIDTH, encoding};
-use crate::limits;
-use crate::{Abbreviation, Dialect, Op};
+use crate::{Abbreviation, Dialect, Op, limits};
 
 pub(super) fn read(bits: &mut Bits<'_>, dialect: Dialect) -> Result<Abbreviation, Fault> {
     let field = bits.at;

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::text::clipped;
+use crate::spelling::clipped;
 
 /// Why a release refuses a data layout string.
 #[derive(Clone, Debug, PartialEq, Eq)]

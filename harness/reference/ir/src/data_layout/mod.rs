@@ -196,11 +196,6 @@ impl DataLayout {
         }
     }
 
-    /// Reads `text` as `release` does.
-    pub fn parse(text: &str, release: Release) -> Result<Self, Error> {
-        parse::parse(text, release)
-    }
-
     /// The string that it was read from.
     pub fn as_str(&self) -> &str {
         &self.text

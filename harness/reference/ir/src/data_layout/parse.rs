@@ -8,8 +8,8 @@ use std::ops::RangeInclusive;
 
 use super::{DataLayout, Error, ErrorKind, FunctionPointer, Mangling, Pointer, Specifier, Subject};
 use crate::Release;
+use crate::bounds::MAX_ADDRESS_SPACE;
 use crate::release::Rule;
-use crate::types::MAX_ADDRESS_SPACE;
 
 type Range = RangeInclusive<u64>;
 type Parsed<T> = Result<T, ErrorKind>;
@@ -54,22 +54,25 @@ const STRICT: Ranges = Ranges {
     code_alignment: 1..=U16,
 };
 
-pub(super) fn parse(text: &str, release: Release) -> Result<DataLayout, Error> {
-    let lenient = release.has(Rule::LenientLayouts);
-    let mut parser = Parser {
-        layout: DataLayout { text: text.into(), ..DataLayout::new(release) },
-        release,
-        lenient,
-        ranges: if lenient { &LENIENT } else { &STRICT },
-        names: BTreeSet::new(),
-    };
-    let mut offset = 0;
-    for specifier in text.split('-').filter(|_| !text.is_empty()) {
-        let error = |kind| Error { specifier: specifier.into(), offset, kind };
-        parser.specifier(specifier).map_err(error)?;
-        offset += specifier.len() + 1;
+impl DataLayout {
+    /// Reads `text` as `release` does.
+    pub fn parse(text: &str, release: Release) -> Result<DataLayout, Error> {
+        let lenient = release.has(Rule::LenientLayouts);
+        let mut parser = Parser {
+            layout: DataLayout { text: text.into(), ..DataLayout::new(release) },
+            release,
+            lenient,
+            ranges: if lenient { &LENIENT } else { &STRICT },
+            names: BTreeSet::new(),
+        };
+        let mut offset = 0;
+        for specifier in text.split('-').filter(|_| !text.is_empty()) {
+            let error = |kind| Error { specifier: specifier.into(), offset, kind };
+            parser.specifier(specifier).map_err(error)?;
+            offset += specifier.len() + 1;
+        }
+        Ok(parser.layout)
     }
-    Ok(parser.layout)
 }
 
 struct Parser<'a> {

@@ -79,7 +79,8 @@ const NO: u8 = u8::MAX;
 /// no counterpart in today's language and is left out.
 #[rustfmt::skip]
 static TABLE: &[(Code, [u8; 4])] = {
-    use Code::{Derived, Is};
+    use Code::Derived;
+    use Code::Is;
     use Derivation as How;
     use Descriptor as D;
     &[

@@ -1,10 +1,11 @@
 //! Descriptors as a tree, checked once so that nothing after need be.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt;
+use std::fmt::{Display, Formatter};
 
 use super::{AnyKind, DecodeError, Derivation, Descriptor};
-use crate::limits::deeper;
 use crate::release::Rule;
+use crate::types::deeper;
 use crate::{Release, Type, Types};
 
 /// An intrinsic's function type, with its overload types left open.

@@ -13,10 +13,10 @@ use bitparity_bitstream::{BLOCKINFO, Dialect, Entry, Reader};
 use hash::Hasher;
 pub use table::{Row, SymbolTable};
 
-use crate::Release;
-use crate::codes::{self, block, module, summary};
+use crate::codes::{block, module, summary};
 use crate::module::{Error, Outline, open, outline, records, top_level_block};
 use crate::release::MAIN;
+use crate::{Release, codes};
 
 /// Two of a summary's flags.
 const SPLIT: u64 = 1 << 3;

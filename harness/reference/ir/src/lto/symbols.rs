@@ -2,27 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::table::flag;
 use super::{Row, SymbolTable};
 use crate::module::{Contents, Linkage, Symbol, UnnamedAddr, VISIBILITY, Variable, is_local};
-
-pub(crate) mod flag {
-    pub(crate) const VISIBILITY: u32 = 3;
-    /// The symbol has a further row.
-    pub(crate) const FURTHER: u32 = 1 << 2;
-    pub(crate) const UNDEFINED: u32 = 1 << 3;
-    pub(crate) const WEAK: u32 = 1 << 4;
-    pub(crate) const COMMON: u32 = 1 << 5;
-    pub(crate) const INDIRECT: u32 = 1 << 6;
-    pub(crate) const USED: u32 = 1 << 7;
-    pub(crate) const THREAD_LOCAL: u32 = 1 << 8;
-    /// The linker may leave it out of its own table.
-    pub(crate) const OMITTABLE: u32 = 1 << 9;
-    pub(crate) const GLOBAL: u32 = 1 << 10;
-    /// It is of no concern to the linker.
-    pub(crate) const INTERNAL: u32 = 1 << 11;
-    pub(crate) const UNNAMED_ADDR: u32 = 1 << 12;
-    pub(crate) const FUNCTION: u32 = 1 << 13;
-}
 
 /// What a symbol is if it has each flag.
 const PROPERTIES: [(u32, &str); 12] = [

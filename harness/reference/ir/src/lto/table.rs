@@ -3,7 +3,6 @@
 //! It is an array of 32-bit words: a header, then rows for the modules, the comdats and the symbols,
 //! and a further row for each symbol that is common or has a section.
 
-use super::symbols::flag;
 use crate::module::Error;
 use crate::structured::string_at;
 
@@ -167,4 +166,23 @@ impl<'a> Row<'a> {
             section: source.string("its section", more[4], more[5])?,
         })
     }
+}
+
+pub(crate) mod flag {
+    pub(crate) const VISIBILITY: u32 = 3;
+    /// The symbol has a further row.
+    pub(crate) const FURTHER: u32 = 1 << 2;
+    pub(crate) const UNDEFINED: u32 = 1 << 3;
+    pub(crate) const WEAK: u32 = 1 << 4;
+    pub(crate) const COMMON: u32 = 1 << 5;
+    pub(crate) const INDIRECT: u32 = 1 << 6;
+    pub(crate) const USED: u32 = 1 << 7;
+    pub(crate) const THREAD_LOCAL: u32 = 1 << 8;
+    /// The linker may leave it out of its own table.
+    pub(crate) const OMITTABLE: u32 = 1 << 9;
+    pub(crate) const GLOBAL: u32 = 1 << 10;
+    /// It is of no concern to the linker.
+    pub(crate) const INTERNAL: u32 = 1 << 11;
+    pub(crate) const UNNAMED_ADDR: u32 = 1 << 12;
+    pub(crate) const FUNCTION: u32 = 1 << 13;
 }

@@ -5,9 +5,10 @@
 
 use std::ops::Index;
 
+use bitparity_model::module::{Constant, ConstantId, Module, Value};
 use indexmap::IndexSet;
 
-use super::{Constant, ConstantId, Error, Module, Value};
+use super::Error;
 use crate::target_types::Property;
 use crate::{Type, TypeId, Types};
 

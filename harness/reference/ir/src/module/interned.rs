@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use bitparity_model::module::{Linkage, Module, Symbol, TargetInfo, Visibility};
+
 use super::constants::Constants;
-use super::{Error, Module, Place, Symbol, TargetInfo, verify};
-use crate::limits::deeper;
+use super::{Error, Place};
 use crate::release::Rule;
-use crate::text::{Quoted, clipped};
-use crate::types::Stored;
+use crate::spelling::{Quoted, clipped};
+use crate::types::{Stored, deeper};
 use crate::{DataLayout, Release, Type, TypeError, TypeId, Types};
 
 pub(crate) struct Interned {
@@ -23,7 +24,8 @@ pub(crate) struct Interned {
 }
 
 impl Interned {
-    pub(crate) fn new(plain: &Module, release: Release) -> Result<Self, Error> {
+    /// Only [`new`](Self::new), which goes on to verify it, may call this.
+    pub(super) fn unverified(plain: &Module, release: Release) -> Result<Self, Error> {
         let data_layout = DataLayout::parse(&plain.datalayout, release)
             .map_err(|error| Error::new("data-layout", error))?;
         let mut types = Types::new(release);
@@ -55,9 +57,7 @@ impl Interned {
                     .map_err(|error| at_symbol(index, &variable.symbol, error))?;
             }
         }
-        let interned = Self { module, types, constants, data_layout, addresses, void, metadata };
-        verify::module(&interned)?;
-        Ok(interned)
+        Ok(Self { module, types, constants, data_layout, addresses, void, metadata })
     }
 }
 
@@ -74,13 +74,12 @@ impl Types {
 }
 
 pub(crate) fn is_local(symbol: &Symbol) -> bool {
-    matches!(symbol.linkage, super::Linkage::Internal | super::Linkage::Private)
+    matches!(symbol.linkage, Linkage::Internal | Linkage::Private)
 }
 
 pub(super) fn implies_dso_local(symbol: &Symbol) -> bool {
     is_local(symbol)
-        || (symbol.visibility != super::Visibility::Default
-            && symbol.linkage != super::Linkage::ExternWeak)
+        || (symbol.visibility != Visibility::Default && symbol.linkage != Linkage::ExternWeak)
 }
 
 pub(super) fn at_symbol(index: usize, symbol: &Symbol, error: Error) -> Error {

@@ -53,7 +53,7 @@ pub fn convert(file: &[u8], release: Option<Release>, form: Form) -> Result<Vec<
     let producer = read::producer(file)?;
     let own = producer.strip_prefix("LLVM").and_then(|version| version.parse().ok());
     let own = own.filter(|&own| can_write(own)).ok_or_else(|| {
-        let producer = crate::text::Quoted(&producer);
+        let producer = crate::spelling::Quoted(&producer);
         Error::not_modelled(format!("a file whose producer is {producer}, not LLVM 16, 19 or 22,"))
     })?;
     let [contents] = &read(file, own, Dialect::ExtArray)?[..] else {

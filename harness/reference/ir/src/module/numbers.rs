@@ -1,6 +1,7 @@
 //! How the operands of records spell types, linkages and the like.
 
-use super::{DllStorage, Linkage, TlsModel, UnnamedAddr, Visibility};
+use bitparity_model::module::{DllStorage, Linkage, TlsModel, UnnamedAddr, Visibility};
+
 use crate::Type;
 use crate::codes::ty;
 

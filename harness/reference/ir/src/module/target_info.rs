@@ -2,8 +2,8 @@
 
 use super::Error;
 use crate::TypeId;
+use crate::spelling::Quoted;
 use crate::structured::{Field, Kind, SchemaField, Value};
-use crate::text::Quoted;
 use crate::types::Stored;
 
 const SCHEMA: [(&str, Kind); 3] =

@@ -2,11 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
+use bitparity_model::module::{
+    DllStorage, Function, Linkage, Module, Symbol, Value, Variable, Visibility,
+};
+
 use super::interned::{at_symbol, is_local};
-use super::{DllStorage, Error, Function, Interned, Linkage, Symbol, Value, Variable, Visibility};
+use super::{Error, Interned};
 use crate::release::Rule;
 use crate::target_types::Property;
-use crate::{LayoutError, Layouts, Position, Type, TypeId};
+use crate::{LayoutError, Layouts, Position, Release, Type, TypeId};
 
 const MAX_ALIGNMENT: u64 = 1 << 32;
 pub(super) const MAX_CONVENTION: u32 = 1023;
@@ -31,7 +35,14 @@ pub(crate) fn check_alignment(bytes: u64) -> Result<(), Error> {
     require(holds, "alignment", "an alignment must be a power of two, and at most 2^32")
 }
 
-pub(super) fn module(interned: &Interned) -> Result<(), Error> {
+impl Interned {
+    pub(crate) fn new(plain: &Module, release: Release) -> Result<Self, Error> {
+        let interned = Self::unverified(plain, release)?;
+        module(&interned).map(|()| interned)
+    }
+}
+
+fn module(interned: &Interned) -> Result<(), Error> {
     let layouts = Layouts::new(&interned.types, &interned.data_layout);
     let mut verifier = Verifier { interned, layouts, names: HashSet::new(), held: HashMap::new() };
     let module = &interned.module;

@@ -1,7 +1,8 @@
 //! The tokens that types and modules are made of.
 
-use super::{Located, ParseErrorKind, at, clipped};
+use super::error::{Located, ParseErrorKind, at};
 use crate::release::Rule;
+use crate::spelling::{clipped, is_name_char};
 use crate::{Name, Release};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,10 +29,6 @@ pub(super) struct Lexer<'a> {
     pub(super) token: Token<'a>,
     pub(super) start: usize,
     end: usize,
-}
-
-pub(super) fn is_name_char(c: char) -> bool {
-    c.is_ascii_alphanumeric() || "-$._".contains(c)
 }
 
 impl<'a> Lexer<'a> {

@@ -3,11 +3,11 @@
 
 use std::collections::BTreeMap;
 
+use super::error::{Located, ParseErrorKind, at};
 use super::lex::{Lexer, Token};
-use super::print::Sigil;
-use super::{KEYWORDS, Located, ParseErrorKind, at};
-use crate::limits::deeper;
+use crate::spelling::{KEYWORDS, Sigil};
 use crate::structured::Field;
+use crate::types::deeper;
 use crate::{DataLayout, Name, Release, Type, TypeError, TypeId};
 
 /// Here a [`TypeId`] is the index of a node.

@@ -1,10 +1,10 @@
 //! Prints types as LLVM does, character for character.
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt;
+use std::fmt::{Display, Formatter};
 
-use super::KEYWORDS;
-use crate::limits::BRIEF_BYTES;
-use crate::{Name, Type, TypeId, Types};
+use crate::spelling::{KEYWORDS, Quoted, Sigil, clipped};
+use crate::{Type, TypeId, Types};
 
 impl Types {
     /// The type as it is written where it is used: an identified struct is only named.
@@ -25,27 +25,6 @@ impl Types {
     pub fn brief(&self, id: TypeId) -> String {
         clipped(self.display(id))
     }
-}
-
-/// The first [`BRIEF_BYTES`] of a text. The rest is never produced.
-pub(crate) fn clipped(text: impl Display) -> String {
-    struct Clip(String);
-    impl Write for Clip {
-        fn write_str(&mut self, text: &str) -> fmt::Result {
-            for c in text.chars() {
-                if self.0.len() >= BRIEF_BYTES {
-                    return Err(fmt::Error);
-                }
-                self.0.push(c);
-            }
-            Ok(())
-        }
-    }
-    let mut clip = Clip(String::new());
-    if write!(clip, "{text}").is_err() {
-        clip.0.push_str("...");
-    }
-    clip.0
 }
 
 struct Printed<'a> {
@@ -125,40 +104,5 @@ impl Display for Printed<'_> {
                 f.write_str(keyword.expect("every other type is one word").0)
             }
         }
-    }
-}
-
-/// A name after its `%` or `@`, quoted if it must be.
-pub(super) struct Sigil<'a>(pub(super) char, pub(super) &'a Name);
-
-impl Display for Sigil<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        // LLVM reads a bare `$`, but does not print one.
-        let plain = |c| c != '$' && super::lex::is_name_char(c);
-        let bare =
-            |name: &str| name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(plain);
-        f.write_char(self.0)?;
-        match self.1 {
-            Name::Number(number) => number.fmt(f),
-            Name::Text(name) if bare(name) => f.write_str(name),
-            Name::Text(name) => Quoted(name).fmt(f),
-        }
-    }
-}
-
-/// A string in quotes, with LLVM's escapes. The result is printable ASCII.
-pub(crate) struct Quoted<'a>(pub(crate) &'a str);
-
-impl Display for Quoted<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_char('"')?;
-        for byte in self.0.bytes() {
-            match byte {
-                b'\\' => f.write_str("\\\\"),
-                b' '..=b'~' if byte != b'"' => f.write_char(byte.into()),
-                _ => write!(f, "\\{byte:02X}"),
-            }?;
-        }
-        f.write_char('"')
     }
 }

@@ -1,12 +1,12 @@
 //! From a tree to interned types.
 
+use super::error::{Located, ParseErrorKind, at};
 use super::parse::{Declaration, Node, Tree};
-use super::print::Sigil;
-use super::{Located, ParseErrorKind, at};
-use crate::limits::deeper_node;
 use crate::module::target_info;
 use crate::release::Rule;
+use crate::spelling::Sigil;
 use crate::structured::Value;
+use crate::types::deeper_node;
 use crate::{Name, Position, Type, TypeError, TypeId, Types};
 
 /// Interns every root. Gives the type of each node that is in one, and that of the last root.

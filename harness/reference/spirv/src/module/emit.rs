@@ -4,8 +4,8 @@ use spirv::{
     AddressingModel, Capability, ExecutionMode, ExecutionModel, MemoryModel, Op, SourceLanguage,
 };
 
-use super::Operand::{self, Literal, Text};
-use super::{Body, Id, Instruction, Module, text_of};
+use super::Operand::{Literal, Text};
+use super::{Body, Id, Instruction, Module, Operand, text_of};
 use crate::Environment;
 
 /// The version of the source language that LLVM declares for a kernel without metadata.

@@ -2,7 +2,7 @@
 
 use spirv::{AccessQualifier, Capability, Dim, ImageFormat, Op};
 
-use super::needs::Asking;
+use super::asking::Asking;
 use super::{Id, Instruction};
 use crate::error::{Result, ensure};
 use crate::{Extension, Rule};

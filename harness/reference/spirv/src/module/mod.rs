@@ -1,7 +1,9 @@
 //! A module under construction: its declarations, each made once and after what it uses.
 
+mod asking;
 mod contents;
 mod emit;
+mod extent;
 mod image;
 mod instruction;
 mod needs;
@@ -13,7 +15,7 @@ mod variable;
 use std::collections::HashMap;
 use std::ops::Index;
 
-use contents::Contents;
+use extent::Contents;
 pub(crate) use instruction::Note;
 pub use instruction::{Id, Instruction, Operand};
 use needs::Needs;

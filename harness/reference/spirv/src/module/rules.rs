@@ -3,7 +3,8 @@
 use spirv::{Capability, CooperativeMatrixUse, Decoration, LinkageType, Op, Scope, StorageClass};
 
 use super::Operand::{Id as Of, Literal, Text};
-use super::needs::{Asking, Needs, Trait};
+use super::asking::Asking;
+use super::needs::{Needs, Trait};
 use super::{Id, Instruction, Module, Note, has_note};
 use crate::error::{Result, ensure};
 use crate::{Extension, Rule, limits};

@@ -1,6 +1,7 @@
 //! Instructions in the syntax of `spirv-as`.
 
-use std::fmt::{self, Debug, Write};
+use std::fmt;
+use std::fmt::{Debug, Write};
 
 use spirv::{
     AccessQualifier, AddressingModel, Capability, Decoration, Dim, ExecutionMode, ExecutionModel,

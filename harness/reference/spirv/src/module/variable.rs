@@ -1,7 +1,7 @@
 //! Global variables, and the rules for what may live in which storage class.
 
-use spirv::StorageClass::{self, *};
-use spirv::{Decoration, Op};
+use spirv::StorageClass::*;
+use spirv::{Decoration, Op, StorageClass};
 
 use super::{Id, Instruction, Module, Note, Operand, has_note};
 use crate::error::{Result, ensure};

@@ -1,73 +1,15 @@
 //! Functions of one block, their calls, and the types of their values.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use bitparity_ir::{Type, TypeId};
 use spirv::{Decoration, FunctionParameterAttribute, Op, StorageClass};
 
+use super::function::{Function, Passing, Role};
 use super::{Linkage, Registry, TYPED_POINTER};
 use crate::error::{Result, ensure};
 use crate::module::{Body, Note};
 use crate::{Id, Instruction, Operand, Rule};
-
-/// What a function is to its module.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Role {
-    /// It has a body.
-    #[default]
-    Definition,
-    /// It has none.
-    Import,
-    /// It is a kernel, or a compute shader of one thread.
-    EntryPoint,
-}
-
-/// What an attribute says that a `ptr` parameter points to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Passing {
-    /// `byref`.
-    ByReference(TypeId),
-    /// `byval`.
-    ByValue(TypeId),
-}
-
-/// A function's head.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Function {
-    /// Its name, which no other symbol has.
-    pub name: String,
-    /// Its function type.
-    pub signature: TypeId,
-    /// Who else sees it.
-    pub linkage: Linkage,
-    /// What it is to the module.
-    pub role: Role,
-    /// The attributes of its parameters, by their places.
-    pub passing: HashMap<usize, Passing>,
-}
-
-impl Function {
-    /// An exported definition.
-    pub fn new(name: &str, signature: TypeId) -> Self {
-        let (linkage, role, passing) = Default::default();
-        Self { name: name.into(), signature, linkage, role, passing }
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Functions {
-    /// Each one's place in the module.
-    places: HashMap<Id, usize>,
-    by_name: HashMap<String, Id>,
-    /// By function and value.
-    assigned: HashMap<(Id, Id), Id>,
-    forward_calls: HashMap<Id, Vec<Id>>,
-    /// In Vulkan, those whose call has closed a cycle.
-    recursive: HashSet<Id>,
-}
 
 impl Registry {
     /// Declares a function. It can be called and pointed to at once, and is defined by

@@ -3,27 +3,12 @@
 use bitparity_ir::{Type, TypeId};
 use spirv::{Decoration, LinkageType, Op, StorageClass};
 
+use super::linkage::Linkage;
 use super::lower::storage_class;
 use super::{Constant, Registry};
 use crate::error::{Result, ensure};
 use crate::module::Note;
 use crate::{Extension, Id, Operand, Rule};
-
-/// Who else sees a variable or a function.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Linkage {
-    /// It is exported if it is defined, and else imported. LLVM's `weak` and `common` are the same.
-    #[default]
-    External,
-    /// Its definitions in several modules are one. Without the extension, and in a shader, it is
-    /// exported.
-    LinkOnceOdr,
-    /// It is imported, and its definition is dropped.
-    AvailableExternally,
-    /// No one: LLVM's `internal`, `private` and `hidden`.
-    Internal,
-}
 
 /// A global variable.
 #[derive(Clone, Debug)]

@@ -2,8 +2,10 @@
 
 mod builtin;
 mod constants;
+mod function;
 mod functions;
 mod globals;
+mod linkage;
 mod lower;
 mod names;
 
@@ -11,9 +13,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use bitparity_ir::{DataLayout, Layouts, Release, Type, TypeId, Types};
 pub use constants::Constant;
-use functions::Functions;
-pub use functions::{Function, Passing, Role};
-pub use globals::{Global, Linkage};
+use function::Functions;
+pub use function::{Function, Passing, Role};
+pub use globals::Global;
+pub use linkage::Linkage;
 use lower::{Lowered, Lowering};
 use spirv::{Capability, StorageClass};
 

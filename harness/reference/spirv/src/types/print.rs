@@ -1,6 +1,7 @@
 //! From types to MLIR's syntax.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt;
+use std::fmt::{Display, Formatter};
 
 use spirv::Dim;
 

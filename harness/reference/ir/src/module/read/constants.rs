@@ -1,13 +1,14 @@
 //! The module's constants. A constant's place in the module's table is its number in the file.
 
 use bitparity_bitstream::Reader;
+use bitparity_model::module::{Constant, ConstantId, Value};
 
 use super::{ModuleReader, bytes, records};
 use crate::Type;
 use crate::codes::constant as code;
 use crate::module::constants::scalar_bits;
 use crate::module::numbers::unrotate_sign;
-use crate::module::{Constant, ConstantId, Error, Place, Value};
+use crate::module::{Error, Place};
 
 impl ModuleReader<'_> {
     pub(super) fn constants(&mut self, reader: &mut Reader<'_>) -> Result<(), Error> {

@@ -2,19 +2,20 @@
 //! a name at the start.
 
 use bitparity_bitstream::Place;
+use bitparity_model::module::{Constant, ConstantId, Function, Symbol, Value, Variable};
 
 use super::{ModuleReader, lossy};
 use crate::Type;
+use crate::bounds::MAX_ADDRESS_SPACE;
 use crate::codes::{module, value_symtab};
 use crate::limits::NAME_SHARING;
+use crate::module::Error;
 use crate::module::interned::{implies_dso_local, is_local};
 use crate::module::numbers::{
     DLL_LINKAGE, DLL_STORAGE, LINKAGE, THREAD_LOCAL, UNNAMED_ADDR, VISIBILITY,
 };
 use crate::module::verify::MAX_CONVENTION;
-use crate::module::{Constant, ConstantId, Error, Function, Symbol, Value, Variable};
 use crate::structured::string_at;
-use crate::types::MAX_ADDRESS_SPACE;
 
 /// Where a kind of record has the operands that both kinds have.
 struct Shape {

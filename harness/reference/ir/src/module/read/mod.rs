@@ -2,11 +2,15 @@
 
 mod constants;
 mod globals;
+mod table;
 mod types;
 
-use bitparity_bitstream::{self as bitstream, BLOCKINFO, Dialect, Entry, Reader, RecordRef};
+use bitparity_bitstream as bitstream;
+use bitparity_bitstream::{BLOCKINFO, Dialect, Entry, Reader, RecordRef};
+use bitparity_model::module::{Module, Symbol};
+use table::Table;
 
-use super::{Error, Form, Module, Place, Symbol};
+use super::{Error, Form, Place};
 use crate::codes::{Block, MAGIC, block, identification, module as code, strtab, symtab};
 use crate::limits::NAME_SHARING;
 use crate::structured::string_at;
@@ -74,7 +78,7 @@ pub fn read(file: &[u8], release: Release, dialect: Dialect) -> Result<Vec<Conte
             strings,
             budget: &mut budget,
             version: 0,
-            table: types::Table::default(),
+            table: Table::default(),
             sections: Vec::new(),
             program_space: None,
 
@@ -213,7 +217,7 @@ struct ModuleReader<'a> {
     /// How many more bytes the names of symbols and of their sections may take.
     budget: &'a mut usize,
     version: u64,
-    table: types::Table,
+    table: Table,
     sections: Vec<String>,
     program_space: Option<u32>,
 

@@ -1,13 +1,14 @@
 //! The module's block of constants.
 
 use bitparity_bitstream::Op::{Array, Char6, Fixed};
+use bitparity_model::module::{Constant, Value};
 
 use super::fixed::{INTEGER_ABBREVIATION, SET_TYPE_ABBREVIATION};
-use super::{File, Written, bits_for, is_char6};
+use super::numbering::bits_for;
+use super::{File, Written, is_char6};
 use crate::Type;
 use crate::codes::{block, constant as code};
 use crate::module::numbers::rotate_sign;
-use crate::module::{Constant, Value};
 
 impl File<'_> {
     pub(super) fn constants(&mut self) -> Written {

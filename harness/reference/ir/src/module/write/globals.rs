@@ -1,12 +1,13 @@
 //! The records of the module block: triple, data layout, sections, variables and functions.
 
 use bitparity_bitstream::Op::{Array, Char6, Fixed, Literal, Vbr};
+use bitparity_model::module::{Function, Symbol, Variable};
 use indexmap::IndexSet;
 
-use super::{File, Written, bits_for, check_names, is_char6, widened};
+use super::numbering::bits_for;
+use super::{File, Written, check_names, is_char6, widened};
 use crate::codes::module as code;
 use crate::module::numbers::{DLL_STORAGE, LINKAGE, THREAD_LOCAL, UNNAMED_ADDR, VISIBILITY};
-use crate::module::{Function, Symbol, Variable};
 
 /// 0 for none, else one more than the logarithm.
 fn alignment(symbol: &Symbol) -> u64 {

@@ -1,9 +1,11 @@
 //! The names that symbols have in an object file, and COFF's linker options for them.
 
+use bitparity_model::module::{DllStorage, Function, Linkage, Symbol, Visibility};
+
 use crate::data_layout::Mangling;
 use crate::module::interned::at_symbol;
 use crate::module::triple::Triple;
-use crate::module::{DllStorage, Error, Function, Interned, Linkage, Symbol, Visibility};
+use crate::module::{Error, Interned};
 use crate::{Layouts, Type, TypeId};
 
 const STDCALL: u32 = 64;

@@ -1,6 +1,7 @@
 //! Writes a module as LLVM's `BitcodeWriter` would, byte for byte.
 
 mod constants;
+mod edition;
 mod fixed;
 mod globals;
 mod mangle;
@@ -9,13 +10,14 @@ mod symtab;
 mod types;
 
 use bitparity_bitstream::{Abbreviation, Dialect, Op, Wrapper, Writer};
-use fixed::Edition;
+use bitparity_model::module::Module;
+use edition::Edition;
 use numbering::Numbering;
 
 use super::interned::at_symbol;
 use super::reserved::is_reserved;
 use super::triple::Triple;
-use super::{Error, Form, Interned, Module};
+use super::{Error, Form, Interned};
 use crate::Release;
 use crate::codes::{MAGIC, block, module};
 use crate::structured::StringTable;
@@ -96,11 +98,6 @@ struct File<'a> {
 }
 
 type Written = Result<(), Error>;
-
-/// The bits that a Fixed field needs for the numbers from 0 to `highest`.
-fn bits_for(highest: u64) -> u32 {
-    64 - highest.leading_zeros()
-}
 
 fn is_char6(operand: &u64) -> bool {
     u8::try_from(*operand).is_ok_and(|byte| byte.is_ascii_alphanumeric() || b"._".contains(&byte))

@@ -5,10 +5,10 @@
 
 use std::cmp::Reverse;
 
+use bitparity_model::module::{ConstantId, Value};
 use indexmap::IndexSet;
 
-use super::bits_for;
-use crate::module::{ConstantId, Error, Form, Interned, Value};
+use crate::module::{Error, Form, Interned};
 use crate::{Type, TypeId};
 
 pub(super) struct Numbering {
@@ -112,4 +112,9 @@ impl Walk<'_> {
         }
         self.constants.push(id);
     }
+}
+
+/// The bits that a Fixed field needs for the numbers from 0 to `highest`.
+pub(super) fn bits_for(highest: u64) -> u32 {
+    64 - highest.leading_zeros()
 }

@@ -1,11 +1,13 @@
 //! The symbol table, from which linkers take a file's symbols without reading its module.
 
+use bitparity_model::module::Linkage;
+
 use super::File;
 use super::mangle::Mangler;
-use crate::lto::symbols::{flag, flags};
-use crate::lto::table::{HEADER_WORDS, MODULE_WORDS, NO_COMDAT, ROW_WORDS};
+use crate::lto::symbols::flags;
+use crate::lto::table::{HEADER_WORDS, MODULE_WORDS, NO_COMDAT, ROW_WORDS, flag};
+use crate::module::Error;
 use crate::module::triple::Triple;
-use crate::module::{Error, Linkage};
 
 const VERSION: u64 = 3;
 

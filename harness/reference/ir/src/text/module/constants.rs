@@ -1,36 +1,19 @@
 //! Constants, and the fields of structured data.
 
 use super::numbers::Number;
+use super::spelled::{Form, Spelled};
 use super::words::EXPRESSIONS;
 use super::{ModuleParser, broken};
-use crate::limits::{INTEGER_BYTES, deeper};
+use crate::limits::INTEGER_BYTES;
 use crate::module::{Constant, ConstantId, Value};
 use crate::release::Rule;
-use crate::structured::{self, Field};
+use crate::spelling::Sigil;
+use crate::structured::Field;
+use crate::text::error::{ParseErrorKind, at};
 use crate::text::lex::Token;
 use crate::text::parse::{Node, Parsed};
-use crate::text::print::Sigil;
-use crate::text::{ParseErrorKind, at};
-use crate::{Name, Type, TypeId, Types};
-
-/// A constant whose type is not known yet.
-pub(super) struct Spelled {
-    start: usize,
-    /// The node of its type.
-    ty: TypeId,
-    form: Form,
-}
-
-enum Form {
-    /// `zeroinitializer`, `undef`, `poison` or a string.
-    Plain(Value),
-    Null,
-    Boolean(bool),
-    Number(Number),
-    Address(Name),
-    /// Its opening bracket, and its parts.
-    List(&'static str, Vec<ConstantId>),
-}
+use crate::types::deeper;
+use crate::{Type, TypeId, Types, structured};
 
 impl ModuleParser<'_> {
     pub(super) fn constant(&mut self, ty: TypeId, depth: usize) -> Parsed<ConstantId> {
@@ -198,7 +181,7 @@ impl ModuleParser<'_> {
     fn integer_field(&mut self) -> Parsed<structured::Value> {
         let (start, node) = (self.parser.lexer.start, self.parser.any_type()?);
         let wrong = |why| broken(start, "target-field", why);
-        let Node::Type(ty @ Type::Integer(bits @ 1..=crate::types::MAX_WIDTH)) =
+        let Node::Type(ty @ Type::Integer(bits @ 1..=crate::bounds::MAX_WIDTH)) =
             &self.parser.tree.nodes[node.index()].1
         else {
             return Err(wrong("a field's value starts with `type`, or with an integer type"));

@@ -5,17 +5,19 @@
 
 mod constants;
 mod numbers;
+mod spelled;
 mod symbols;
 mod words;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use constants::Spelled;
+use spelled::Spelled;
 
+use super::error::{Located, ParseErrorKind, at, line_and_column};
 use super::lex::Token;
 use super::parse::{Declaration, Node, Parsed, Parser};
-use super::{Located, ParseErrorKind, at, line_and_column, resolve};
+use super::resolve;
 use crate::limits::INTEGER_BYTES;
 use crate::module::{Error, Interned, Module, Place, TargetInfo, Value};
 use crate::{DataLayout, Name, Release, TypeId, Types};

@@ -7,10 +7,10 @@ use crate::module::{
     check_alignment,
 };
 use crate::release::Rule;
+use crate::spelling::Sigil;
+use crate::text::error::{ParseErrorKind, at};
 use crate::text::lex::Token;
 use crate::text::parse::{Node, Parsed};
-use crate::text::print::Sigil;
-use crate::text::{ParseErrorKind, at};
 use crate::{Name, Type};
 
 impl ModuleParser<'_> {

@@ -4,43 +4,22 @@
 //! label. It cuts ids and counts to 32 bits. A type that is named before its record is taken for an
 //! opaque struct until then.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use bitparity_bitstream as bitstream;
+use bitparity_bitstream::{Dialect, Reader};
+use bitparity_model::module::TargetInfo;
 
-use bitparity_bitstream::{self as bitstream, Dialect, Reader};
-
+use super::table::Table;
 use super::{ModuleReader, bytes, records};
+use crate::bounds::{MAX_ADDRESS_SPACE, MAX_WIDTH};
 use crate::codes::{TARGET_TYPE_WITH_FIELDS, ty as code};
 use crate::module::numbers::SIMPLE_TYPES;
-use crate::module::{Error, Form, Place, TargetInfo, target_info};
+use crate::module::{Error, Form, Place, target_info};
 use crate::release::Rule;
-use crate::structured::{self, Value};
-use crate::types::{MAX_ADDRESS_SPACE, MAX_WIDTH, Stored};
-use crate::{Name, Position, Type, TypeError, TypeId, target_types};
+use crate::structured::Value;
+use crate::types::Stored;
+use crate::{Name, Position, Type, TypeError, TypeId, structured, target_types};
 
 mod cycles;
-
-/// The file's type ids. They lead to the module's types, where literal types are unique.
-#[derive(Default)]
-pub(super) struct Table {
-    /// What NUMENTRY says.
-    count: u64,
-    /// How many records have defined a type.
-    defined: u64,
-    slots: BTreeMap<u64, TypeId>,
-    /// What each typed pointer points to.
-    pointees: HashMap<u64, u64>,
-    /// The address spaces and ids of the values whose addresses have been given a type id.
-    addressed: HashSet<(u32, u32)>,
-    literals: HashMap<Type, TypeId>,
-    /// From STRUCT_NAME records, for the next type that has a name.
-    name: Vec<u8>,
-    names: HashSet<String>,
-    unnamed: u32,
-    renamed: u32,
-    /// The record that gave each struct a body after it had been named.
-    late_bodies: Vec<(TypeId, bitstream::Place)>,
-    infos: HashMap<TypeId, TargetInfo>,
-}
 
 fn too_short(what: &str, least: usize, operands: &[u64]) -> Result<(), Error> {
     match operands.len() {

@@ -1,0 +1,10 @@
+//! Where the oracle runs.
+
+/// Where the oracle runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Host {
+    /// In a process of its own, whose death is an observation.
+    Worker,
+    /// Inside a fuzzer. It declines the inputs that it knows would end the process.
+    Fuzzer,
+}

@@ -1,0 +1,28 @@
+//! The three verbs in which every side is asked: `describe`, `produce` and `consume`.
+//!
+//! A side in another process gets one line of JSON for each question and answers with one. A
+//! [`Service`] in this process gets the same values with no JSON in between. This crate knows no
+//! target.
+
+#![forbid(unsafe_code)]
+
+mod answer;
+mod call;
+mod context;
+mod description;
+mod facts;
+pub mod file;
+mod key;
+mod service;
+mod verdict;
+mod wire;
+
+pub use answer::{NoAnswer, Outcome, Rejection};
+pub use call::{Call, FACTS, Implementation, Reply};
+pub use context::{CONTEXT, announce};
+pub use description::{COMPLETE, Description, VERSION};
+pub use facts::{Fact, Facts, ON_REQUEST};
+pub use key::{Input, Key, Verb};
+pub use service::Service;
+pub use verdict::{Finding, Kind, Reproducer, Role, Stop, Strength};
+pub use wire::{describe_request, excerpt, parse_reply, write_request};

@@ -1,0 +1,126 @@
+use std::any::Any;
+use std::io::{self, BufRead, Write};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::wire::{Envelope, Request, without_bom};
+use crate::{Call, Description, Implementation, Input, Key, NoAnswer, Reply, VERSION};
+
+/// A side made of Rust functions. It answers in this process, or [serves](Self::serve) another.
+pub struct Service {
+    /// Its answer to `describe`. [`on`](Self::on) fills in the targets.
+    pub description: Description,
+    handlers: Vec<(Key, Box<dyn Handler>)>,
+}
+
+/// An answer, or the reason for declining the input.
+type Declined<A> = Result<A, String>;
+
+trait Handler {
+    fn by_value(&mut self, input: &dyn Any) -> Declined<Box<dyn Input>>;
+    fn by_json(&mut self, input: &str, reply: &mut Vec<u8>) -> serde_json::Result<()>;
+}
+
+impl<I, A, F> Handler for (Call<I, A>, F)
+where
+    I: DeserializeOwned + 'static,
+    A: Serialize + 'static,
+    F: FnMut(&I) -> Declined<A>,
+{
+    fn by_value(&mut self, input: &dyn Any) -> Declined<Box<dyn Input>> {
+        Ok(Box::new(self.1(input.downcast_ref().expect("a key has one type of input"))?))
+    }
+
+    fn by_json(&mut self, input: &str, reply: &mut Vec<u8>) -> serde_json::Result<()> {
+        self.1(&serde_json::from_str(input)?)
+            .map_or_else(Envelope::Unsupported, Envelope::Ok)
+            .write_json(reply);
+        Ok(())
+    }
+}
+
+impl Service {
+    /// A side that answers nothing yet.
+    pub fn new(name: &str, version: &str) -> Self {
+        let (name, version) = (name.into(), version.into());
+        let description = Description { protocol: VERSION, name, version, ..Default::default() };
+        Self { description, handlers: Vec::new() }
+    }
+
+    /// Answers `call` with `answer`, in place of any earlier function. Its error is the reason
+    /// for declining an input, which is then counted as skipped.
+    #[must_use]
+    pub fn on<I: DeserializeOwned + 'static, A: Serialize + 'static>(
+        mut self,
+        call: Call<I, A>,
+        answer: impl FnMut(&I) -> Result<A, String> + 'static,
+    ) -> Self {
+        if !self.description.answers(call.key) {
+            self.description.targets.entry(call.key.target.into()).or_default().push(call.key.verb);
+        }
+        self.handlers.retain(|(key, _)| *key != call.key);
+        self.handlers.push((call.key, Box::new((call, answer))));
+        self
+    }
+
+    /// Answers each line of `requests` until they end.
+    pub fn serve(&mut self, mut requests: impl BufRead, mut replies: impl Write) -> io::Result<()> {
+        let (mut line, mut reply) = (Vec::new(), Vec::new());
+        while requests.read_until(b'\n', &mut line)? > 0 {
+            if !line.trim_ascii().is_empty() {
+                if let Err(why) = self.answer(&line, &mut reply) {
+                    Envelope::<()>::Error(why).write_json(&mut reply);
+                }
+                reply.push(b'\n');
+                replies.write_all(&reply)?;
+                replies.flush()?;
+            }
+            line.clear();
+            reply.clear();
+        }
+        Ok(())
+    }
+
+    /// Answers a request that is spelled as this crate spells it, and reads its input only once.
+    fn answer_usual(&mut self, line: &[u8], reply: &mut Vec<u8>) -> Option<()> {
+        let Request { verb, target, input } = Request::usual(line)?;
+        self.handler(verb, target)?.by_json(input?, reply).ok()
+    }
+
+    fn handler(&mut self, verb: &str, target: &str) -> Option<&mut Box<dyn Handler>> {
+        let is_asked = |key: &Key| key.target == target && key.verb.name() == verb;
+        self.handlers.iter_mut().find(|(key, _)| is_asked(key)).map(|(_, handler)| handler)
+    }
+
+    fn answer(&mut self, line: &[u8], reply: &mut Vec<u8>) -> Result<(), String> {
+        if self.answer_usual(line, reply).is_some() {
+            return Ok(());
+        }
+        let Request { verb, target, input } =
+            serde_json::from_slice(without_bom(line)).map_err(|error| error.to_string())?;
+        if verb == "describe" {
+            Envelope::Ok(self.description.clone()).write_json(reply);
+            return Ok(());
+        }
+        let handler = self
+            .handler(verb, target)
+            .ok_or_else(|| format!("there is no {verb:?} for target {target:?}"))?;
+        let input = input.ok_or("the request has no input")?;
+        handler.by_json(input, reply).map_err(|error| format!("in the input: {error}"))
+    }
+}
+
+impl Implementation for Service {
+    fn description(&self) -> &Description {
+        &self.description
+    }
+
+    fn exchange(&mut self, key: Key, input: &dyn Input) -> Result<Reply<'_>, NoAnswer> {
+        match self.handlers.iter_mut().find(|(handled, _)| *handled == key) {
+            Some((_, handler)) => handler.by_value(input).map(Reply::Value),
+            None => Err(format!("no {} for {}", key.verb, key.target)),
+        }
+        .map_err(NoAnswer::Unsupported)
+    }
+}

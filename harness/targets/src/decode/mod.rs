@@ -1,0 +1,84 @@
+//! Do both sides accept or reject these bytes, and read the same records up to that point?
+
+mod case;
+mod generate;
+mod reached;
+mod shrink;
+
+use bitparity_model::Bytes;
+use bitparity_protocol::{Call, Finding, Key, Reproducer, Role, Stop, Strength, Verb};
+pub use case::{Decode, Wrapper};
+
+use crate::stream::compare::Source;
+use crate::stream::{Reading, SAME_REASONS, SKIP_BLOCKS, ToRead, compare};
+use crate::target::Question;
+use crate::{Features, Sides, Target, plain, target};
+
+/// The target.
+pub static TARGET: Target = Target {
+    name: "decode",
+    question: "Do both accept or reject these bytes, and read the same records up to that point?",
+    features: reached::FEATURES,
+    generate: |u, facts| Box::new(generate::case(u, facts)),
+    parse: target::parse::<Decode>,
+};
+
+/// Reads any bytes.
+pub const READ: Call<ToRead, Reading> = Call::new(Verb::Consume, "decode");
+
+impl Decode {
+    fn compare(
+        &self,
+        file: &ToRead,
+        sides: &mut Sides<'_>,
+        reached: &mut Features,
+    ) -> Result<(), Stop> {
+        sides.is_plain = file.bytes.len() <= plain::SIZE;
+        let ours = sides.ask(Role::Implementation, READ, file)?;
+        let theirs = sides.ask(Role::Oracle, READ, file)?;
+        reached::count(self, file, &theirs, reached);
+        let (origin, reader) = (u64::from(self.offset()) * 8, sides.implementation.description());
+        let source = Source { stream: &self.stream, damage: &self.damage, origin };
+        let theirs = theirs.shown_by(reader);
+        match (compare::readings(&ours, &theirs, source), ours.error, theirs.error) {
+            (Err(Stop::BothRejected), Some(ours), Some(theirs))
+                if reader.has(SAME_REASONS) && theirs.kind.is_some() =>
+            {
+                let what = format!("rejected as {}, not as {}", ours.kind(), theirs.kind());
+                let finding = Finding::divergence(&what, format!("the file is {what}"));
+                Err(finding.message(&theirs.message).sides(ours.message, theirs.message).into())
+            }
+            (verdict, ..) => verdict,
+        }
+    }
+}
+
+impl Question for Decode {
+    const EXPORTED: &'static [Key] = &[READ.key];
+
+    fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+        sides.require(SKIP_BLOCKS, !self.skip_blocks.is_empty())?;
+        let skip_blocks = self.skip_blocks.clone();
+        let file = ToRead { bytes: Bytes(self.bytes()), ext_array: false, skip_blocks };
+        match self.compare(&file, sides, reached) {
+            Ok(()) => Ok(Strength::Upstream),
+            Err(stop) => Err(stop.reproduced_by(|| reproducer(&file.bytes))),
+        }
+    }
+
+    fn shrink(&self) -> impl Iterator<Item = Self> {
+        shrink::smaller_cases(self)
+    }
+}
+
+pub(crate) fn reproducer(file: &[u8]) -> Reproducer {
+    // llvm-bcanalyzer refuses other lengths before it reads anything.
+    let shown = file.len().is_multiple_of(4);
+    Reproducer {
+        files: vec![("input.bin", file.to_vec())],
+        commands: shown
+            .then_some("llvm-bcanalyzer --dump --show-binary-blobs input.bin")
+            .into_iter()
+            .collect(),
+    }
+}

@@ -1,0 +1,39 @@
+//! What an oracle tells generators. A case embeds whatever of this it used.
+
+use std::collections::BTreeMap;
+
+use bitparity_model::Bytes;
+use bitparity_protocol::{Description, Fact};
+
+use crate::intrinsic::Known;
+
+/// Small bitcode files with function bodies, as this LLVM writes them.
+pub const MODULES: Fact<Vec<Bytes>> = Fact::new("modules");
+/// The default data layouts of its registered targets, by triple. No two are the same.
+pub const DATA_LAYOUTS: Fact<BTreeMap<String, String>> = Fact::new("data_layouts");
+/// What this build of LLVM puts after its version in a file's symbol table.
+pub const REVISION: Fact<String> = Fact::new("revision");
+/// Its intrinsics.
+pub const INTRINSICS: Fact<Known> = Fact::new("intrinsics");
+
+/// Those facts, read once for all the cases of a job.
+#[derive(Debug, Default)]
+pub struct Facts {
+    /// The oracle's name.
+    pub(crate) name: String,
+    pub(crate) modules: Vec<Bytes>,
+    pub(crate) data_layouts: BTreeMap<String, String>,
+    pub(crate) intrinsics: Known,
+}
+
+impl Facts {
+    /// Those that an oracle's description holds.
+    pub fn of(Description { name, facts, .. }: &Description) -> Result<Self, String> {
+        Ok(Self {
+            name: name.clone(),
+            modules: facts.get(MODULES)?,
+            data_layouts: facts.get(DATA_LAYOUTS)?,
+            intrinsics: facts.get(INTRINSICS)?,
+        })
+    }
+}

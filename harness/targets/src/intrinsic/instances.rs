@@ -1,0 +1,75 @@
+//! Checks the name and the type of an intrinsic with overload types.
+
+use arbitrary::Unstructured;
+use bitparity_model::intrinsics::Intrinsic;
+use bitparity_protocol::{Outcome, Role, Stop};
+
+use super::calls::{CANDIDATES, Given, INSTANTIATE};
+use super::case::Instance;
+use super::compare::{equal, invalid, outcomes};
+use super::naive::Naive;
+use super::{generate, reached, spell};
+use crate::{Features, Sides};
+
+pub(super) fn check(
+    case: &Instance,
+    sides: &mut Sides<'_>,
+    reached: &mut Features,
+) -> Result<(), Stop> {
+    let candidates = sides.ask(Role::Oracle, CANDIDATES, &case.intrinsic)?;
+    let found = candidates.into_iter().find(|known| known.name == case.intrinsic);
+    let intrinsic = found.ok_or(Stop::Skipped("oracle: it has no such intrinsic".into()))?;
+    compare(intrinsic, case.clone(), sides, reached)
+}
+
+/// Every intrinsic of the oracle, each with overload types that suit it. One that cannot be
+/// compared fails the whole.
+pub(super) fn installed(sides: &mut Sides<'_>, reached: &mut Features) -> Result<(), Stop> {
+    let intrinsics = sides.ask(Role::Oracle, CANDIDATES, &String::new())?;
+    if intrinsics.is_empty() {
+        return Err(Stop::Skipped("oracle: it lists no intrinsics".into()));
+    }
+    let (mut rng, mut entropy) = (fastrand::Rng::with_seed(0), [0; 64]);
+    for intrinsic in intrinsics {
+        rng.fill(&mut entropy);
+        let case = generate::suitable(&mut Unstructured::new(&entropy), &intrinsic);
+        compare(intrinsic, case, sides, reached)?;
+    }
+    reached::hit(reached, "all", "signatures");
+    Ok(())
+}
+
+fn compare(
+    intrinsic: Intrinsic,
+    case: Instance,
+    sides: &mut Sides<'_>,
+    reached: &mut Features,
+) -> Result<(), Stop> {
+    let hazard = Naive::over(&case.types).instance(&intrinsic.descriptors, &case.overloads).err();
+    let given = Given { intrinsics: vec![intrinsic], case };
+    let Instance { intrinsic: name, types, overloads } = &given.case;
+    let described = || {
+        let overloads: Vec<_> = overloads.iter().map(|&id| spell::shown(types, id)).collect();
+        format!("`{name}` with [{}]", overloads.join(", "))
+    };
+    let ours = sides.ask(Role::Implementation, INSTANTIATE, &given)?;
+    let theirs = sides.ask(Role::Oracle, INSTANTIATE, &given);
+    if let Some(hazard) = hazard {
+        // Nothing that the worker says after undefined behaviour can be trusted.
+        sides.oracle.refresh();
+        if let Outcome::Accepted(ours) = &ours {
+            let summary = format!("there is no {}, yet it gives {ours:?}", described());
+            return Err(invalid(Role::Implementation, hazard.fault(), summary).into());
+        }
+        if !matches!(theirs, Ok(Outcome::Rejected(_))) {
+            return Err(hazard.finding(&described(), theirs.map(|answer| format!("{answer:?}"))));
+        }
+    }
+    if let Ok([ours, theirs]) = outcomes("instance", &described, &ours, &theirs?)? {
+        equal("function type", &described, &ours.signature, &theirs.signature)?;
+        equal("mangled name", &described, &ours.name, &theirs.name)?;
+        reached::descriptors(reached, "built", &given.intrinsics[0]);
+        reached::mangled(reached, &given.case);
+    }
+    Ok(())
+}

@@ -1,0 +1,40 @@
+//! Makes cases. Nothing here knows which release the oracle is, so that a case can show what one
+//! release has and another lacks.
+
+mod mentioned;
+mod strings;
+mod text;
+mod types;
+
+use arbitrary::Unstructured;
+use bitparity_model::types::Type;
+use mentioned::Mentioned;
+
+use super::Table;
+use super::case::{Layout, MLIR};
+use crate::Facts;
+use crate::draw::Draw;
+
+pub(super) fn case(u: &mut Unstructured<'_>, facts: &Facts) -> Layout {
+    // MLIR has no use for invalid input, and each type that it aborts on costs a new process.
+    let for_mlir = facts.name == MLIR;
+    let as_text = !for_mlir && u.one_in(6);
+    let exotic = !for_mlir || u.one_in(32);
+    let datalayout = strings::data_layout(u, facts, for_mlir || as_text, exotic);
+    let types = types::table(u, &Mentioned::in_layout(&datalayout), exotic);
+    if as_text {
+        return Layout { datalayout, types: Table::default(), text: Some(text::text(u, types)) };
+    }
+    let types = types.try_into().expect("the generator keeps within a table's limits");
+    Layout { datalayout, types, text: None }
+}
+
+/// Types of every kind, mostly valid, for targets that have their own use for them.
+pub(crate) fn any_types(u: &mut Unstructured<'_>) -> Vec<Type> {
+    types::table(u, &Mentioned::default(), true)
+}
+
+/// A data layout that nearly every release accepts.
+pub(crate) fn valid_data_layout(u: &mut Unstructured<'_>, facts: &Facts) -> String {
+    strings::data_layout(u, facts, true, true)
+}

@@ -1,0 +1,154 @@
+//! Holds MLIR's `DataLayout` against LLVM's, which is what lays the types out in the end.
+//!
+//! The MLIR oracle gives both answers, and the implementation has already agreed with LLVM's. So
+//! a difference here is between two upstream projects, and says nothing of the implementation.
+
+use std::collections::BTreeSet;
+
+use bitparity_model::types::{Type, TypeId};
+use bitparity_protocol::{Finding, Kind, Role, Stop};
+
+use super::answer::{Answer, MlirSizes, Size, Sizes};
+use super::case::{Layout, describe};
+use super::compare::{holds_any, incomplete};
+use super::reproducer::reproducer;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Quantity {
+    Scalability,
+    Bits,
+    Abi,
+    Index,
+    Preferred,
+}
+
+impl Quantity {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Scalability => "scalability",
+            Self::Bits => "size in bits",
+            Self::Abi => "ABI alignment",
+            Self::Index => "index width",
+            Self::Preferred => "preferred alignment",
+        }
+    }
+}
+
+pub(super) fn compare(case: &Layout, oracle: &Answer) -> Result<(), Stop> {
+    // For each type, whether it or a part of it differs: at all, and in more than its preference.
+    let (mut differs, mut spoiled) = (vec![false; case.types.len()], vec![false; case.types.len()]);
+    let (mut compared, mut findings) = (false, Vec::new());
+    for (index, ty) in case.types.iter().enumerate() {
+        let id = TypeId(index as u32);
+        let Some(llvm) = sizes(oracle, id) else { continue };
+        let mlir = oracle.mlir.get(index).copied().flatten();
+        let mlir = mlir.ok_or_else(|| incomplete(Role::Oracle))?;
+        compared = true;
+        (differs[index], spoiled[index]) = (holds_any(ty, &differs), holds_any(ty, &spoiled));
+        let Some((quantity, llvm, mlir)) = difference(llvm, mlir) else { continue };
+        let only_preferred = quantity == Quantity::Preferred;
+        let is_inherited = spoiled[index] || (only_preferred && differs[index]);
+        if !is_inherited {
+            let (what, cause) = (quantity.name(), cause(case, oracle, ty, quantity));
+            let signature = match cause {
+                Some(cause) => format!("MLIR {cause}"),
+                None => format!("MLIR differs from LLVM: {}: {what}", ty.kind()),
+            };
+            let summary =
+                format!("{what} of {}: {mlir} in MLIR, {llvm} in LLVM", describe(case, id));
+            let finding = Finding::new(Kind::Invalid, signature, summary).blame(Role::Oracle);
+            findings.push(((cause.is_some(), only_preferred), id, finding.sides(llvm, mlir)));
+        }
+        (differs[index], spoiled[index]) = (true, spoiled[index] || !only_preferred);
+    }
+    // A difference with no cause that we know of comes first, so that none hides it.
+    match findings.into_iter().min_by_key(|(rank, ..)| *rank) {
+        Some((_, id, finding)) => {
+            Err(Finding { reproducer: reproducer(case, Some(id)), ..finding }.into())
+        }
+        None if compared => Ok(()),
+        None => Err(Stop::Skipped("no sized type for MLIR".into())),
+    }
+}
+
+fn sizes(oracle: &Answer, id: TypeId) -> Option<&Sizes> {
+    oracle.types.get(id.index())?.accepted().and_then(|measured| match &measured.size {
+        Size::Sized(sizes) => Some(sizes),
+        _ => None,
+    })
+}
+
+/// The first that differs, with LLVM's value and MLIR's.
+fn difference(llvm: &Sizes, mlir: MlirSizes) -> Option<(Quantity, u64, u64)> {
+    let index = |bits: Option<u32>| bits.map_or(0, u64::from);
+    [
+        (Quantity::Scalability, llvm.scalable.into(), mlir.scalable.into()),
+        (Quantity::Bits, llvm.bits.unwrap_or(0), mlir.bits),
+        (Quantity::Abi, llvm.abi_align, mlir.abi_align),
+        (Quantity::Index, index(llvm.index_bits), index(mlir.index_bits)),
+        (Quantity::Preferred, llvm.pref_align, mlir.pref_align),
+    ]
+    .into_iter()
+    .find(|(_, llvm, mlir)| llvm != mlir)
+}
+
+/// What MLIR does that accounts for a difference, if the case has what it takes to show that.
+fn cause(case: &Layout, oracle: &Answer, ty: &Type, quantity: Quantity) -> Option<&'static str> {
+    // What stands between the letter and the first colon of each specifier with this letter.
+    let heads = |letter| {
+        let heads = case.datalayout.split('-').filter_map(|specifier| specifier.split(':').next());
+        heads.filter_map(move |head| head.strip_prefix::<char>(letter))
+    };
+    let repeated = |letter| {
+        let mut seen = BTreeSet::new();
+        !heads(letter).all(|head| seen.insert(head.trim_start_matches('0')))
+    };
+    let any_part = |test: fn(&Sizes) -> bool| ty.parts().filter_map(|p| sizes(oracle, p)).any(test);
+    let is_alignment = matches!(quantity, Quantity::Abi | Quantity::Preferred);
+    let first_wins = "keeps the first of repeated specifiers, not the last";
+    Some(match ty {
+        Type::Integer(1) if is_alignment && heads('i').all(|head| head != "1") => {
+            "keeps a default specifier for i1"
+        }
+        Type::Integer(_) if is_alignment && repeated('i') => first_wins,
+        Type::PpcFp128 if is_alignment && heads('f').any(|head| head == "128") => {
+            "does not apply f128 to ppc_fp128"
+        }
+        Type::Bfloat if is_alignment && heads('f').any(|head| head == "16") => {
+            "does not apply f16 to bfloat"
+        }
+        Type::Half | Type::Float | Type::Double | Type::X86Fp80 | Type::Fp128
+            if is_alignment && repeated('f') =>
+        {
+            first_wins
+        }
+        Type::Pointer(_) if heads('p').any(|head| head.contains(char::is_alphabetic)) => {
+            "drops a pointer specifier that has a flag or a name"
+        }
+        Type::Pointer(_) if repeated('p') => first_wins,
+        Type::Vector { count, .. }
+            if quantity == Quantity::Bits
+                && (!count.is_power_of_two()
+                    || any_part(|e| e.bits.is_some_and(|b| b % 8 != 0))) =>
+        {
+            "rounds a vector's count up to a power of two, and its elements to bytes"
+        }
+        Type::Vector { .. } if is_alignment && heads('v').next().is_some() => {
+            "ignores v specifiers"
+        }
+        Type::Struct { .. }
+            if quantity == Quantity::Bits && any_part(|f| f.store_bytes != f.alloc_bytes) =>
+        {
+            "gives a field its store size, not its alloc size"
+        }
+        Type::Struct { packed: false, .. }
+            if quantity == Quantity::Abi && heads('a').count() > 0 =>
+        {
+            "ignores the ABI alignment of the a specifier"
+        }
+        Type::Struct { .. } if quantity == Quantity::Preferred => {
+            "ignores the preferred alignment of the a specifier"
+        }
+        _ => return None,
+    })
+}

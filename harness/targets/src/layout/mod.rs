@@ -1,0 +1,67 @@
+//! Do both sides accept this data layout, and give these types the same text, size, alignments,
+//! offsets and properties?
+
+mod answer;
+mod case;
+mod compare;
+mod faults;
+pub(crate) mod generate;
+mod mlir;
+mod reached;
+mod reproducer;
+pub(crate) mod shrink;
+pub(crate) mod spell;
+mod table;
+
+pub use answer::{Answer, Measured, MlirSizes, Size, Sizes, TargetType, Traits};
+use bitparity_protocol::{Call, Key, Outcome, Role, Stop, Strength, Verb};
+pub use case::{Layout, MLIR, SUBJECT};
+use reproducer::reproducer;
+pub use table::Table;
+
+use crate::target::Question;
+use crate::{Features, Sides, Target, plain, target};
+
+/// The target.
+pub static TARGET: Target = Target {
+    name: "layout",
+    question: "Do both accept this data layout, and give these types the same size, alignments, \
+               offsets and properties?",
+    features: reached::FEATURES,
+    generate: |u, facts| Box::new(generate::case(u, facts)),
+    parse: target::parse::<Layout>,
+};
+
+/// Builds and measures the types of a case.
+pub const MEASURE: Call<Layout, Answer> = Call::new(Verb::Produce, "layout");
+
+/// Gives the default data layout of a triple. It is no part of the target: `bitparity layout`
+/// asks it.
+pub const DEFAULT_LAYOUT: Call<String, Outcome<String>> = Call::new(Verb::Produce, "triple-layout");
+
+impl Question for Layout {
+    const EXPORTED: &'static [Key] = &[MEASURE.key];
+
+    fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+        sides.is_plain =
+            self.types.len() <= plain::SIZE && self.text.as_deref().is_none_or(plain::type_text);
+        let mut compare = || {
+            let ours = sides.ask(Role::Implementation, MEASURE, self)?;
+            let theirs = sides.ask(Role::Oracle, MEASURE, self)?;
+            let fault_of_llvm = compare::answers(self, &ours, &theirs)?;
+            match (sides.oracle.description().name == MLIR, fault_of_llvm) {
+                (false, None) => {}
+                (false, Some(fault)) => return Err(fault.into()),
+                (true, None) => mlir::compare(self, &theirs)?,
+                (true, Some(_)) => return Err(Stop::Skipped("LLVM itself is at fault".into())),
+            }
+            reached::count(self, &theirs, reached);
+            Ok(Strength::Upstream)
+        };
+        compare().map_err(|stop: Stop| stop.reproduced_by(|| reproducer(self, None)))
+    }
+
+    fn shrink(&self) -> impl Iterator<Item = Self> {
+        shrink::smaller_cases(self)
+    }
+}

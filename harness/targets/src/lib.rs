@@ -1,0 +1,47 @@
+//! The questions that bitparity asks.
+//!
+//! Each target is one folder with its case, generator, shrinker and check, and one line in
+//! [`TARGETS`]. Nothing here may call the reference: a generator that did could not produce what
+//! the reference gets wrong.
+
+#![forbid(unsafe_code)]
+
+pub mod decode;
+mod draw;
+pub mod facts;
+mod features;
+pub mod intrinsic;
+pub mod layout;
+pub mod module;
+mod plain;
+pub mod roundtrip;
+pub mod schema;
+mod shrink;
+mod sides;
+pub mod spirv;
+pub mod stream;
+pub mod suite;
+mod target;
+
+pub use facts::Facts;
+pub use features::Features;
+pub use sides::Sides;
+pub use target::{Case, Target};
+
+/// Every target, in the order in which they run.
+pub static TARGETS: &[&Target] = &[
+    &roundtrip::TARGET,
+    &decode::TARGET,
+    &layout::TARGET,
+    &module::TARGET,
+    &schema::TARGET,
+    &intrinsic::TARGET,
+    &spirv::TARGET,
+];
+
+impl Target {
+    /// The target with this name.
+    pub fn named(name: &str) -> Option<&'static Target> {
+        TARGETS.iter().copied().find(|target| target.name == name)
+    }
+}

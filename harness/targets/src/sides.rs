@@ -1,0 +1,97 @@
+//! The two sides of a check, and what it means when one gives no answer.
+
+use bitparity_protocol as protocol;
+use bitparity_protocol::{Call, Finding, Implementation, Input, Key, Kind, NoAnswer, Role, Stop};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::facts::REVISION;
+
+/// The two sides of a check.
+pub struct Sides<'a> {
+    pub(crate) implementation: &'a mut dyn Implementation,
+    pub(crate) oracle: &'a mut dyn Implementation,
+    /// Set by a check whose case is [plain](crate::plain).
+    pub(crate) is_plain: bool,
+}
+
+impl<'a> Sides<'a> {
+    /// What is under test and real LLVM, for one case.
+    pub fn new(
+        implementation: &'a mut dyn Implementation,
+        oracle: &'a mut dyn Implementation,
+    ) -> Self {
+        Self { implementation, oracle, is_plain: false }
+    }
+
+    /// Asks one side. Its death is a finding. A question that it declines is a skip, unless it has
+    /// promised to answer.
+    pub(crate) fn ask<I: Serialize + 'static, A: DeserializeOwned + 'static>(
+        &mut self,
+        role: Role,
+        call: Call<I, A>,
+        input: &I,
+    ) -> Result<A, Stop> {
+        let side = match role {
+            Role::Implementation => &mut *self.implementation,
+            Role::Oracle => &mut *self.oracle,
+        };
+        call.ask(side, input).map_err(|why| match why {
+            NoAnswer::Unsupported(why) if role == Role::Implementation && self.owes(call.key) => {
+                let Key { verb, target } = call.key;
+                let signature = format!("implementation declines a plain case: {verb} {target}");
+                let summary = format!("the implementation declines a plain case: {why}");
+                Finding::new(Kind::Invalid, signature, summary).blame(role).into()
+            }
+            why => unanswered(role, call.key, input, why),
+        })
+    }
+
+    fn owes(&self, key: Key) -> bool {
+        let side = self.implementation.description();
+        self.is_plain && side.has(protocol::COMPLETE) && side.answers(key)
+    }
+
+    /// Asks the oracle. None stands for `likely`.
+    pub(crate) fn confirm<I: Serialize + 'static, A: Serialize + DeserializeOwned + 'static>(
+        &mut self,
+        call: Call<I, A>,
+        input: &I,
+        likely: &A,
+    ) -> Result<Option<A>, Stop> {
+        let answer = call.ask_unless(self.oracle, input, likely);
+        answer.map_err(|why| unanswered(Role::Oracle, call.key, input, why))
+    }
+
+    /// See [`REVISION`].
+    pub(crate) fn revision(&self) -> Result<String, Stop> {
+        self.oracle.description().facts.get(REVISION).map_err(Stop::Broken)
+    }
+
+    /// Skips the case if it needs an extension that the implementation does not declare.
+    pub(crate) fn require(&self, extension: &str, needed: bool) -> Result<(), Stop> {
+        if needed && !self.implementation.description().has(extension) {
+            return Err(Stop::Skipped(format!("implementation: no {extension}")));
+        }
+        Ok(())
+    }
+}
+
+fn unanswered(role: Role, key: Key, input: &dyn Input, why: NoAnswer) -> Stop {
+    let (kind, cause, words) = match why {
+        NoAnswer::Unsupported(why) => return Stop::Skipped(format!("{role}: {why}")),
+        NoAnswer::Broken(why) => {
+            let mut request = Vec::new();
+            protocol::write_request(key, input, &mut request);
+            let request = protocol::excerpt(&request);
+            return Stop::Broken(format!("the {role}: {why}\n  request: {request}"));
+        }
+        NoAnswer::Crashed { cause, words } => (Kind::Crash, cause, words),
+        NoAnswer::Hung { cause, words } => (Kind::Hang, cause, words),
+    };
+    let summary = format!("the {role} gave no answer to {}: {cause}", key.verb);
+    Finding::new(kind, format!("{role} {}: {cause}", key.verb), summary)
+        .blame(role)
+        .message(words)
+        .into()
+}

@@ -1,0 +1,160 @@
+//! Types of MLIR's SPIR-V dialect: how they print, which are the same, how they are laid out, and
+//! what they serialize to.
+
+mod case;
+mod doubtful;
+mod faults;
+mod generate;
+mod text;
+
+use bitparity_protocol::{Finding, Kind, Outcome, Reproducer, Role, Stop};
+pub use case::{Ask, Dialect};
+use faults::MLIR;
+pub(super) use generate::generate;
+use reached::Feature;
+
+use super::calls::{Answer, LOWER, Printed, Spirv};
+use super::verdict::{gist, incomplete};
+use super::{reached, spell, verdict};
+use crate::shrink::{edited, shorter};
+use crate::{Features, Sides};
+
+impl Dialect {
+    pub(super) fn check(
+        &self,
+        [ours, theirs]: [&Answer; 2],
+        sides: &mut Sides<'_>,
+        features: &mut Features,
+    ) -> Result<(), Stop> {
+        let all_read = match self.compare_types(ours, theirs, features) {
+            Err(Stop::Finding(finding)) => return Err(self.misread(sides, theirs, *finding)),
+            other => other?,
+        };
+        if !all_read || self.ask == Ask::Print {
+            return Ok(());
+        }
+        let our_module = verdict::vetted(sides, ours, self.rules())?;
+        let (their_module, symptom) = verdict::observed(sides, theirs, self.rules())?;
+        let module = match our_module {
+            Ok(module) => module,
+            Err(rejection) => {
+                reached::count_rejection("mlir", rejection, features);
+                return MLIR.refused(self, rejection, symptom);
+            }
+        };
+        MLIR.produced(self, &module, their_module, symptom)?;
+        if ours.laid_out != theirs.laid_out {
+            let [ours, theirs] =
+                [ours, theirs].map(|side| side.laid_out.clone().unwrap_or_default());
+            let summary = "the modules are the same, but not the texts of the laid-out type".into();
+            return Err(Finding::divergence("the laid-out text differs", summary)
+                .sides(ours, theirs)
+                .into());
+        }
+        reached::count_module("mlir", &module, features);
+        features.hit_if(Feature::LaidOut, self.ask == Ask::LayOut);
+        Ok(())
+    }
+
+    /// Returns whether both sides accept every type.
+    fn compare_types(
+        &self,
+        ours: &Answer,
+        theirs: &Answer,
+        features: &mut Features,
+    ) -> Result<bool, Stop> {
+        let shown = |outcome: &Outcome<Printed>| match outcome {
+            Outcome::Accepted(Printed { text, same_as }) => {
+                format!("{text}, the same as type {same_as}")
+            }
+            Outcome::Rejected(rejection) => rejection.message.clone(),
+        };
+        for at in 0..self.types.len() {
+            let our = ours.types.get(at).ok_or_else(|| incomplete(Role::Implementation))?;
+            let their = theirs.types.get(at).ok_or_else(|| match &theirs.died {
+                Some(death) => verdict::Symptom::Died(death).unexplained().into(),
+                None => incomplete(Role::Oracle),
+            })?;
+            let signature = match (our, their) {
+                (Outcome::Accepted(our), Outcome::Accepted(their)) if our == their => {
+                    features.hit(Feature::Printed);
+                    features.hit_if(Feature::Uniqued, our.same_as < at);
+                    features.hit_if(Feature::Recursive, text::refers_to_itself(&our.text));
+                    continue;
+                }
+                (Outcome::Rejected(our), Outcome::Rejected(their)) if our.same_kind(their) => {
+                    reached::count_rejection("mlir", our, features);
+                    return Ok(false);
+                }
+                (Outcome::Rejected(_), Outcome::Rejected(_)) => return Err(Stop::BothRejected),
+                (Outcome::Accepted(our), Outcome::Accepted(their)) if our.text == their.text => {
+                    "the uniquing differs".into()
+                }
+                (Outcome::Accepted(_), Outcome::Accepted(_)) => "the printed text differs".into(),
+                (Outcome::Rejected(our), _) => {
+                    format!("only the implementation rejects a text: {}", our.kind())
+                }
+                (_, Outcome::Rejected(their)) => {
+                    format!("only the oracle rejects a text: {}", gist(&their.message))
+                }
+            };
+            let summary = format!("type {at}: {signature}");
+            return Err(Finding::divergence(signature, summary)
+                .sides(shown(our), shown(their))
+                .into());
+        }
+        Ok(true)
+    }
+
+    /// Names the finding if MLIR has silently read exactly the types of one of its misreadings.
+    fn misread(&self, sides: &mut Sides<'_>, theirs: &Answer, finding: Finding) -> Stop {
+        for (name, misread) in faults::MISREADINGS {
+            let types: Vec<_> = self.types.iter().map(|ty| misread(ty)).collect();
+            if types == self.types {
+                continue;
+            }
+            let other = Spirv::Dialect(Self { types, ask: Ask::Print });
+            match sides.ask(Role::Implementation, LOWER, &other) {
+                Ok(ours) if self.compare_types(&ours, theirs, &mut Features::default()).is_ok() => {
+                    let summary = format!("MLIR {name}, with no diagnostic");
+                    return MLIR.named(name, Finding { kind: Kind::Invalid, summary, ..finding });
+                }
+                Ok(_) => {}
+                Err(stop) => return stop,
+            }
+        }
+        finding.into()
+    }
+
+    pub(super) fn reproducer(&self) -> Reproducer {
+        let serialize = "mlir-translate --no-implicit-module --serialize-spirv input.mlir -o output.spv || exit";
+        let (input, mut commands) = match self.ask {
+            Ask::Print => (
+                format!("func.func private @f({})\n", self.types.join(", ")),
+                vec!["mlir-opt input.mlir"],
+            ),
+            Ask::Serialize | Ask::SerializeKernel => (self.module(&self.types), vec![serialize]),
+            Ask::LayOut => (
+                self.module(&[Self::buffer(&self.types[0])]),
+                vec![
+                    "mlir-opt --decorate-spirv-composite-type-layout input.mlir -o laid-out.mlir || exit",
+                    "sed -n '/^  spirv.module/,/^  }/p' laid-out.mlir | tee module.mlir",
+                    "mlir-translate --no-implicit-module --serialize-spirv module.mlir -o output.spv || exit",
+                ],
+            ),
+        };
+        if self.ask != Ask::Print {
+            commands.extend(spell::judging(self.rules()));
+        }
+        Reproducer { files: vec![("input.mlir", input.into_bytes())], commands }
+    }
+
+    pub(super) fn smaller(&self) -> impl Iterator<Item = Self> {
+        let printed = (self.ask != Ask::Print).then(|| Self { ask: Ask::Print, ..self.clone() });
+        let fewer = shorter(&self.types).map(|types| Self { types, ..*self });
+        let simpler = self.types.iter().enumerate().flat_map(move |(at, ty)| {
+            text::shorter(ty).into_iter().map(move |ty| edited(self, |case| case.types[at] = ty))
+        });
+        printed.into_iter().chain(fewer).chain(simpler).filter(Self::is_well_formed)
+    }
+}

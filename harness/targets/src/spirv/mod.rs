@@ -1,0 +1,78 @@
+//! Do both sides lower these types, constants and globals to the same SPIR-V, and is it valid?
+//!
+//! A case for LLVM's back end is a [`Unit`], and one for MLIR a [`Dialect`]. The oracle also holds
+//! the validator, which gives the third opinion on the modules of both sides.
+
+mod binary;
+mod calls;
+mod check;
+mod dialect;
+mod faults;
+mod flaw;
+mod generate;
+mod reached;
+mod rules;
+mod shrink;
+mod spell;
+mod triggers;
+mod unit;
+mod verdict;
+
+use bitparity_protocol::{Role, Stop, Strength};
+pub use calls::{Answer, Death, LOWER, LOWER_AFRESH, Printed, Spirv, VALIDATE, Validation};
+pub use dialect::{Ask, Dialect};
+pub use rules::Rules;
+pub use unit::{Constant, Function, Global, Linkage, Parameter, Step, Triple, Unit, Value};
+
+use crate::layout::MLIR;
+use crate::target::Question;
+use crate::{Features, Sides, Target, target};
+
+/// The target.
+pub static TARGET: Target = Target {
+    name: "spirv",
+    question: "Do both lower these types, constants and globals to the same SPIR-V, and is it valid?",
+    features: reached::FEATURES,
+    generate: |u, facts| match facts.name == MLIR {
+        true => Box::new(Spirv::Dialect(dialect::generate(u))),
+        false => Box::new(Spirv::Unit(generate::unit(u))),
+    },
+    parse: target::parse::<Spirv>,
+};
+
+impl Question for Spirv {
+    /// LLVM's back end leaks state from one module to the next, so only its agreement is taken as
+    /// it comes. Anything else is decided again, by a fresh process.
+    fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+        let is_generated = |name: &String| generate::EXTENSIONS.contains(&name.as_str());
+        sides.is_plain =
+            matches!(self, Self::Unit(unit) if unit.extensions.iter().all(is_generated));
+        let ours = sides.ask(Role::Implementation, LOWER, self)?;
+        let mut judge = |call| {
+            let answers = [&ours, &sides.ask(Role::Oracle, call, self)?];
+            *reached = Features::default();
+            match self {
+                Self::Unit(unit) => check::unit(unit, answers, sides, reached),
+                Self::Dialect(dialect) => dialect.check(answers, sides, reached),
+            }
+        };
+        let mut result = judge(LOWER);
+        if matches!(result, Err(Stop::Finding(_) | Stop::BothRejected)) {
+            result = judge(LOWER_AFRESH);
+        }
+        result.map(|()| Strength::Upstream).map_err(|stop| {
+            stop.reproduced_by(|| match self {
+                Self::Unit(unit) => spell::reproducer(unit),
+                Self::Dialect(dialect) => dialect.reproducer(),
+            })
+        })
+    }
+
+    fn shrink(&self) -> impl Iterator<Item = Self> {
+        let smaller: Vec<_> = match self {
+            Self::Unit(unit) => shrink::smaller_units(unit).map(Self::Unit).collect(),
+            Self::Dialect(dialect) => dialect.smaller().map(Self::Dialect).collect(),
+        };
+        smaller.into_iter()
+    }
+}
