@@ -9,17 +9,30 @@ permissions:
   contents: read
 
 jobs:
+  targets:
+    runs-on: ubuntu-latest
+    outputs:
+      names: ${{ steps.list.outputs.names }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo build --locked -p bitparity --no-default-features
+      - id: list
+        run: echo "names=$(target/debug/bitparity targets --json | jq -cs 'map(.target)')" >>"$GITHUB_OUTPUT"
+
   nightly:
+    needs: targets
     strategy:
       fail-fast: false
       matrix:
-        target: [roundtrip, decode, layout, module, schema, intrinsic]
+        target: ${{ fromJSON(needs.targets.outputs.names) }}
         llvm: [16, 19, 22]
+        exclude:
+          - { target: spirv, llvm: 16 }
+          - { target: spirv, llvm: 19 }
         include:
           # Every release that needs no headers, and MLIR. This job also requires every witness.
           - { target: layout, llvm: all }
           - { target: module, llvm: all }
-          - { target: spirv, llvm: 22 }
     runs-on: ubuntu-latest
     container:
       # Debian 12, as root: the scripts install what else they need.

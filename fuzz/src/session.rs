@@ -66,7 +66,7 @@ impl Session {
             feedback::show(&self.judge.try_once(&*case)?);
             return Ok(());
         }
-        let outcome = self.judge.check(&*case)?;
+        let outcome = self.judge.check(&*case, |finding| self.tally.knows(finding))?;
         feedback::show(&outcome);
         if self.tally.is_new(&outcome) {
             self.save_counts()?;

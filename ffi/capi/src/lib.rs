@@ -16,6 +16,7 @@ mod layout;
 mod module;
 mod reasons;
 mod targets;
+mod trace;
 mod types;
 
 use std::ffi::c_void;
@@ -28,6 +29,7 @@ use bitparity_cases::layout::{Answer, DEFAULT_LAYOUT, Layout, MEASURE, MLIR};
 use bitparity_cases::module as modules;
 use bitparity_protocol::Service;
 pub use layout::Built;
+pub use trace::{print_stack, trace_crashes};
 
 /// One LLVM, which stays loaded until the process ends.
 #[derive(Clone, Copy)]

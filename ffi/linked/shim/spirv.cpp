@@ -10,15 +10,19 @@
 #include "llvm/Config/Targets.h"
 #endif
 
+static void (*print_stack)();
+
 // Says which pass was running. LLVM's own handler would also walk and symbolize the stack, which
 // takes longer than hundreds of cases.
 static void last_words(int signal) {
   if (const void *top = llvm::SavePrettyStackState())
     static_cast<const llvm::PrettyStackTraceEntry *>(top)->print(llvm::errs());
+  print_stack();
   _exit(128 + signal);
 }
 
-extern "C" void bp_catch_signals() {
+extern "C" void bp_catch_signals(void (*printer)()) {
+  print_stack = printer;
   // A stack overflow leaves no room for the handler.
   static char memory[1 << 16];
   stack_t stack = {};

@@ -87,6 +87,9 @@ pub(crate) struct ResultOptions {
     /// Print the summary as one line of JSON
     #[arg(long)]
     pub(crate) json: bool,
+    /// List the known faults that were met, and the reasons for skips
+    #[arg(short, long)]
+    pub(crate) verbose: bool,
 }
 
 impl ResultOptions {

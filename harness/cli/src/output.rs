@@ -12,8 +12,11 @@ use bitparity_engine::summary::Summary;
 use bitparity_engine::text::one_line;
 use bitparity_engine::{Error, Out, Result, files, report};
 use bitparity_inspect::container::Opened;
+use bitparity_protocol::Kind;
 use serde::Serialize;
 use tabwriter::TabWriter;
+
+use crate::options::ResultOptions;
 
 /// A reader that has stopped reading, as `head` does, is no error.
 pub(crate) fn written<T>(result: io::Result<T>) -> Result<Option<T>> {
@@ -112,6 +115,10 @@ pub(crate) fn note(note: &str) {
     remark(Tone::Warning, "note: ", note);
 }
 
+pub(crate) fn progress(text: &str) {
+    remark(Tone::Plain, "progress: ", text);
+}
+
 /// Further lines are indented, so that none can pass for a remark of its own.
 fn remark(tone: Tone, mut label: &str, text: &str) {
     for line in text.split('\n') {
@@ -122,9 +129,9 @@ fn remark(tone: Tone, mut label: &str, text: &str) {
 }
 
 /// Saves and prints a job's summary, and gives its exit code.
-pub(crate) fn finish(summary: &Summary, out: &Out, as_json: bool) -> Result<u8> {
+pub(crate) fn finish(summary: &Summary, out: &Out, options: &ResultOptions) -> Result<u8> {
     let saved = out.save(summary);
-    if as_json { json(summary) } else { show(summary) }?;
+    if options.json { json(summary) } else { show(summary, options.verbose) }?;
     let code = exit_code(summary);
     saved.map(|()| code)
 }
@@ -135,13 +142,18 @@ pub(crate) fn exit_code(summary: &Summary) -> u8 {
     summary.exit_code()
 }
 
-pub(crate) fn show(summary: &Summary) -> Result<()> {
+/// Only if `verbose` does it list the known faults, and what was not compared.
+pub(crate) fn show(summary: &Summary, verbose: bool) -> Result<()> {
     let heading = report::COLUMNS.map(String::from).to_vec();
     table(
         [heading].into_iter().chain(summary.targets.iter().map(|row| report::cells(row).to_vec())),
     )?;
     report::remarks(summary).iter().try_for_each(line)?;
-    for found in &summary.findings {
+    // They are the reason if a job has compared nothing.
+    if verbose || summary.exit_code() == 2 {
+        report::gaps(summary).iter().try_for_each(line)?;
+    }
+    for found in summary.findings.iter().filter(|found| verbose || !found.known) {
         let (tone, status) =
             if found.known { (Tone::Warning, "known") } else { (Tone::Bad, "NEW") };
         let about = format!(" {} ({} cases; {})", found.id, found.cases, found.affects.join(", "));
@@ -149,6 +161,9 @@ pub(crate) fn show(summary: &Summary) -> Result<()> {
         toned(&[(tone, &status), (Tone::Plain, &about)])?;
         line(format_args!("  {}", found.summary))?;
         if !found.known {
+            if found.kind == Kind::Crash {
+                line(format_args!("  {}", found.signature))?;
+            }
             found
                 .message
                 .lines()

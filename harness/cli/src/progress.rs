@@ -1,20 +1,40 @@
-//! The progress bars of `run` and `check`. They draw on standard error, and only on a terminal.
+//! The progress bars of `run` and `check`. They draw on standard error, if that is a terminal. If it
+//! is not, `run` prints a line now and then.
 
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread;
 use std::time::Duration;
 
 use bitparity_engine::run::{Budget, Progress};
 use bitparity_engine::summary::Pair;
 use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
-pub(crate) struct Bar(ProgressBar);
+use crate::output;
+
+/// How long a log waits for a sign of life.
+const QUIET: Duration = Duration::from_secs(15);
+
+pub(crate) struct Bar(
+    ProgressBar,
+    #[expect(dead_code, reason = "dropping it ends the lines")] Sender<()>,
+);
 
 impl Bar {
     pub(crate) fn new() -> Self {
         let bar = ProgressBar::no_length();
-        if !bar.is_hidden() {
+        let (stop, stopped) = mpsc::channel();
+        if bar.is_hidden() {
+            let bar = bar.clone();
+            thread::spawn(move || {
+                while stopped.recv_timeout(QUIET) == Err(RecvTimeoutError::Timeout) {
+                    let all = bar.length().map_or(String::new(), |all| format!(" of {all}"));
+                    output::progress(&format!("{}: {}{all} cases", bar.prefix(), bar.position()));
+                }
+            });
+        } else {
             bar.enable_steady_tick(Duration::from_millis(200));
         }
-        Self(bar)
+        Self(bar, stop)
     }
 }
 

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use bitparity_cases::Target;
 use bitparity_protocol::Finding;
 
+use crate::known::Known;
 use crate::oracles::Oracle;
-use crate::stored::{CASE_FILE, Known, REPORT_FILE, Stored};
+use crate::stored::{CASE_FILE, REPORT_FILE, Stored};
 use crate::summary::SUMMARY_FILE;
 use crate::{Error, Releases, Result, files};
 
@@ -103,13 +104,13 @@ impl KnownFault {
             path: entry.path.clone(),
             target: stored.target.name,
             oracle: stored.oracle.clone(),
-            releases: stored.releases?,
+            releases: stored.releases.clone()?,
             entry: stored.known.clone()?,
         })
     }
 
     pub(crate) fn covers(&self, target: &Target, oracle: &Oracle, finding: &Finding) -> bool {
-        self.entry.signature == finding.signature
+        self.entry.shows_in(finding)
             && self.target == target.name
             && self.oracle == oracle.kind()
             && self.releases.contains(oracle.major())

@@ -7,6 +7,7 @@ use std::path::Path;
 use bitparity_cases::{Case, Target};
 use bitparity_protocol::Finding;
 
+use crate::extent::Extent;
 use crate::oracles::Oracle;
 use crate::stored::{CASE_FILE, REPORT_FILE, Stored};
 use crate::text::{fenced, markdown};
@@ -16,40 +17,6 @@ const SCRIPT_FILE: &str = "reproduce.sh";
 
 /// Files up to this size are also spelled out in the report, so that it stands alone.
 const INLINE_BYTES: usize = 2048;
-
-/// Which of the installed oracles show a finding.
-pub(crate) struct Extent<'a> {
-    /// The one that found it comes first.
-    pub(crate) affected: Vec<&'a Oracle>,
-    pub(crate) unaffected: Vec<&'a Oracle>,
-}
-
-impl<'a> Extent<'a> {
-    fn of(finder: &'a Oracle) -> Self {
-        Self { affected: vec![finder], unaffected: Vec::new() }
-    }
-
-    pub(crate) fn measure(
-        setup: &'a Setup,
-        finder: &'a Oracle,
-        stored: &Stored,
-        finding: &Finding,
-    ) -> Result<Self> {
-        let mut extent = Self::of(finder);
-        for other in setup.installed.iter().filter(|other| stored.suits(other)) {
-            let mut tried = extent.affected.iter().chain(&extent.unaffected);
-            if tried.any(|tried| tried.to_string() == other.to_string()) {
-                continue;
-            }
-            let shown = setup.judge(other)?.try_once(&*stored.case)?.into_finding();
-            match shown.is_some_and(|shown| shown.signature == finding.signature) {
-                true => extent.affected.push(other),
-                false => extent.unaffected.push(other),
-            }
-        }
-        Ok(extent)
-    }
-}
 
 /// A finding, once it is reduced.
 pub(crate) struct Made {
@@ -81,6 +48,19 @@ pub(crate) fn make(
     write(path, setup, &stored, &finding, &extent)?;
     let affects = extent.affected.iter().map(ToString::to_string).collect();
     Ok(Made { finding, case: stored.case.to_json(), affects })
+}
+
+/// Saves a case as it is. A failure that does not come again cannot be reduced.
+pub(crate) fn keep(
+    path: &Path,
+    setup: &Setup,
+    target: &'static Target,
+    oracle: &Oracle,
+    case: Box<dyn Case>,
+    finding: &Finding,
+) -> Result<()> {
+    let stored = Stored::new(target, oracle, finding.summary.clone(), case);
+    write(path, setup, &stored, finding, &Extent::of(oracle))
 }
 
 /// The case comes last, and a folder without one is not a finding.
@@ -116,11 +96,17 @@ fn reproducer(finding: &Finding, major: u32) -> String {
 
 fn report(setup: &Setup, stored: &Stored, finding: &Finding, extent: &Extent<'_>) -> String {
     let names = |oracles: &[&Oracle]| match oracles {
-        [] => "none that was tried".into(),
+        [] => "none that was compared".into(),
         _ => markdown(&oracles.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")),
+    };
+    let reasons = extent.not_compared.iter().map(|(oracle, why)| format!("{oracle} ({why})"));
+    let not_compared = match reasons.collect::<Vec<_>>().join(", ") {
+        none if none.is_empty() => none,
+        some => format!("| Not compared | {} |\n", markdown(&some)),
     };
     let mut out = format!(
         "# {}: {}\n\n{}.\n\n| | |\n|---|---|\n| Affects | {} |\n| Does not affect | {} |\n\
+         {not_compared}\
          | Compared with | {} |\n| Found by | bitparity {} |\n",
         stored.target.name,
         markdown(&finding.signature),
@@ -146,9 +132,13 @@ fn report(setup: &Setup, stored: &Stored, finding: &Finding, extent: &Extent<'_>
 
 fn steps(setup: &Setup, finding: &Finding) -> String {
     let mut replay = format!("bitparity replay {CASE_FILE}");
-    if let Subject::Program(program) = &setup.subject {
-        replay += &format!(" --impl {}", shell_words::quote(&program.to_string()));
-    }
+    replay += &match &setup.subject {
+        Subject::Program(program) => {
+            format!(" --impl {}", shell_words::quote(&program.to_string()))
+        }
+        Subject::Reference(Some(release)) => format!(" --release {}", shell_words::quote(release)),
+        Subject::Reference(None) => String::new(),
+    };
     let replay = format!("the case below:\n\n{}", fenced("sh", &replay));
     if finding.reproducer.commands.is_empty() {
         return format!("LLVM's own tools cannot show this. Replay {replay}");

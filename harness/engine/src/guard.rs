@@ -9,9 +9,12 @@ use std::sync::{Arc, Once, Weak};
 use std::time::Duration;
 use std::{io, panic, process, thread};
 
-use bitparity_protocol::{Description, Implementation, Input, Key, NoAnswer, Reply, Service};
+use bitparity_protocol::{
+    Crash, Description, Implementation, Input, Key, NoAnswer, Reply, Service,
+};
 
 use crate::text::without_numbers;
+use crate::trace;
 
 thread_local! {
     /// Set while a guarded call runs; the panic hook fills in the message and its place.
@@ -77,7 +80,9 @@ impl Implementation for Guarded {
         self.steps.fetch_add(1, Relaxed);
         let (message, words) = CAUGHT.take().unwrap_or_default();
         reply.unwrap_or_else(|_| {
-            Err(NoAnswer::Crashed { cause: format!("panic: {}", without_numbers(&message)), words })
+            let assertion = Some(without_numbers(&message));
+            let crash = Crash { ending: "panic".into(), assertion, frames: trace::frames(&words) };
+            Err(NoAnswer::Crashed { cause: crash.to_string(), words, crash: crash.into() })
         })
     }
 }

@@ -37,13 +37,11 @@ fn write(value: &Value, depth: usize, out: &mut String) {
 }
 
 /// Parses a stored file whose `format` key is at most `newest`.
-pub(crate) fn versioned<'a, T: Deserialize<'a>>(bytes: &'a [u8], newest: u32) -> Result<T, String> {
+pub(crate) fn versioned<'a, T: Deserialize<'a>>(text: &'a str, newest: u32) -> Result<T, String> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,
     }
-    let text = std::str::from_utf8(bytes).map_err(|error| format!("not UTF-8 text: {error}"))?;
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let Versioned { format } = serde_json::from_str(text).map_err(|error| error.to_string())?;
     if !(1..=newest).contains(&format) {
         return Err(format!("it has format {format}, and this bitparity reads 1 to {newest}"));

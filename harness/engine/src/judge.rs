@@ -9,7 +9,7 @@ use bitparity_protocol::{
     Role, Stop, Strength,
 };
 
-use crate::{Error, Result};
+use crate::{Error, Result, trace};
 
 /// How a case ended. Whether a finding is known or new is not the case's affair.
 #[derive(Debug)]
@@ -31,8 +31,10 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// The features that the case reached.
     pub reached: Features,
-    /// The oracle failed at first, but not when it was fresh.
-    pub unconfirmed: bool,
+    /// How the oracle failed at first, if it did not when it was fresh.
+    pub unconfirmed: Option<Box<Finding>>,
+    /// The questions that the implementation answered.
+    pub(crate) answered: Vec<Key>,
 }
 
 impl Outcome {
@@ -45,14 +47,15 @@ impl Outcome {
     }
 }
 
-/// A side, and how long its answers have been waited for.
-struct Timed {
+/// A side, with what it has been asked and how long that took.
+struct Watched {
     side: Box<dyn Implementation>,
+    asked: Vec<Key>,
     /// In seconds. Adding durations has a branch, which a fuzzer would take for coverage.
     waited: f64,
 }
 
-impl Implementation for Timed {
+impl Implementation for Watched {
     fn description(&self) -> &Description {
         self.side.description()
     }
@@ -62,6 +65,9 @@ impl Implementation for Timed {
         key: Key,
         input: &dyn Input,
     ) -> std::result::Result<Reply<'_>, NoAnswer> {
+        if !self.asked.contains(&key) {
+            self.asked.push(key);
+        }
         let asked = Instant::now();
         let reply = self.side.exchange(key, input);
         self.waited += asked.elapsed().as_secs_f64();
@@ -75,8 +81,8 @@ impl Implementation for Timed {
 
 /// An implementation and an oracle, running.
 pub struct Judge {
-    implementation: Box<dyn Implementation>,
-    oracle: Timed,
+    implementation: Watched,
+    oracle: Watched,
     /// Signatures of divergences that fresh workers have shown.
     confirmed: BTreeSet<String>,
 }
@@ -84,7 +90,8 @@ pub struct Judge {
 impl Judge {
     /// Pairs two sides.
     pub fn new(implementation: Box<dyn Implementation>, oracle: Box<dyn Implementation>) -> Self {
-        let oracle = Timed { side: oracle, waited: 0.0 };
+        let [implementation, oracle] =
+            [implementation, oracle].map(|side| Watched { side, asked: Vec::new(), waited: 0.0 });
         Self { implementation, oracle, confirmed: BTreeSet::new() }
     }
 
@@ -111,16 +118,17 @@ impl Judge {
 
     /// Checks a case once, on the workers as earlier cases left them.
     pub fn try_once(&mut self, case: &dyn Case) -> Result<Outcome> {
-        let mut sides = Sides::new(&mut *self.implementation, &mut self.oracle);
+        let mut sides = Sides::new(&mut self.implementation, &mut self.oracle);
         let mut reached = Features::default();
         let verdict = match case.check(&mut sides, &mut reached) {
             Ok(strength) => Verdict::Agreed(strength),
             Err(Stop::BothRejected) => Verdict::BothRejected,
             Err(Stop::Skipped(why)) => Verdict::Skipped(why),
-            Err(Stop::Finding(finding)) => Verdict::Finding(finding),
+            Err(Stop::Finding(finding)) => Verdict::Finding(with_symptom(finding)),
             Err(Stop::Broken(why)) => return Err(Error(why)),
         };
-        Ok(Outcome { verdict, reached, unconfirmed: false })
+        let answered = std::mem::take(&mut self.implementation.asked);
+        Ok(Outcome { verdict, reached, unconfirmed: None, answered })
     }
 
     /// Checks a case on fresh workers.
@@ -135,10 +143,18 @@ impl Judge {
     ///
     /// If it does not come again, only a fault of the oracle is forgiven. Any other may be state
     /// that the implementation leaks from case to case, and is a finding of its own.
-    pub fn check(&mut self, case: &dyn Case) -> Result<Outcome> {
+    ///
+    /// A known fault is not tried again: if it is undefined behaviour, it may end otherwise each time.
+    pub fn check(
+        &mut self,
+        case: &dyn Case,
+        is_known: impl Fn(&Finding) -> bool,
+    ) -> Result<Outcome> {
         let mut first = match self.try_once(case)? {
             Outcome { verdict: Verdict::Finding(finding), .. }
-                if !finding.is_confirmed && !self.confirmed.contains(&finding.signature) =>
+                if !finding.is_confirmed
+                    && !self.confirmed.contains(&finding.signature)
+                    && !is_known(&finding) =>
             {
                 finding
             }
@@ -148,7 +164,7 @@ impl Judge {
         match &second.verdict {
             Verdict::Finding(finding) if matches!(finding.kind, Kind::Crash | Kind::Hang) => {}
             Verdict::Finding(finding) => drop(self.confirmed.insert(finding.signature.clone())),
-            _ if first.culprit == Some(Role::Oracle) => second.unconfirmed = true,
+            _ if first.culprit == Some(Role::Oracle) => second.unconfirmed = Some(first),
             _ => {
                 first.signature.insert_str(0, "only after other cases: ");
                 first.summary.insert_str(0, "only after other cases, not on fresh workers: ");
@@ -157,4 +173,25 @@ impl Judge {
         }
         Ok(second)
     }
+}
+
+/// How many of a crash's frames its signature has.
+const NAMED_FRAMES: usize = 3;
+
+/// Ends a crash's signature with its symptom in brackets, so that no two crashes are taken for one.
+fn with_symptom(mut finding: Box<Finding>) -> Box<Finding> {
+    if finding.kind == Kind::Crash && finding.crash.is_none() {
+        finding.crash = Some(trace::reported(&finding.message).into());
+        finding.message = trace::for_people(&finding.message);
+    }
+    if let Some(crash) = &finding.crash {
+        let ending = Some(crash.to_string()).filter(|ending| !finding.signature.contains(ending));
+        let top = &crash.frames[..crash.frames.len().min(NAMED_FRAMES)];
+        let place = (!top.is_empty()).then(|| format!("in {}", top.join(" < ")));
+        let symptom: Vec<_> = ending.into_iter().chain(place).collect();
+        if !symptom.is_empty() {
+            finding.signature += &format!(" [{}]", symptom.join(" "));
+        }
+    }
+    finding
 }

@@ -47,6 +47,8 @@ pub struct Tally<'s> {
     features: Vec<u64>,
     /// By signature.
     sightings: BTreeMap<String, Sighting>,
+    /// The first failure with each signature that did not come again.
+    unconfirmed: BTreeMap<String, Sighting>,
     gave_up: bool,
 }
 
@@ -68,6 +70,7 @@ impl<'s> Tally<'s> {
             row: Row { pair, source: source.into(), seed, ..Row::default() },
             features: vec![0; target.features.len()],
             sightings: BTreeMap::new(),
+            unconfirmed: BTreeMap::new(),
             gave_up: false,
         }
     }
@@ -84,8 +87,12 @@ impl<'s> Tally<'s> {
 
     /// Whether an outcome is a finding, and no known fault.
     pub fn is_new(&self, outcome: &Outcome) -> bool {
-        matches!(&outcome.verdict, Verdict::Finding(finding)
-            if self.setup.known_as(self.target, self.oracle, finding).is_none())
+        matches!(&outcome.verdict, Verdict::Finding(finding) if !self.knows(finding))
+    }
+
+    /// Whether a finding is a known fault.
+    pub fn knows(&self, finding: &Finding) -> bool {
+        self.setup.known_as(self.target, self.oracle, finding).is_some()
     }
 
     /// Counts the outcome of the nth generated case.
@@ -96,13 +103,26 @@ impl<'s> Tally<'s> {
     pub(crate) fn add_from(
         &mut self,
         outcome: Outcome,
-        case: Option<Box<dyn Case>>,
+        mut case: Option<Box<dyn Case>>,
         origin: Origin<'_>,
     ) {
         let is_new = self.is_new(&outcome);
         let row = &mut self.row;
         row.cases += 1;
-        row.unconfirmed += u64::from(outcome.unconfirmed);
+        let is_generated = matches!(origin, Origin::Generated(_));
+        let (order, stored_at) = match origin {
+            Origin::Generated(order) => (order + 1, None),
+            Origin::Input(length) => (length as u64 + 1, None),
+            Origin::Stored(path) => (0, Some(path)),
+        };
+        let sighting = |finding: Box<Finding>, case| {
+            let stored_at = stored_at.map(Into::into);
+            Sighting { order, is_generated, cases: 1, finding: *finding, case, stored_at }
+        };
+        if let Some(finding) = outcome.unconfirmed {
+            row.unconfirmed += 1;
+            sight(&mut self.unconfirmed, sighting(finding, case.take()));
+        }
         match outcome.verdict {
             Verdict::Agreed(strength) => {
                 row.agreed += 1;
@@ -113,27 +133,7 @@ impl<'s> Tally<'s> {
             Verdict::Skipped(why) => row.skip(why, 1),
             Verdict::Finding(finding) => {
                 *if is_new { &mut row.new } else { &mut row.known } += 1;
-                let is_generated = matches!(origin, Origin::Generated(_));
-                let (order, stored_at) = match origin {
-                    Origin::Generated(order) => (order + 1, None),
-                    Origin::Input(length) => (length as u64 + 1, None),
-                    Origin::Stored(path) => (0, Some(path.into())),
-                };
-                let case = case.filter(|_| is_new);
-                let finding = *finding;
-                self.sight(Sighting { order, is_generated, cases: 1, finding, case, stored_at });
-            }
-        }
-    }
-
-    fn sight(&mut self, mut sighting: Sighting) {
-        match self.sightings.entry(sighting.finding.signature.clone()) {
-            Entry::Vacant(slot) => drop(slot.insert(sighting)),
-            Entry::Occupied(mut slot) => {
-                if sighting.order < slot.get().order {
-                    sighting = slot.insert(sighting);
-                }
-                slot.get_mut().cases += sighting.cases;
+                sight(&mut self.sightings, sighting(finding, case.filter(|_| is_new)));
             }
         }
     }
@@ -143,7 +143,8 @@ impl<'s> Tally<'s> {
         self.gave_up |= other.gave_up;
         self.row.add(other.row);
         self.features.iter_mut().zip(other.features).for_each(|(count, more)| *count += more);
-        other.sightings.into_values().for_each(|sighting| self.sight(sighting));
+        other.sightings.into_values().for_each(|one| sight(&mut self.sightings, one));
+        other.unconfirmed.into_values().for_each(|one| sight(&mut self.unconfirmed, one));
     }
 
     /// Notes where a run starts among the cases of its seed.
@@ -205,7 +206,8 @@ impl<'s> Tally<'s> {
             let path = known.map(|known| &known.path).or(sighting.stored_at.as_ref());
             let path = path.cloned().unwrap_or(out.join(&id));
             if sighting.is_generated {
-                row.found_after.insert(id.clone(), sighting.order);
+                let after = row.found_after.entry(id.clone()).or_insert(sighting.order);
+                *after = sighting.order.min(*after);
             }
             let mut reduced_case = None;
             let is_first = summary.findings.iter().all(|found| found.id != id);
@@ -225,24 +227,37 @@ impl<'s> Tally<'s> {
                 }
             }
             summary.add_finding(Found {
-                id,
-                pair: self.row.pair.clone(),
                 known: known.is_some(),
-                kind: finding.kind,
-                signature: finding.signature,
-                summary: finding.summary,
-                message: finding.message,
-                path: path.display().to_string(),
                 affects,
-                cases: sighting.cases,
-                culprit: finding.culprit,
-                sides: finding.sides,
                 case: reduced_case,
                 reason: known.map(|known| known.entry.reason.clone()),
                 upstream: known.and_then(|known| known.entry.upstream.clone()),
+                ..Found::new(id, &row.pair, finding, &path, sighting.cases)
             });
         }
+        for Sighting { finding, case, stored_at, cases, .. } in self.unconfirmed.values_mut() {
+            let id = format!("unconfirmed-{}", finding_id(target, oracle, finding));
+            let path = stored_at.clone().unwrap_or(out.join(&id));
+            let kept =
+                case.take().map(|case| folder::keep(&path, setup, target, oracle, case, finding));
+            if let Some(Err(why)) = kept {
+                summary.complain(ProblemKind::Incomplete, format!("{id} is not saved: {why}"));
+            }
+            summary.add_unconfirmed(Found::new(id, &row.pair, finding.clone(), &path, *cases));
+        }
         summary.targets.push(row);
+    }
+}
+
+fn sight(sightings: &mut BTreeMap<String, Sighting>, mut sighting: Sighting) {
+    match sightings.entry(sighting.finding.signature.clone()) {
+        Entry::Vacant(slot) => drop(slot.insert(sighting)),
+        Entry::Occupied(mut slot) => {
+            if sighting.order < slot.get().order {
+                sighting = slot.insert(sighting);
+            }
+            slot.get_mut().cases += sighting.cases;
+        }
     }
 }
 

@@ -43,7 +43,12 @@ impl Out {
             return summary.save(&self.folder);
         }
         let is_here = |id, path: &str| self.folder.join(id).as_os_str() == path;
-        if !summary.findings.iter().any(|found| is_here(&found.id, &found.path)) {
+        if !summary
+            .findings
+            .iter()
+            .chain(&summary.unconfirmed)
+            .any(|found| is_here(&found.id, &found.path))
+        {
             return Ok(());
         }
         let _lock = lock(&self.folder)?;

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use bitparity_protocol::{Finding, Role};
 
-use crate::folder::Extent;
+use crate::extent::Extent;
+use crate::known::Known;
 use crate::oracles::Oracle;
-use crate::stored::{Known, Stored};
+use crate::stored::Stored;
 use crate::{Error, Releases, Result, Setup, files};
 
 /// The first oracle, chosen or else installed, on which a stored case is a finding.
@@ -25,8 +26,8 @@ pub fn reproduce<'s>(setup: &'s Setup, stored: &Stored) -> Result<(&'s Oracle, F
     }))
 }
 
-/// Makes `stored` the witness of a known fault. Unless `releases` are given, they are those from
-/// the oldest to the newest installed oracle that shows it. Unless the finding itself blames the
+/// Makes `stored` the witness of a known fault. Unless `releases` are given, they are those of
+/// the installed oracles that show it, and any later. Unless the finding itself blames the
 /// oracle, the caller must say that it does.
 pub fn mark_known(
     setup: &Setup,
@@ -52,10 +53,9 @@ pub fn mark_known(
         )));
     }
     let extent = Extent::measure(setup, oracle, stored, &finding)?;
-    let majors = || extent.affected.iter().map(|oracle| oracle.major());
-    let measured =
-        Releases { first: majors().min().unwrap_or(oracle.major()), last: majors().max() };
-    let releases = releases.unwrap_or(measured);
+    let [affected, spared] = [&extent.affected, &extent.unaffected]
+        .map(|oracles| oracles.iter().map(|oracle| oracle.major()).collect());
+    let releases = releases.unwrap_or_else(|| Releases::measured(&affected, &spared));
     if let Some(spared) = extent.unaffected.iter().find(|oracle| releases.contains(oracle.major()))
     {
         return Err(Error(format!(
@@ -63,7 +63,7 @@ pub fn mark_known(
         )));
     }
     stored.releases = Some(releases);
-    stored.known = Some(Known { signature: finding.signature, reason, upstream, related: None });
+    stored.known = Some(Known { upstream, ..Known::of(&finding, reason) });
     Ok(())
 }
 

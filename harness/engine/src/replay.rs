@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use bitparity_cases::{TARGETS, Target};
-use bitparity_protocol::Role;
 
 use crate::corpus::{Content, Entry};
 use crate::ledger::Origin;
@@ -35,7 +34,7 @@ pub fn replay(setup: &Setup, entries: &[Entry], options: &Replay<'_>) -> Result<
         for (position, &oracle) in oracles.iter().enumerate() {
             let is_spare = position >= setup.oracles.len();
             let due = |&index: &usize| {
-                suits(&entries[index], target, oracle) && !(is_spare && ran[index])
+                options.suits(&entries[index], target, oracle) && !(is_spare && ran[index])
             };
             let due: Vec<_> = (0..entries.len()).filter(due).collect();
             if !due.is_empty() {
@@ -54,11 +53,20 @@ pub fn replay(setup: &Setup, entries: &[Entry], options: &Replay<'_>) -> Result<
     Ok(summary)
 }
 
-fn suits(entry: &Entry, target: &Target, oracle: &Oracle) -> bool {
-    match &entry.content {
-        Content::Case(stored) => stored.target.name == target.name && stored.suits(oracle),
-        Content::Entropy(own, _) => own.name == target.name && oracle.judges(target),
-        Content::Damaged(_) => false,
+impl Replay<'_> {
+    /// Unless the user has chosen, a finding is for the release that showed it.
+    fn suits(&self, entry: &Entry, target: &Target, oracle: &Oracle) -> bool {
+        match &entry.content {
+            Content::Case(stored) => {
+                stored.target.name == target.name
+                    && stored.suits(oracle)
+                    && stored
+                        .found_on
+                        .is_none_or(|major| !self.any_oracle || major == oracle.major())
+            }
+            Content::Entropy(own, _) => own.name == target.name && oracle.judges(target),
+            Content::Damaged(_) => false,
+        }
     }
 }
 
@@ -88,7 +96,7 @@ fn replay_pair<'e>(
         }
         match content {
             Content::Case(stored) => {
-                let outcome = judge.check(&*stored.case)?;
+                let outcome = judge.check(&*stored.case, |finding| tally.knows(finding))?;
                 if let Some((kind, why)) = objection(setup, oracle, stored, &outcome) {
                     summary
                         .complain(kind, format!("{}: against {oracle}, {why}", text::shown(path)));
@@ -101,7 +109,8 @@ fn replay_pair<'e>(
                     None => facts.insert(judge.facts(target)?),
                 };
                 let case = target.case_from(bytes, facts);
-                tally.add(judge.check(&*case)?, case, order as u64);
+                let outcome = judge.check(&*case, |finding| tally.knows(finding))?;
+                tally.add(outcome, case, order as u64);
             }
             Content::Damaged(_) => {}
         }
@@ -117,10 +126,18 @@ fn objection(
     stored: &Stored,
     outcome: &Outcome,
 ) -> Option<(ProblemKind, String)> {
-    // Another implementation may decline a case, or share a fault of LLVM's.
-    let Subject::Reference(_) = setup.subject else { return None };
     match (&stored.known, &outcome.verdict) {
-        (Some(known), Verdict::Finding(finding)) if finding.signature == known.signature => None,
+        (None, Verdict::Finding(finding)) => {
+            let known = setup.known_as(stored.target, oracle, finding)?;
+            Some((
+                ProblemKind::NothingCompared,
+                format!("the known fault {} hides this case", known.id),
+            ))
+        }
+        // Another implementation may decline a case, or share a fault of LLVM's.
+        _ if matches!(setup.subject, Subject::Program(_)) => None,
+        (Some(known), Verdict::Finding(finding)) if known.shows_in(finding) => None,
+        (Some(known), _) if known.flaky => None,
         (Some(known), _) => Some((
             ProblemKind::StaleKnownFault,
             format!(
@@ -135,13 +152,6 @@ fn objection(
             ProblemKind::NothingCompared,
             "both sides reject it, for different reasons".into(),
         )),
-        (None, Verdict::Finding(finding)) if finding.culprit != Some(Role::Oracle) => {
-            let known = setup.known_as(stored.target, oracle, finding)?;
-            Some((
-                ProblemKind::NothingCompared,
-                format!("the known fault {} hides this case", known.id),
-            ))
-        }
         (None, _) => None,
     }
 }
@@ -154,12 +164,17 @@ fn account_for(entry: &Entry, setup: &Setup, options: &Replay<'_>, summary: &mut
             return summary.complain(ProblemKind::DamagedCase, format!("{path}: {why}"));
         }
         Content::Entropy(target, _) => (*target, "llvm".into()),
+        Content::Case(Stored { target, oracle, found_on: Some(major), .. })
+            if options.any_oracle =>
+        {
+            (*target, format!("{oracle} {major}"))
+        }
         Content::Case(Stored { target, oracle, releases: None, .. }) => (*target, oracle.clone()),
         Content::Case(Stored { target, oracle, releases: Some(releases), .. }) => {
             (*target, format!("{oracle} {releases}"))
         }
     };
-    let is_installed = setup.installed.iter().any(|oracle| suits(entry, target, oracle));
+    let is_installed = setup.installed.iter().any(|oracle| options.suits(entry, target, oracle));
     if !is_installed && options.require_oracles {
         summary.complain(
             ProblemKind::Incomplete,

@@ -6,6 +6,7 @@ use bitparity_cases::{Case, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use crate::known::Known;
 use crate::oracles::Oracle;
 use crate::{Error, Releases, Result, files, json, oracles};
 
@@ -22,28 +23,14 @@ pub struct Stored {
     pub oracle: String,
     /// The releases that it is meant for; all, if none are given.
     pub releases: Option<Releases>,
+    /// For a finding: the major version of the oracle that showed it.
+    pub found_on: Option<u32>,
     /// What it showed, for a person.
     pub note: String,
     /// Present if it is the witness of a known fault. Otherwise both sides must agree on it.
     pub known: Option<Known>,
     /// The case.
     pub case: Box<dyn Case>,
-}
-
-/// What makes a stored case a known fault.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Known {
-    /// The one signature that it excuses.
-    pub signature: String,
-    /// Why the fault is upstream's.
-    pub reason: String,
-    /// Upstream's report.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub upstream: Option<String>,
-    /// A report that may be of the same fault.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub related: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,6 +42,8 @@ struct File<C> {
     oracle: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     releases: Option<Releases>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    found_on: Option<u32>,
     #[serde(default)]
     note: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -67,14 +56,15 @@ fn llvm() -> String {
 }
 
 impl Stored {
-    /// A case for any release of this kind of oracle.
+    /// A finding of this oracle's, which may be tried on any release.
     pub fn new(
         target: &'static Target,
         oracle: &Oracle,
         note: String,
         case: Box<dyn Case>,
     ) -> Self {
-        Self { target, oracle: oracle.kind().into(), releases: None, note, known: None, case }
+        let (found_on, oracle) = (Some(oracle.major()), oracle.kind().into());
+        Self { target, oracle, releases: None, found_on, note, known: None, case }
     }
 
     /// Reads a case file, or the case in a finding's folder.
@@ -85,7 +75,9 @@ impl Stored {
 
     /// Reads the contents of a case file.
     pub fn parse(bytes: &[u8]) -> std::result::Result<Self, String> {
-        let file: File<&RawValue> = json::versioned(bytes, FORMAT)?;
+        let text = bitparity_protocol::text(bytes)?;
+        let (file, bytes): (File<&RawValue>, _) =
+            (json::versioned(&text, FORMAT)?, text.as_bytes());
         let target = Target::named(&file.target)
             .ok_or_else(|| format!("there is no target {:?}", file.target))?;
         if !oracles::KINDS.contains(&&*file.oracle) {
@@ -99,8 +91,8 @@ impl Stored {
         let blanks = before.iter().map(|&byte| if byte == b'\n' { '\n' } else { ' ' });
         let case = (target.parse)(&(blanks.collect::<String>() + file.case.get()))
             .map_err(|error| error.to_string())?;
-        let File { oracle, releases, note, known, .. } = file;
-        Ok(Self { target, oracle, releases, note, known, case })
+        let File { oracle, releases, found_on, note, known, .. } = file;
+        Ok(Self { target, oracle, releases, found_on, note, known, case })
     }
 
     /// The contents of its file.
@@ -109,7 +101,8 @@ impl Stored {
             format: FORMAT,
             target: self.target.name.into(),
             oracle: self.oracle.clone(),
-            releases: self.releases,
+            releases: self.releases.clone(),
+            found_on: self.found_on,
             note: self.note.clone(),
             known: self.known.clone(),
             case: self.case.to_json(),
@@ -120,7 +113,7 @@ impl Stored {
     pub fn suits(&self, oracle: &Oracle) -> bool {
         oracle.kind() == self.oracle
             && oracle.judges(self.target)
-            && self.releases.is_none_or(|releases| releases.contains(oracle.major()))
+            && self.releases.as_ref().is_none_or(|releases| releases.contains(oracle.major()))
     }
 }
 

@@ -48,7 +48,7 @@ pub(crate) fn load(oracle: &mut dyn Implementation, file: &Bytes) -> Result<Answ
                 verifier.into()
             })))
         }
-        Err(NoAnswer::Crashed { cause, words }) => Ok(Answer::Died(cause, words)),
+        Err(NoAnswer::Crashed { cause, words, .. }) => Ok(Answer::Died(cause, words)),
         Err(NoAnswer::Hung { cause, .. }) => Ok(Answer::Hung(cause)),
         Err(NoAnswer::Unsupported(why) | NoAnswer::Broken(why)) => Err(why),
     }
@@ -91,7 +91,7 @@ pub(crate) fn answer<I: Serialize + 'static, T: DeserializeOwned + 'static>(
 ) -> Result<Answered<T>, String> {
     match call.ask(oracle, input) {
         Ok(answered) => Ok(answered),
-        Err(NoAnswer::Crashed { cause, words } | NoAnswer::Hung { cause, words }) => {
+        Err(NoAnswer::Crashed { cause, words, .. } | NoAnswer::Hung { cause, words }) => {
             Ok(Err(Answer::Died(cause, words).message()))
         }
         Err(NoAnswer::Unsupported(why)) => Err(format!(

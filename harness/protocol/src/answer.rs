@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Crash;
+
 /// A value, or the reason why the input has none.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -79,6 +81,8 @@ pub enum NoAnswer {
         cause: String,
         /// The last that it printed.
         words: String,
+        /// Its symptom.
+        crash: Box<Crash>,
     },
     /// It did not answer in time.
     Hung {

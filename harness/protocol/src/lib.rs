@@ -8,21 +8,23 @@
 
 mod answer;
 mod call;
-mod context;
+mod crash;
 mod description;
 mod facts;
 pub mod file;
 mod key;
 mod service;
+mod text;
 mod verdict;
 mod wire;
 
 pub use answer::{NoAnswer, Outcome, Rejection};
 pub use call::{Call, FACTS, Implementation, Reply};
-pub use context::{CONTEXT, announce};
+pub use crash::{CONTEXT, Crash, FRAME, announce};
 pub use description::{COMPLETE, Description, VERSION};
 pub use facts::{Fact, Facts, ON_REQUEST};
 pub use key::{Input, Key, Verb};
 pub use service::Service;
+pub use text::text;
 pub use verdict::{Finding, Kind, Reproducer, Role, Stop, Strength};
 pub use wire::{describe_request, excerpt, parse_reply, write_request};

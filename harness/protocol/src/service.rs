@@ -4,8 +4,8 @@ use std::io::{self, BufRead, Write};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::wire::{Envelope, Request, without_bom};
-use crate::{Call, Description, Implementation, Input, Key, NoAnswer, Reply, VERSION};
+use crate::wire::{Envelope, Request};
+use crate::{Call, Description, Implementation, Input, Key, NoAnswer, Reply, VERSION, text};
 
 /// A side made of Rust functions. It answers in this process, or [serves](Self::serve) another.
 pub struct Service {
@@ -82,23 +82,15 @@ impl Service {
         Ok(())
     }
 
-    /// Answers a request that is spelled as this crate spells it, and reads its input only once.
-    fn answer_usual(&mut self, line: &[u8], reply: &mut Vec<u8>) -> Option<()> {
-        let Request { verb, target, input } = Request::usual(line)?;
-        self.handler(verb, target)?.by_json(input?, reply).ok()
-    }
-
     fn handler(&mut self, verb: &str, target: &str) -> Option<&mut Box<dyn Handler>> {
         let is_asked = |key: &Key| key.target == target && key.verb.name() == verb;
         self.handlers.iter_mut().find(|(key, _)| is_asked(key)).map(|(_, handler)| handler)
     }
 
     fn answer(&mut self, line: &[u8], reply: &mut Vec<u8>) -> Result<(), String> {
-        if self.answer_usual(line, reply).is_some() {
-            return Ok(());
-        }
+        let line = text(line)?;
         let Request { verb, target, input } =
-            serde_json::from_slice(without_bom(line)).map_err(|error| error.to_string())?;
+            serde_json::from_str(&line).map_err(|error| error.to_string())?;
         if verb == "describe" {
             Envelope::Ok(self.description.clone()).write_json(reply);
             return Ok(());

@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Crash;
+
 /// How directly real LLVM vouches for an agreement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -84,6 +86,8 @@ pub struct Finding {
     pub message: String,
     /// What the implementation and the oracle answered at the point of difference.
     pub sides: Option<[String; 2]>,
+    /// The symptom, if a side died.
+    pub crash: Option<Box<Crash>>,
     /// Whether the check itself has seen the oracle show it in a fresh process.
     pub is_confirmed: bool,
     /// How to see it without bitparity.
@@ -109,6 +113,7 @@ impl Finding {
             summary,
             message: String::new(),
             sides: None,
+            crash: None,
             is_confirmed: false,
             reproducer: Reproducer::default(),
         }

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{Input, Key, NoAnswer, VERSION};
+use crate::{Input, Key, NoAnswer, VERSION, text};
 
 /// How many bytes of a line a message shows.
 const EXCERPT: usize = 240;
@@ -21,17 +21,6 @@ pub(super) struct Request<'a> {
 
 fn raw<'a, D: Deserializer<'a>>(from: D) -> Result<Option<&'a str>, D::Error> {
     Ok(Option::<&RawValue>::deserialize(from)?.map(RawValue::get))
-}
-
-impl<'a> Request<'a> {
-    /// Takes apart a line that starts and ends as [`write_request`] has it. The input is whatever
-    /// lies between, which need not be JSON.
-    pub(super) fn usual(line: &'a [u8]) -> Option<Self> {
-        let line = str::from_utf8(line).ok()?.strip_suffix("}\n")?;
-        let (verb, rest) = line.strip_prefix("{\"verb\":\"")?.split_once('"')?;
-        let (target, rest) = rest.strip_prefix(",\"target\":\"")?.split_once('"')?;
-        Some(Self { verb, target, input: Some(rest.strip_prefix(",\"input\":")?) })
-    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,9 +50,8 @@ pub fn write_request(key: Key, input: &dyn Input, line: &mut Vec<u8>) {
 
 /// Reads the line that answers a question.
 pub fn parse_reply<A: DeserializeOwned>(line: &[u8]) -> Result<A, NoAnswer> {
-    // One check of the whole line is quicker than the parser's of each string.
-    let json = without_bom(line);
-    match str::from_utf8(json).map_or_else(|_| serde_json::from_slice(json), serde_json::from_str) {
+    let broken = |why| format!("a reply breaks the protocol: {why}\n  reply: {}", excerpt(line));
+    match serde_json::from_str(&text(line).map_err(|why| NoAnswer::Broken(broken(why)))?) {
         Ok(Envelope::Ok(answer)) => Ok(answer),
         Ok(Envelope::Unsupported(why)) => Err(NoAnswer::Unsupported(why)),
         Ok(Envelope::Error(why)) => Err(NoAnswer::Broken(format!("a request was refused: {why}"))),
@@ -90,10 +78,6 @@ pub(super) fn spells(line: &[u8], answer: &dyn Input) -> bool {
     let mut json = Vec::with_capacity(line.len());
     answer.write_json(&mut json);
     line.strip_prefix(b"{\"ok\":").and_then(|rest| rest.strip_suffix(b"}\n")) == Some(&json)
-}
-
-pub(super) fn without_bom(line: &[u8]) -> &[u8] {
-    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
 }
 
 /// The start of a line, for a message.

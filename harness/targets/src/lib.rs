@@ -23,6 +23,7 @@ pub mod stream;
 pub mod suite;
 mod target;
 
+pub use bitparity_protocol as protocol;
 pub use facts::Facts;
 pub use features::Features;
 pub use sides::Sides;

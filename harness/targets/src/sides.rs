@@ -78,7 +78,7 @@ impl<'a> Sides<'a> {
 }
 
 fn unanswered(role: Role, key: Key, input: &dyn Input, why: NoAnswer) -> Stop {
-    let (kind, cause, words) = match why {
+    let (kind, cause, words, crash) = match why {
         NoAnswer::Unsupported(why) => return Stop::Skipped(format!("{role}: {why}")),
         NoAnswer::Broken(why) => {
             let mut request = Vec::new();
@@ -86,12 +86,10 @@ fn unanswered(role: Role, key: Key, input: &dyn Input, why: NoAnswer) -> Stop {
             let request = protocol::excerpt(&request);
             return Stop::Broken(format!("the {role}: {why}\n  request: {request}"));
         }
-        NoAnswer::Crashed { cause, words } => (Kind::Crash, cause, words),
-        NoAnswer::Hung { cause, words } => (Kind::Hang, cause, words),
+        NoAnswer::Crashed { cause, words, crash } => (Kind::Crash, cause, words, Some(crash)),
+        NoAnswer::Hung { cause, words } => (Kind::Hang, cause, words, None),
     };
     let summary = format!("the {role} gave no answer to {}: {cause}", key.verb);
-    Finding::new(kind, format!("{role} {}: {cause}", key.verb), summary)
-        .blame(role)
-        .message(words)
-        .into()
+    let finding = Finding::new(kind, format!("{role} {}: {cause}", key.verb), summary);
+    Finding { crash, ..finding.blame(role).message(words) }.into()
 }

@@ -165,6 +165,8 @@ pub(super) fn verify(api: &'static Api, case: &Declaration) -> Result<Outcome<St
     announce(match (matches, case.usage) {
         (false, _) => "parsing an intrinsic of the wrong type",
         (true, Usage::Miscalled) => "parsing a call of the wrong type to an intrinsic",
+        (true, _) if name.contains(".neon.bfdot") => "parsing a bfdot of the right type",
+        (true, _) if name.contains(".sve.ld") => "parsing a load of SVE of the right type",
         (true, _) => "parsing an intrinsic of the right type",
     });
     let parser = Context::new(api);

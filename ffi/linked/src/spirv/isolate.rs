@@ -19,7 +19,7 @@ const LAST_WORDS: u64 = 8 << 10;
 const LIFETIME: u32 = 1000;
 
 unsafe extern "C" {
-    safe fn bp_catch_signals();
+    safe fn bp_catch_signals(print_stack: extern "C" fn());
 }
 
 /// Answers a case, and saves the answer as often as it grows.
@@ -83,7 +83,7 @@ impl Child {
                 // Standard output carries the protocol.
                 libc::dup2(log.as_raw_fd(), libc::STDOUT_FILENO);
                 libc::dup2(log.as_raw_fd(), libc::STDERR_FILENO);
-                bp_catch_signals();
+                bp_catch_signals(bitparity_capi::print_stack);
                 libc::_exit(panic::catch_unwind(|| serve(&theirs, work)).is_err().into());
             }
             Ok(Self { pid: Some(pid), line: BufReader::new(ours), log, cases: 0 })
@@ -115,7 +115,10 @@ impl Child {
         let mut words = Vec::new();
         self.log.rewind()?;
         (&self.log).take(LAST_WORDS).read_to_end(&mut words)?;
-        Ok(Remains { answer, words: Some(String::from_utf8_lossy(&words).into_owned() + &ending) })
+        Ok(Remains {
+            answer,
+            words: Some(format!("{}\n{ending}", String::from_utf8_lossy(&words))),
+        })
     }
 
     fn wait(&mut self) -> libc::c_int {

@@ -6,6 +6,7 @@ use std::io;
 use bitparity_linked::{Host, oracle};
 
 fn main() -> io::Result<()> {
+    bitparity_capi::trace_crashes();
     bitparity_engine::worker::serve(match std::env::args_os().nth(1) {
         None => oracle(Host::Worker),
         #[cfg(feature = "mlir")]

@@ -15,6 +15,7 @@ mod reduce;
 mod replay;
 mod report;
 mod run;
+mod serve;
 mod spirv;
 mod targets;
 mod triage;
@@ -32,6 +33,7 @@ pub(crate) enum Command {
     Promote(promote::Promote),
     Report(report::Report),
     Export(export::Export),
+    Serve(serve::Serve),
     Targets(targets::Targets),
     Oracles(oracles::Oracles),
     Check(check::Check),
@@ -57,6 +59,7 @@ impl Command {
             Self::Promote(command) => command.run(),
             Self::Report(command) => command.run(),
             Self::Export(command) => command.run(),
+            Self::Serve(command) => command.run(),
             Self::Targets(command) => command.run(),
             Self::Oracles(command) => command.run(),
             Self::Check(command) => command.run(),

@@ -25,8 +25,8 @@ pub(crate) struct Promote {
     /// The address of upstream's report
     #[arg(long, value_name = "URL", requires = "known")]
     upstream: Option<String>,
-    /// The releases that it is for: 22, 16-22 or 16- [default: for a known fault, the installed
-    /// ones that show it; for a regression, all]
+    /// The releases that it is for: 22, 16-22, 16- or 16-17,21- [default: for a known fault, the
+    /// installed ones that show it, and any later; for a regression, all]
     #[arg(long, value_name = "RANGE")]
     releases: Option<Releases>,
     /// The name of its file [default: that of the finding]
@@ -56,6 +56,7 @@ impl Promote {
             }
             None => (stored.known, stored.releases) = (None, self.releases),
         }
+        stored.found_on = None;
         let named = if self.finding.ends_with("case.json") {
             self.finding.parent()
         } else {

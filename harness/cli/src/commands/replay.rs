@@ -50,6 +50,6 @@ impl Replay {
             require_oracles: self.require_oracles,
             out: &out.folder,
         };
-        output::finish(&replay::replay(&setup, &entries, &options)?, &out, self.results.json)
+        output::finish(&replay::replay(&setup, &entries, &options)?, &out, &self.results)
     }
 }

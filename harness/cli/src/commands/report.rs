@@ -37,7 +37,7 @@ impl Report {
         for (path, format) in self.output.iter().zip(formats) {
             files::write(path, format(&summary, before.as_ref())?.as_bytes())?;
         }
-        output::show(&summary)?;
+        output::show(&summary, true)?;
         Ok(output::exit_code(&summary))
     }
 

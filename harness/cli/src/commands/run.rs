@@ -90,6 +90,6 @@ impl Run {
                 progress: &Bar::new(),
             },
         );
-        output::finish(&summary, &out, self.results.json)
+        output::finish(&summary, &out, &self.results)
     }
 }

@@ -66,7 +66,7 @@ fn extension(name: &str) -> std::result::Result<Extension, String> {
 
 /// `iN` is in both syntaxes, and says nothing.
 fn is_mlir(text: &str) -> bool {
-    let text = text.trim_start_matches(['\u{feff}', ' ', '\t', '\r', '\n']);
+    let text = text.trim_ascii_start();
     let is_scalar = |prefix| {
         text.strip_prefix(prefix).is_some_and(|bits| bits.trim_end().parse::<u32>().is_ok())
     };

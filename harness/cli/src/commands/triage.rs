@@ -29,6 +29,6 @@ impl Triage {
         triage::oracles(&setup, self.target)?;
         let out = self.results.claim(&setup)?;
         let summary = triage::triage(&setup, self.target, &inputs, &out.folder)?;
-        output::finish(&summary, &out, self.results.json)
+        output::finish(&summary, &out, &self.results)
     }
 }

@@ -14,6 +14,7 @@ pub(crate) struct Worker {
 impl Worker {
     pub(crate) fn run(self) -> Result<u8> {
         let oracle = Llvm::open(&self.library).map_err(Error)?.oracle("llvm");
+        bitparity_capi::trace_crashes();
         worker::serve(oracle).map_err(|error| Error(format!("the worker's pipes: {error}")))?;
         Ok(0)
     }

@@ -40,6 +40,21 @@ fn generators_and_oracles_cannot_reach_the_reference() {
 }
 
 #[test]
+fn no_files_need_each_other() {
+    let [script, root] = ["harness/cli/tests/circles.py", ""].map(in_checkout);
+    let sandbox = Sandbox::new();
+    let circles = |folders: &str| {
+        sandbox.shell(&format!("python3 '{}' {folders}", script.display())).expect(0).stdout
+    };
+    let crates = ["harness/*", "harness/reference/*", "ffi/*", "fuzz"];
+    assert_eq!(circles(&crates.map(|one| format!("'{}'/{one}/src", root.display())).join(" ")), "");
+    sandbox.write("src/lib.rs", "mod a;\nmod b;\npub use b::B;");
+    sandbox.write("src/a.rs", "use crate::{B, other::C};\npub struct A(B);");
+    sandbox.write("src/b.rs", "pub struct B(super::a::A);");
+    assert!(circles("src").contains("a <- b"));
+}
+
+#[test]
 fn only_the_worker_links_llvm() {
     let links = |program| {
         Sandbox::new().shell(&format!("ldd '{program}'")).expect(0).stdout.contains("libLLVM")

@@ -160,9 +160,8 @@ fn webassembly_headers_and_code_for_devices_open_and_a_fault_in_them_is_seen() {
         sandbox.run("check in").expect(1).says(names[names.len() - 1]);
     }
     sandbox.llvm_tool("llvm-objcopy", "--compress-sections .mine=zlib data.o small.o").expect(0);
-    for file in ["data.o", "small.o"] {
-        assert_eq!(parts(&sandbox, file), ["section .mine"]);
-    }
+    assert_eq!(parts(&sandbox, "data.o"), ["section .mine"]);
+    sandbox.run("check --json small.o").expect(0).says("section .mine");
 
     // Under LTO the images are still the value of a variable.
     sandbox.compile(SOURCE, &format!("-flto {embed}"), "host.o");

@@ -16,6 +16,8 @@ pub(crate) fn is_there(arguments: &str) -> bool {
     let ran = Sandbox::new().run(arguments);
     if ran.code == 2 {
         let why = ran.stderr.lines().next().unwrap_or_default();
+        let is_absent = ["scripts/install-llvm", "scripts/link-llvm", "does not judge"];
+        assert!(is_absent.iter().any(|words| ran.stderr.contains(words)), "{}", ran.stderr);
         assert!(std::env::var_os("CI").is_none(), "{why}");
         // The test harness would swallow `eprintln!`.
         let _ = writeln!(std::io::stderr(), "SKIPPED part of a test: {why}");

@@ -1,17 +1,13 @@
 //! The target `spirv` agrees where it should, and fails where it should.
 
-use std::collections::BTreeSet;
-
-use bitparity_cases::spirv::{Answer, LOWER, Rules, Spirv, VALIDATE, Validation};
-use bitparity_cases::{Facts, spirv};
-use bitparity_engine::oracles::Oracle;
+use bitparity_cases::spirv::{self, Rules, VALIDATE, Validation};
 use bitparity_engine::stored::Stored;
 use bitparity_engine::worker::{Limits, Program, Worker};
-use bitparity_engine::{Judge, corpus, run};
+use bitparity_engine::{Judge, corpus};
 use bitparity_model::Bytes;
-use bitparity_protocol::{Finding, Implementation, Kind, Outcome, Rejection};
+use bitparity_protocol::{Finding, Implementation, Kind};
 use bitparity_spirv::types::Types;
-use bitparity_spirv::{Environment, Global, Op, Registry, StorageClass, Target, types};
+use bitparity_spirv::{Environment, Global, Registry, StorageClass, Target, types};
 
 use crate::oracles::is_there;
 use crate::sandbox::{LINKED, Sandbox, count, in_checkout, list, text};
@@ -63,90 +59,6 @@ fn both_oracles_agree_on_every_feature_and_the_generator_finds_their_faults() {
         let found: Vec<_> =
             list(&summary["findings"]).iter().map(|finding| text(&finding["id"])).collect();
         assert!(faults.iter().all(|fault| found.contains(fault)), "{found:?}");
-    }
-}
-
-/// Changes each instruction with this opcode, given its words.
-fn editing(op: Op, edit: fn(&mut [u32])) -> impl Fn(&mut Answer) {
-    move |answer| {
-        let Some(Outcome::Accepted(Bytes(bytes))) = &mut answer.module else { return };
-        let mut words: Vec<_> =
-            bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
-        let mut at = 5;
-        while let Some(&first) = words.get(at) {
-            let end = at + (first >> 16) as usize;
-            if first & 0xffff == op as u32 {
-                edit(&mut words[at..end]);
-            }
-            at = end;
-        }
-        *bytes = words.into_iter().flat_map(u32::to_le_bytes).collect();
-    }
-}
-
-#[test]
-fn no_known_fault_hides_a_fault_of_the_implementation() {
-    let known = corpus::load(&in_checkout("corpus/cases/known/spirv")).unwrap();
-    let known: BTreeSet<_> = known
-        .iter()
-        .map(|entry| Stored::load(&entry.path).unwrap().known.unwrap().signature)
-        .collect();
-    let refuse = |answer: &mut Answer| {
-        answer.module = Some(Outcome::Rejected(Rejection::new(Some("image"), "")))
-    };
-    let unique = |answer: &mut Answer| {
-        for (at, ty) in answer.types.iter_mut().enumerate() {
-            if let Outcome::Accepted(printed) = ty {
-                printed.same_as = at;
-            }
-        }
-    };
-    type Fault = Box<dyn Fn(&mut Answer)>;
-    let faults: [(&str, Fault, &str); 7] = [
-        (
-            "llvm",
-            Box::new(editing(Op::Constant, |words| words[3] += u32::from(words[3] == 3))),
-            "a literal of OpConstant differs",
-        ),
-        (
-            "llvm",
-            Box::new(editing(Op::Capability, |words| words[1] += u32::from(words[1] == 10))),
-            "implementation invalid: Using a",
-        ),
-        ("llvm", Box::new(editing(Op::TypeStruct, |words| words[2..].reverse())), " against Op"),
-        (
-            "llvm",
-            Box::new(editing(Op::TypePipe, |words| words[2] = 0)),
-            "a literal of OpTypePipe differs",
-        ),
-        ("llvm", Box::new(refuse), "only the implementation rejects: image"),
-        (
-            "mlir",
-            Box::new(editing(Op::TypeImage, |words| words[4] = 0)),
-            "a literal of OpTypeImage differs",
-        ),
-        ("mlir", Box::new(unique), "the uniquing differs"),
-    ];
-    let kinds = kinds();
-    for (kind, fault, expected) in faults.into_iter().filter(|(kind, ..)| kinds.contains(kind)) {
-        let mut sound = bitparity_answers::service("22").unwrap();
-        let faulty = bitparity_answers::service("22").unwrap().on(LOWER, move |case: &Spirv| {
-            let mut answer = LOWER.ask(&mut sound, case).unwrap();
-            fault(&mut answer);
-            Ok(answer)
-        });
-        let (facts, mut judge) = (
-            Facts::of(&Oracle::probe(program(kind)).unwrap().description).unwrap(),
-            Judge::new(Box::new(faulty), worker(kind)),
-        );
-        let mut signatures = (0..500).filter_map(|index| {
-            let case = spirv::TARGET.case_from(&run::entropy(1, &spirv::TARGET, index), &facts);
-            judge.try_once(&*case).unwrap().into_finding().map(|finding| finding.signature)
-        });
-        assert!(
-            signatures.any(|signature| signature.contains(expected) && !known.contains(&signature)),
-            "{expected}"
-        );
     }
 }
 

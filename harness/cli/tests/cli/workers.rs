@@ -28,9 +28,12 @@ fn a_crash_is_confirmed_reduced_and_survived() {
 }
 
 #[test]
-fn a_kill_that_does_not_come_again_is_no_finding() {
-    let (_, summary) = run_with("[ -e killed ] || { : >killed; kill -KILL 0; }", "", 0);
+fn a_kill_that_does_not_come_again_is_no_finding_but_is_kept_and_shown() {
+    let (sandbox, summary) = run_with("[ -e killed ] || { : >killed; kill -KILL 0; }", "", 0);
     assert_eq!(count(&summary["targets"][0], "unconfirmed"), 1);
+    let path = text(&summary["unconfirmed"][0]["path"]);
+    assert!(sandbox.read(&format!("{path}/case.json")).contains(r#""width":31"#));
+    sandbox.run("report findings -o page.md").expect(0).says("oracle produce: SIGKILL").says(path);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use super::{COLUMNS, cells, headline, remarks};
+use super::{COLUMNS, cells, gaps, headline, remarks};
 use crate::summary::Summary;
 use crate::text::markdown as escape;
 
@@ -34,11 +34,12 @@ pub fn markdown(summary: &Summary) -> String {
             })
             .collect()
     };
-    let sections: [(_, Vec<String>); 4] = [
+    let sections: [(_, Vec<String>); 5] = [
         ("New findings", findings(false)),
         ("Problems", summary.problems.iter().map(|problem| problem.message.clone()).collect()),
         ("Known faults", findings(true)),
-        ("Not compared", remarks(summary)),
+        ("Remarks", remarks(summary)),
+        ("Not compared", gaps(summary)),
     ];
     for (title, items) in sections.iter().filter(|(_, items)| !items.is_empty()) {
         lines.push(format!("\n## {title}\n"));

@@ -54,27 +54,38 @@ pub fn cells(row: &Row) -> [String; 11] {
     ]
 }
 
-/// What the table does not show, a sentence each: skips, unconfirmed findings, idle pairs.
-pub fn remarks(summary: &Summary) -> Vec<String> {
-    let mut remarks = Vec::new();
-    for row in &summary.targets {
-        let pair = format!("{} against {}", row.pair.target, row.pair.oracle);
-        remarks.extend(
-            row.skip_reasons.iter().map(|(why, count)| format!("{pair}: {count} skipped: {why}")),
+/// What was not compared, a sentence each: skips, and idle pairs.
+pub fn gaps(summary: &Summary) -> Vec<String> {
+    let mut gaps = Vec::new();
+    for Row { pair, skip_reasons, .. } in &summary.targets {
+        let pair = format!("{} against {}", pair.target, pair.oracle);
+        gaps.extend(
+            skip_reasons.iter().map(|(why, count)| format!("{pair}: {count} skipped: {why}")),
         );
-        if row.unconfirmed > 0 {
-            remarks.push(format!(
-                "{pair}: {} failures of the oracle did not come again on a fresh worker",
-                row.unconfirmed
-            ));
-        }
     }
-    remarks.extend(overlaps(summary));
     let idle = summary.not_applicable.iter();
-    remarks.extend(
+    gaps.extend(
         idle.map(|pair| format!("{} against {}: not applicable", pair.target, pair.oracle)),
     );
-    remarks
+    gaps
+}
+
+/// What a reader of the table must know, a sentence each: unconfirmed failures, and repeated cases.
+pub fn remarks(summary: &Summary) -> Vec<String> {
+    let rows = summary.targets.iter().filter(|row| row.unconfirmed > 0);
+    let counts = rows.map(|Row { pair, unconfirmed, .. }| {
+        format!(
+            "{} against {}: {unconfirmed} failures of the oracle did not come again on a fresh worker",
+            pair.target, pair.oracle
+        )
+    });
+    let kept = summary.unconfirmed.iter().map(|found| {
+        format!(
+            "unconfirmed, and perhaps an error of memory: {}. See {}",
+            found.signature, found.path
+        )
+    });
+    counts.chain(kept).chain(overlaps(summary)).collect()
 }
 
 /// A sentence for each target and oracle of which some cases were run, and counted, more than once.

@@ -7,6 +7,8 @@ use bitparity_protocol::{CONTEXT, NoAnswer};
 
 use crate::interrupt::INTERRUPTED;
 use crate::text::without_numbers;
+use crate::trace;
+use crate::trace::telling_line;
 
 /// Why the watchdog killed a worker.
 #[derive(Clone, Copy)]
@@ -17,20 +19,11 @@ pub(super) enum Breach {
     Interrupt,
 }
 
-/// Where the telling part of a dying program's line starts.
-const MARKS: &[&str] = &[
-    "Assertion",
-    "LLVM ERROR:",
-    "UNREACHABLE",
-    "what():",
-    "AddressSanitizer:",
-    "memory allocation of",
-    "fatal runtime error:",
-];
-
 pub(super) fn explain(breach: Option<Breach>, status: ExitStatus, words: &str) -> NoAnswer {
     let context = words.lines().rev().find_map(|line| line.strip_prefix(CONTEXT));
     let in_context = |how: &str| context.map_or(how.into(), |context| format!("{how}: {context}"));
+    let mut crash = trace::crash(&ending(status), words);
+    let words = &trace::for_people(words);
     let cause = match (breach, context) {
         (Some(Breach::Deadline), _) => {
             return NoAnswer::Hung {
@@ -39,15 +32,17 @@ pub(super) fn explain(breach: Option<Breach>, status: ExitStatus, words: &str) -
             };
         }
         (Some(Breach::Interrupt), _) => return NoAnswer::Broken(INTERRUPTED.into()),
-        (Some(Breach::Memory), _) => in_context("passed its memory limit"),
-        // How undefined behaviour ends varies with the build, so the context alone is the cause.
+        (Some(Breach::Memory), _) => {
+            crash.ending = "passed its memory limit".into();
+            in_context(&crash.ending)
+        }
         (None, Some(_)) => in_context("died"),
         (None, None) => match telling_line(words) {
             Some(line) => format!("{}: {}", ending(status), without_numbers(line)),
             None => ending(status),
         },
     };
-    NoAnswer::Crashed { cause, words: words.into() }
+    NoAnswer::Crashed { cause, words: words.into(), crash: crash.into() }
 }
 
 /// A crash for a person to read: the numbers that its cause leaves out are put back.
@@ -67,15 +62,6 @@ fn ending(status: ExitStatus) -> String {
         (_, Some(code)) => format!("exit code {code}"),
         _ => "died".into(),
     }
-}
-
-fn telling_line(words: &str) -> Option<&str> {
-    let marked = words
-        .lines()
-        .find_map(|line| MARKS.iter().find_map(|mark| line.find(mark)).map(|start| &line[start..]));
-    // Rust puts a panic's message on the line after its place.
-    let after_panic = || words.lines().skip_while(|line| !line.contains("panicked at")).nth(1);
-    marked.or_else(after_panic).or_else(|| words.lines().next_back())
 }
 
 #[cfg(test)]

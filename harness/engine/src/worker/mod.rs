@@ -55,7 +55,7 @@ fn greet(program: &Program, limits: Limits) -> std::result::Result<(Process, Des
     match process.exchange(&mut line, deadline).and_then(|()| description(&line)) {
         Ok(description) => Ok((process, description)),
         Err(NoAnswer::Broken(why) | NoAnswer::Unsupported(why)) => Err(failed(&why)),
-        Err(NoAnswer::Crashed { cause, words }) => {
+        Err(NoAnswer::Crashed { cause, words, .. }) => {
             let how = death::verbatim(&cause, &words);
             Err(failed(&format!("no answer to `describe`: {how}").trim_end()))
         }

@@ -157,7 +157,7 @@ impl Checker<'_> {
                 }
                 theirs.error.map(|rejection| rejection.message)
             }
-            Err(NoAnswer::Crashed { cause, words } | NoAnswer::Hung { cause, words }) => {
+            Err(NoAnswer::Crashed { cause, words, .. } | NoAnswer::Hung { cause, words }) => {
                 Some(Answer::Died(cause, words).message())
             }
             Err(NoAnswer::Unsupported(_)) => {

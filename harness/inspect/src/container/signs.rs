@@ -58,7 +58,7 @@ pub(super) fn starts_as_bitcode(bytes: &[u8]) -> bool {
 /// Whether a module's block opens near the start, and its length leads to what follows a module.
 /// This holds of bitcode whose first words are lost.
 pub(super) fn has_module_block(file: Window<'_>) -> bool {
-    let words = file.first(128).as_chunks().0;
+    let words = file.first(96).as_chunks().0;
     (2..).zip(words.windows(2)).filter(|(_, pair)| pair[0] == MODULE).any(|(body, pair)| {
         let end = 4 * (body + u64::from(u32::from_le_bytes(pair[1])));
         let next = file.read_bytes_at(end, 4);

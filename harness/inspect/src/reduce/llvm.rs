@@ -75,7 +75,7 @@ impl<'a> SameError<'a> {
             Ok(read) => Ok(Answer::Loaded(
                 read.error.map_or(Loaded::Verified, |why| Loaded::Unreadable(why.message)),
             )),
-            Err(NoAnswer::Crashed { cause, words }) => Ok(Answer::Died(cause, words)),
+            Err(NoAnswer::Crashed { cause, words, .. }) => Ok(Answer::Died(cause, words)),
             Err(NoAnswer::Hung { cause, .. }) => Ok(Answer::Hung(cause)),
             Err(NoAnswer::Unsupported(_)) => {
                 Err("it is no module, and only a linked LLVM reads other streams".into())

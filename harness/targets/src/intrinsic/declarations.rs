@@ -3,19 +3,28 @@
 
 use bitparity_model::intrinsics::{Intrinsic, Usage};
 use bitparity_protocol::Outcome::{Accepted, Rejected};
-use bitparity_protocol::{Role, Stop};
+use bitparity_protocol::{Kind, Role, Stop};
 
 use super::calls::{CANDIDATES, DANGLING, Given, IDENTIFY, Identified, VERIFY};
 use super::case::Declaration;
 use super::compare::{equal, invalid, outcomes};
 use super::naive::{Hazard, Naive};
-use super::{reached, spell};
+use super::{generate, reached, spell};
 use crate::{Features, Sides};
 
 pub(super) fn check(
     case: &Declaration,
     sides: &mut Sides<'_>,
     reached: &mut Features,
+) -> Result<(), Stop> {
+    check_once(case, sides, reached, true)
+}
+
+fn check_once(
+    case: &Declaration,
+    sides: &mut Sides<'_>,
+    reached: &mut Features,
+    may_repair: bool,
 ) -> Result<(), Stop> {
     let intrinsics = sides.ask(Role::Oracle, CANDIDATES, &case.name)?;
     let mut check = Check { given: Given { intrinsics, case: case.clone() }, sides };
@@ -24,7 +33,14 @@ pub(super) fn check(
             reached::hit(reached, "verdict", "no-intrinsic");
             return Ok(());
         };
-        reached::hit(reached, "verdict", &check.verify(name.accepted())?);
+        let verdict = check.verify(name.accepted());
+        if let Err(Stop::Finding(death)) = &verdict
+            && may_repair
+            && (death.kind, death.culprit) == (Kind::Crash, Some(Role::Oracle))
+        {
+            check.repaired(&intrinsic, name.accepted().is_some())?;
+        }
+        reached::hit(reached, "verdict", &verdict?);
         reached::declaration(reached, case, name.accepted().and(check.named(&intrinsic)));
         Ok(())
     };
@@ -53,6 +69,21 @@ impl Check<'_, '_> {
 
     fn fault(&self, what: &str) -> Stop {
         invalid(Role::Oracle, what, format!("LLVM {what}: {}", self.described())).into()
+    }
+
+    /// LLVM's death at a wrong type says nothing of the implementation, and excuses nothing else. So
+    /// the case is checked again with the right type.
+    fn repaired(&mut self, intrinsic: &str, is_right_type: bool) -> Result<(), Stop> {
+        let case = &self.given.case;
+        let usage = if case.usage == Usage::Miscalled { Usage::Called } else { case.usage };
+        let right = match is_right_type {
+            true => (usage != case.usage).then(|| Declaration { usage, ..case.clone() }),
+            false => self.named(intrinsic).and_then(|own| generate::right(own, usage, case.parsed)),
+        };
+        match right.map(|right| check_once(&right, self.sides, &mut Features::default(), false)) {
+            Some(Err(stop @ (Stop::Finding(_) | Stop::Broken(_)))) => Err(stop),
+            _ => Ok(()),
+        }
     }
 
     /// The answer of both sides.

@@ -53,18 +53,16 @@ fn compare(
         format!("`{name}` with [{}]", overloads.join(", "))
     };
     let ours = sides.ask(Role::Implementation, INSTANTIATE, &given)?;
-    let theirs = sides.ask(Role::Oracle, INSTANTIATE, &given);
     if let Some(hazard) = hazard {
-        // Nothing that the worker says after undefined behaviour can be trusted.
-        sides.oracle.refresh();
-        if let Outcome::Accepted(ours) = &ours {
-            let summary = format!("there is no {}, yet it gives {ours:?}", described());
-            return Err(invalid(Role::Implementation, hazard.fault(), summary).into());
-        }
-        if !matches!(theirs, Ok(Outcome::Rejected(_))) {
-            return Err(hazard.finding(&described(), theirs.map(|answer| format!("{answer:?}"))));
-        }
+        return Err(match &ours {
+            Outcome::Accepted(ours) => {
+                let summary = format!("there is no {}, yet it gives {ours:?}", described());
+                invalid(Role::Implementation, hazard.fault(), summary).into()
+            }
+            _ => Stop::Skipped("the overload types break a precondition of LLVM's API".into()),
+        });
     }
+    let theirs = sides.ask(Role::Oracle, INSTANTIATE, &given);
     if let Ok([ours, theirs]) = outcomes("instance", &described, &ours, &theirs?)? {
         equal("function type", &described, &ours.signature, &theirs.signature)?;
         equal("mangled name", &described, &ours.name, &theirs.name)?;

@@ -44,7 +44,8 @@ impl Hazard {
         match answer {
             Ok(answer) => finding("goes on").message(answer).into(),
             Err(Stop::Finding(death)) => {
-                Finding { kind: death.kind, message: death.message, ..finding("dies") }.into()
+                let Finding { kind, message, crash, .. } = *death;
+                Finding { kind, message, crash, ..finding("dies") }.into()
             }
             Err(other) => other,
         }

@@ -108,7 +108,8 @@ impl Comparison<'_> {
                 Finding { reproducer: reproducer(case, measured), ..finding }
             };
             let mut difference = self.printed(&our.text, &their.text).or(properties(our, their));
-            let mut unreliable = holds_any(ty, &spoiled) || faults::beyond_the_oracle(our, their);
+            let mut unreliable =
+                holds_any(ty, &spoiled) || faults::beyond_the_oracle(case, id, our, their);
             if !unreliable && let Some(fault) = faults::in_type(case, id, our, theirs) {
                 unreliable = true;
                 if fault.culprit == Some(Role::Implementation) {

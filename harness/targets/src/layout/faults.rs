@@ -8,6 +8,7 @@ use bitparity_protocol::{Finding, Kind, Outcome, Role};
 
 use super::answer::{Measured, Size, Sizes, Traits};
 use super::case::{Layout, describe};
+use super::doubtful::may_lack_size;
 
 fn fault(culprit: Role, signature: &str, summary: String) -> Finding {
     Finding::new(Kind::Invalid, format!("{culprit}: {signature}"), summary).blame(culprit)
@@ -81,8 +82,15 @@ fn without_inner_definitions(text: &str) -> String {
 }
 
 /// Whether the implementation sees an overflow in a scalable type that this oracle cannot size.
-pub(super) fn beyond_the_oracle(ours: &Measured, theirs: &Measured) -> bool {
-    is_undefined(ours, "overflow") && sizes(theirs).is_some_and(|sizes| sizes.bits.is_none())
+pub(super) fn beyond_the_oracle(
+    case: &Layout,
+    id: TypeId,
+    ours: &Measured,
+    theirs: &Measured,
+) -> bool {
+    is_undefined(ours, "overflow")
+        && may_lack_size(&case.types, id)
+        && sizes(theirs).is_some_and(|sizes| sizes.bits.is_none())
 }
 
 pub(super) fn in_type(

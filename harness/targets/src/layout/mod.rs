@@ -4,6 +4,7 @@
 mod answer;
 mod case;
 mod compare;
+pub(crate) mod doubtful;
 mod faults;
 pub(crate) mod generate;
 mod mlir;
@@ -14,7 +15,8 @@ pub(crate) mod spell;
 mod table;
 
 pub use answer::{Answer, Measured, MlirSizes, Size, Sizes, TargetType, Traits};
-use bitparity_protocol::{Call, Key, Outcome, Role, Stop, Strength, Verb};
+pub use bitparity_protocol::Outcome;
+use bitparity_protocol::{Call, Key, Role, Stop, Strength, Verb};
 pub use case::{Layout, MLIR, SUBJECT};
 use reproducer::reproducer;
 pub use table::Table;

@@ -1,13 +1,14 @@
 //! Faults of LLVM's that end in no crash, told from the case itself.
 
 use bitparity_model::Bytes;
-use bitparity_model::types::Type;
 use bitparity_protocol::Outcome::{Accepted, Rejected};
 use bitparity_protocol::{Finding, Kind, Outcome, Role, Stop};
 
 use super::calls::Source;
 use super::compare;
+use crate::layout::doubtful;
 
+const SEPARATORS: [char; 4] = [' ', '\n', ',', '('];
 const WRAPS: &str = "LLVM mishandles the numbers of symbols from 4294967295 on";
 
 /// As [`compare::outcomes`], but where only one side refuses for a known cause, that is the finding.
@@ -17,7 +18,7 @@ pub(super) fn outcomes(
     theirs: Outcome<Bytes>,
 ) -> Result<Result<(Bytes, Bytes), String>, Stop> {
     let text = if let Source::Text(text) = source { text } else { "" };
-    let has = |test: fn(&str) -> bool| text.split([' ', '\n', ',', '(']).any(test);
+    let has = |test: fn(&str) -> bool| text.split(SEPARATORS).any(test);
     let (signature, sides) = match (&ours, &theirs) {
         (Rejected(why), Accepted(_)) if why.kind() == "syntax" && has(is_overlong_float) => {
             ("LLVM takes a hexadecimal float with too many digits", [&*why.message, "accepts"])
@@ -38,15 +39,31 @@ pub(super) fn outcomes(
 }
 
 /// Whether a module may have a type for which LLVM's size is wrong, or made up.
-pub(super) fn may_lack_size(source: &Source) -> bool {
-    let Source::Module(module) = source else { return true };
-    let is_sure = |ty: &Type| match ty {
-        Type::Function { parameters, .. } => parameters
-            .iter()
-            .all(|id| matches!(module.types[id.index()], Type::Integer(_) | Type::Pointer(_))),
-        _ => matches!(ty, Type::Integer(_) | Type::Pointer(_) | Type::Float | Type::Double),
-    };
-    !module.symbols().all(|symbol| is_sure(&module.types[symbol.ty.index()]))
+pub(crate) fn may_lack_size(source: &Source) -> bool {
+    match source {
+        Source::Module(module) => {
+            module.symbols().any(|symbol| doubtful::may_lack_size(&module.types, symbol.ty))
+        }
+        Source::Text(text) => doubtful::text_may_lack_size(text),
+        Source::File(_) => false,
+    }
+}
+
+/// Whether a text has what one of these faults takes.
+pub(super) fn is_tempted(source: &Source) -> bool {
+    let is_trigger = |word| is_overlong_float(word) || is_at_end_of_numbers(word);
+    matches!(source, Source::Text(text) if text.split(SEPARATORS).any(is_trigger))
+}
+
+/// LLVM dies on some constants of the wrong type, which the implementation must still refuse.
+pub(super) fn death(ours: Option<&Outcome<Bytes>>, mut stop: Stop) -> Stop {
+    if let (Some(Accepted(_)), Stop::Finding(death)) = (ours, &mut stop)
+        && death.signature.contains("for another type")
+    {
+        death.signature.insert_str(0, "only the implementation accepts; ");
+        death.culprit = None;
+    }
+    stop
 }
 
 fn is_at_end_of_numbers(word: &str) -> bool {

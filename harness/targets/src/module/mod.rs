@@ -7,7 +7,7 @@ mod buildable;
 mod calls;
 mod case;
 pub(crate) mod compare;
-mod faults;
+pub(crate) mod faults;
 pub(crate) mod generate;
 mod reached;
 mod same;
@@ -85,7 +85,14 @@ fn write_and_read(
         return Err(Stop::Skipped("implementation: no consume for module".into()));
     }
     let ours = writes.then(|| sides.ask(Role::Implementation, WRITE, input)).transpose()?;
-    let file = match (ours, sides.ask(Role::Oracle, WRITE, input)?) {
+    if !writes && faults::is_tempted(&input.source) {
+        return Err(Stop::Skipped(
+            "the implementation does not parse a text that LLVM may misread".into(),
+        ));
+    }
+    let theirs = sides.ask(Role::Oracle, WRITE, input);
+    let theirs = theirs.map_err(|stop| faults::death(ours.as_ref(), stop))?;
+    let file = match (ours, theirs) {
         // The `layout` target has these faults: LLVM's sizes overflow, or use missing parameters.
         (Some(Outcome::Rejected(ours)), Outcome::Accepted(_))
             if ours.kind() == "no-size" && faults::may_lack_size(&input.source) =>

@@ -11,6 +11,7 @@ use super::calls::{CONSUME, Consumed, PRODUCE, Produced, ToConsume, ToProduce};
 use super::compare::{same_bits, wrong};
 use super::reached::{FEATURES, Feature};
 use super::table;
+use crate::layout::doubtful::may_lack_layout;
 use crate::layout::{Layout, MEASURE, spell};
 use crate::module::shrink::smaller_modules;
 use crate::module::{Buildable, Source, ToWrite, compare};
@@ -104,13 +105,16 @@ impl Lifted {
             revision: revision.clone(),
         };
         let stock = ToWrite { source: Source::Module(self.module.clone()), revision };
+        let types = &self.module.types;
+        let no_layout = || Stop::Skipped("LLVM would need a layout that there is not".into());
         match sides.ask(Role::Implementation, PRODUCE, &input)? {
             Outcome::Accepted(produced) => self.check_file(produced, &stock, sides, reached),
             Outcome::Rejected(rejection) => match rejection.kind() {
                 // The `layout` and `module` targets have these faults of LLVM.
-                "no-layout" | "no-size" => {
-                    Err(Stop::Skipped("LLVM would need a layout that there is not".into()))
+                "no-layout" if types.iter().any(|ty| may_lack_layout(types, ty)) => {
+                    Err(no_layout())
                 }
+                "no-size" if module::faults::may_lack_size(&stock.source) => Err(no_layout()),
                 kind @ ("wrong-layout" | "wrong-properties") => {
                     let compared =
                         compare_fields(sides, &self.module.types, &self.module.target_infos)?;

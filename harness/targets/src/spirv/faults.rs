@@ -4,11 +4,11 @@ use bitparity_model::types::Type;
 
 use super::generate::ARBITRARY_PRECISION;
 use super::triggers::{
-    handles, has_nested_undefined, has_part, images, in_buffer, is_aggregate, is_odd, is_pointer,
-    is_undefined, pointed_to, shares_push_constant, signature,
+    handles, has_nested_empty_array, has_nested_undefined, has_part, images, in_buffer,
+    is_aggregate, is_odd, is_pointer, is_undefined, pointed_to, shares_push_constant, signature,
 };
-use super::verdict::{Fault, Unchecked, Upstream};
-use super::{Constant, Global, Linkage, Triple, Unit};
+use super::verdict::{Fault, RETYPED, Unchecked, Upstream};
+use super::{Constant, Global, Linkage, Triple, Unit, repairs};
 
 pub(super) static LLVM: Upstream<Unit> =
     Upstream { name: "LLVM", faults: FAULTS, unchecked: UNCHECKED, deduces_needs: true };
@@ -17,6 +17,7 @@ const FAULTS: &[Fault<Unit>] = &[
     Fault {
         name: "drops the capabilities of standard integers beside one of arbitrary precision",
         applies: |unit| unit.allows(ARBITRARY_PRECISION) && unit.types.iter().any(is_odd),
+        repair: |unit| unit.extensions.retain(|name| name != ARBITRARY_PRECISION),
         words: &["requires the Int8 capability", "requires the Int16 capability"],
         differences: &[
             "only the implementation has the capability Int8",
@@ -28,6 +29,7 @@ const FAULTS: &[Fault<Unit>] = &[
         applies: |unit| {
             unit.triple != Triple::Vulkan && handles(unit, "PipeStorage").next().is_some()
         },
+        repair: |unit| repairs::handle(unit, "PipeStorage"),
         words: &["requires one of these capabilities: PipeStorage"],
         differences: &[
             "only the implementation has the capability PipeStorage",
@@ -39,6 +41,7 @@ const FAULTS: &[Fault<Unit>] = &[
         applies: |unit| {
             images(unit).any(|[.., format]| matches!(format, 6..=20 | 25..=29 | 34..=41))
         },
+        repair: |unit| repairs::image(unit, |image| image[5] = 0),
         words: &[
             "requires one of these capabilities: StorageImageExtendedFormats",
             "capabilities: Int64ImageEXT",
@@ -52,6 +55,7 @@ const FAULTS: &[Fault<Unit>] = &[
     Fault {
         name: "omits the capabilities of a multisampled storage image",
         applies: |unit| images(unit).any(|image| matches!(image, [_, _, _, 1, 2, _])),
+        repair: |unit| repairs::image(unit, |image| image[3] = 0),
         words: &["Capability StorageImageMultisample is required"],
         differences: &[
             "only the implementation has the capability StorageImageMultisample",
@@ -64,12 +68,14 @@ const FAULTS: &[Fault<Unit>] = &[
         applies: |unit| {
             images(unit).any(|image| matches!(image, [3, _, 1, ..] | [1, _, _, 1, 2, _]))
         },
+        repair: |unit| repairs::image(unit, |image| image[2..4].fill(0)),
         words: &["Unable to meet SPIR-V requirements"],
         differences: &[],
     },
     Fault {
         name: "keeps the memory model GLSL450 for a cooperative matrix",
         applies: |unit| handles(unit, "CooperativeMatrixKHR").next().is_some(),
+        repair: |unit| repairs::handle(unit, "CooperativeMatrixKHR"),
         words: &["the VulkanMemoryModel capability must also be declared"],
         differences: &[
             "only the implementation has the capability VulkanMemoryModel",
@@ -79,32 +85,55 @@ const FAULTS: &[Fault<Unit>] = &[
     Fault {
         name: "declares an inline type again beside its own",
         applies: |unit| handles(unit, "Type").next().is_some(),
+        repair: |unit| repairs::handle(unit, "Type"),
         words: &["Duplicate non-aggregate type declarations"],
-        differences: &[],
+        differences: &[RETYPED],
+    },
+    Fault {
+        name: "takes a whole array for a pointer if it holds an empty one",
+        applies: has_nested_empty_array,
+        repair: repairs::empty_arrays,
+        words: &["is not a composite type"],
+        differences: &[
+            RETYPED,
+            "OpTypeArray against OpTypePointer",
+            "the length of OpVariable differs",
+        ],
     },
     Fault {
         name: "keeps a vector of one element",
         applies: |unit| unit.types.iter().any(|ty| matches!(ty, Type::Vector { count: 1, .. })),
-        words: &["Illegal number of components (1)", "is not a composite type", "id(<1 x "],
-        differences: &[],
+        repair: repairs::lone_elements,
+        words: &[
+            "Illegal number of components (1)",
+            "is not a composite type",
+            "id(<1 x ",
+            "Broken function found",
+        ],
+        differences: &[RETYPED],
     },
     Fault {
         name: "gives an imported variable its initializer",
         applies: |unit| {
             unit.globals.iter().any(|global| global.linkage == Linkage::AvailableExternally)
         },
+        repair: |unit| {
+            repairs::linkage(unit, |global| global.linkage == Linkage::AvailableExternally)
+        },
         words: &["cannot be marked with the Import Linkage Type"],
-        differences: &[],
+        differences: &[RETYPED, "the length of OpVariable differs"],
     },
     Fault {
         name: "mistranslates an undefined aggregate within a constant",
         applies: has_nested_undefined,
+        repair: repairs::undefined,
         words: &[
             "unable to translate instruction: call llvm.spv.const.composite",
             "OpFunctionCall Argument",
+            "No unique definition is found",
             "OpConstantComposite Constituent",
         ],
-        differences: &[],
+        differences: &[RETYPED],
     },
     Fault {
         name: "cannot legalize an undefined integer of odd width",
@@ -114,6 +143,7 @@ const FAULTS: &[Fault<Unit>] = &[
                     && (is_odd(ty) || ty.parts().any(|part| unit.holds(part, &is_odd)))
             })
         },
+        repair: repairs::undefined,
         words: &["G_IMPLICIT_DEF"],
         differences: &[],
     },
@@ -124,6 +154,7 @@ const FAULTS: &[Fault<Unit>] = &[
                 |ty: &Type| matches!(ty, Type::Vector { element, .. } if is_odd(unit.ty(*element)));
             unit.functions.iter().flat_map(signature).any(|ty| is_odd_vector(unit.ty(ty)))
         },
+        repair: repairs::odd_widths,
         words: &["IRTranslator"],
         differences: &[],
     },
@@ -132,8 +163,9 @@ const FAULTS: &[Fault<Unit>] = &[
         applies: |unit| {
             unit.constants().any(|(_, c)| matches!(c, Constant::Aggregate(_)) && c.holds_address())
         },
+        repair: repairs::addresses,
         words: &["must not have spec constant operands", "OpConstantComposite Constituent"],
-        differences: &[],
+        differences: &[RETYPED],
     },
     Fault {
         name: "deduces another type for a packed struct that holds a pointer",
@@ -144,8 +176,9 @@ const FAULTS: &[Fault<Unit>] = &[
             };
             has_part(unit, |ty, part| is_packed(ty) && matches!(part, Constant::Aggregate(_)))
         },
-        words: &["OpConstantComposite Constituent"],
-        differences: &[],
+        repair: repairs::packing,
+        words: &["OpConstantComposite Constituent", "does not match OpFunction's return type"],
+        differences: &[RETYPED],
     },
     Fault {
         name: "deduces two types for the returned address of a global",
@@ -157,30 +190,35 @@ const FAULTS: &[Fault<Unit>] = &[
             let mut results = unit.functions.iter().flat_map(|function| &function.result);
             results.any(|result| matches!(result.value, Constant::Global(at) if is_doubtful(&unit.globals[at])))
         },
+        repair: repairs::addresses,
         words: &["does not match OpFunction's return type"],
-        differences: &[],
+        differences: &[RETYPED],
     },
     Fault {
         name: "crashes on the address of a function that takes or returns an aggregate",
         applies: |unit| pointed_to(unit).flat_map(signature).any(|ty| is_aggregate(unit.ty(ty))),
+        repair: repairs::addresses,
         words: &["SPIRV prepare functions"],
         differences: &[],
     },
     Fault {
         name: "gives the address of a function that takes a pointer another type",
         applies: |unit| pointed_to(unit).flat_map(signature).any(|ty| is_pointer(unit.ty(ty))),
+        repair: repairs::addresses,
         words: &["does not match the pointer's function type"],
-        differences: &[],
+        differences: &[RETYPED, "a function's length differs"],
     },
     Fault {
         name: "does not declare an imported function whose address is taken",
         applies: |unit| pointed_to(unit).any(|function| function.declared),
+        repair: repairs::addresses,
         words: &["has not been defined", "have not been defined"],
-        differences: &[],
+        differences: &[RETYPED, "only the oracle has a Function"],
     },
     Fault {
         name: "makes the struct of a push constant a block wherever it is used",
         applies: shares_push_constant,
+        repair: repairs::push_constants,
         words: &["cannot be nested within another Block", "Array containing a Block"],
         differences: &[
             "only the oracle has Block on OpTypeStruct",
@@ -195,6 +233,7 @@ const FAULTS: &[Fault<Unit>] = &[
         applies: |unit| {
             unit.globals.iter().any(|global| global.space == 13 && !global.linkage.is_local())
         },
+        repair: |unit| repairs::linkage(unit, |global| global.space == 13),
         words: &[],
         differences: &["LinkageAttributes on OpVariable differs"],
     },
@@ -209,18 +248,21 @@ const FAULTS: &[Fault<Unit>] = &[
             initialized().any(|global| global.space == 13)
                 && initialized().all(|global| global.space == 13 || is_plain(global))
         },
+        repair: repairs::pushed_initializers,
         words: &[],
         differences: &["only the implementation rejects: initializer"],
     },
     Fault {
         name: "lays out a buffer by the default data layout, not the target's",
         applies: |unit| in_buffer(unit, &|ty| matches!(ty, Type::Integer(33..=64))),
+        repair: repairs::wide_integers,
         words: LAYOUT_COMPLAINTS,
         differences: LAYOUT_DIFFERENCES,
     },
     Fault {
         name: "takes an array's stride from the width that its integers had before widening",
         applies: |unit| in_buffer(unit, &is_odd),
+        repair: repairs::odd_widths,
         words: LAYOUT_COMPLAINTS,
         differences: LAYOUT_DIFFERENCES,
     },
@@ -317,8 +359,7 @@ pub(super) const MISREADINGS: [(&str, Misreading); 3] = [
 ];
 
 fn with_types(unit: &Unit, edit: fn(&mut Type)) -> Option<Unit> {
-    let mut types = unit.types.to_vec();
-    types.iter_mut().for_each(edit);
-    let types = types.try_into().ok().filter(|types| *types != unit.types)?;
-    Some(Unit { types, ..unit.clone() })
+    let mut other = unit.clone();
+    repairs::types(&mut other, edit);
+    Some(other).filter(|other| other != unit)
 }

@@ -11,6 +11,7 @@ mod faults;
 mod flaw;
 mod generate;
 mod reached;
+mod repairs;
 mod rules;
 mod shrink;
 mod spell;
@@ -40,10 +41,44 @@ pub static TARGET: Target = Target {
     parse: target::parse::<Spirv>,
 };
 
-impl Question for Spirv {
+/// How many faults of one case are repaired, one after another.
+const REPAIRS: u32 = 4;
+
+impl Spirv {
+    /// The finding of a known fault stands only if the case without its trigger shows nothing else.
+    fn check_repairing(
+        &self,
+        sides: &mut Sides<'_>,
+        reached: &mut Features,
+        repairs: u32,
+    ) -> Result<Strength, Stop> {
+        let result = self.check_once(sides, reached);
+        let repaired = match (&result, self) {
+            (Err(Stop::Finding(finding)), Self::Unit(unit)) => faults::LLVM
+                .repaired(unit, finding)
+                .filter(|unit| unit.flaw().is_none())
+                .map(Self::Unit),
+            (Err(Stop::Finding(finding)), Self::Dialect(dialect)) => {
+                dialect.repaired(finding).map(Self::Dialect)
+            }
+            _ => None,
+        };
+        let Some(repaired) = repaired.filter(|repaired| repairs > 0 && repaired != self) else {
+            return result;
+        };
+        match repaired.check_repairing(sides, &mut Features::default(), repairs - 1) {
+            Err(Stop::Finding(mut other)) if !other.is_confirmed => {
+                other.summary.insert_str(0, "once a known fault's trigger is repaired, ");
+                Err(Stop::Finding(other))
+            }
+            broken @ Err(Stop::Broken(_)) => broken,
+            _ => result,
+        }
+    }
+
     /// LLVM's back end leaks state from one module to the next, so only its agreement is taken as
     /// it comes. Anything else is decided again, by a fresh process.
-    fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+    fn check_once(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
         let is_generated = |name: &String| generate::EXTENSIONS.contains(&name.as_str());
         sides.is_plain =
             matches!(self, Self::Unit(unit) if unit.extensions.iter().all(is_generated));
@@ -66,6 +101,12 @@ impl Question for Spirv {
                 Self::Dialect(dialect) => dialect.reproducer(),
             })
         })
+    }
+}
+
+impl Question for Spirv {
+    fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+        self.check_repairing(sides, reached, REPAIRS)
     }
 
     fn shrink(&self) -> impl Iterator<Item = Self> {

@@ -51,6 +51,13 @@ pub(super) fn has_nested_undefined(unit: &Unit) -> bool {
     })
 }
 
+/// Whether a kernel's variable has an array of no elements within another array.
+pub(super) fn has_nested_empty_array(unit: &Unit) -> bool {
+    let is_empty = |ty: &Type| matches!(ty, Type::Array { count: 0, .. });
+    let is_it = |ty: &Type| matches!(*ty, Type::Array { count: 1.., element } if unit.holds(element, &is_empty));
+    unit.triple != Triple::Vulkan && unit.globals.iter().any(|global| unit.holds(global.ty, &is_it))
+}
+
 /// The parameters of each `spirv.` type whose name ends so.
 pub(super) fn handles<'u>(
     unit: &'u Unit,

@@ -2,7 +2,8 @@
 //!
 //! Many of upstream's faults are common, and one case can show several. So a finding gets the name
 //! of a [`Fault`] only if the case has what that fault takes, and every symptom is accounted for.
-//! Anything left over is reported by itself, and no known fault hides it.
+//! Anything left over is reported by itself, and no known fault hides it. Since a fault may leave
+//! little or nothing to compare, the case is then checked again with the fault's trigger repaired.
 
 use bitparity_model::Bytes;
 use bitparity_protocol::{Finding, Kind, Outcome, Rejection, Role, Stop};
@@ -18,11 +19,27 @@ pub(super) struct Fault<C> {
     pub(super) name: &'static str,
     /// Whether a case has what it takes.
     pub(super) applies: fn(&C) -> bool,
+    /// Takes that out of a case, and changes little else.
+    pub(super) repair: fn(&mut C),
     /// Parts of what the validator says, of the stage in which the oracle dies, or of its refusal.
     pub(super) words: &'static [&'static str],
-    /// The differences that it makes. If there are none here and the module is invalid, it is too
-    /// mangled to be compared.
+    /// The differences that it makes. All others are compared, in an invalid module too.
     pub(super) differences: &'static [&'static str],
+}
+
+/// Among a fault's differences, this stands for those that follow from one type in another's place.
+/// No constant's value, no offset, no stride and no linkage is one of them.
+pub(super) const RETYPED: &str = "another type";
+
+fn follows_from_retyping(difference: &str) -> bool {
+    let of_scalars = ["Int8", "Int16", "Int64", "Float16", "Float16Buffer", "Float64", "Vector16"];
+    let capability = difference.split_once(" has the capability ").map(|(_, name)| name);
+    capability.is_some_and(|name| of_scalars.contains(&name))
+        || difference.contains(" against Op")
+        || difference.ends_with(" twice")
+        || difference.ends_with(" has CPacked on OpTypeStruct")
+        || difference.starts_with("a literal of OpTypeInt")
+        || difference.starts_with("a literal of OpTypeFloat")
 }
 
 /// A rule of SPIR-V that upstream does not check, and parts of what the validator then says or of
@@ -156,7 +173,15 @@ pub(super) fn observed<'a>(
     })
 }
 
-impl<C> Upstream<C> {
+impl<C: Clone> Upstream<C> {
+    /// The case without the trigger of the fault that a finding is named for.
+    pub(super) fn repaired(&self, case: &C, finding: &Finding) -> Option<C> {
+        let name = finding.signature.strip_prefix(self.name)?.trim_start();
+        let mut repaired = case.clone();
+        (self.faults.iter().find(|fault| fault.name == name)?.repair)(&mut repaired);
+        Some(repaired)
+    }
+
     /// A finding under the name of one of upstream's faults. It stands only if a fresh process gave it.
     pub(super) fn named(&self, name: &str, mut finding: Finding) -> Stop {
         finding.signature = format!("{} {name}", self.name);
@@ -184,6 +209,14 @@ impl<C> Upstream<C> {
         let symptom = match symptom {
             Some(Symptom::Refused(theirs)) if ours.same_kind(theirs) => return Ok(()),
             Some(Symptom::Refused(_)) => return Err(Stop::BothRejected),
+            // The oracle is told its capabilities, and the environment has not this one.
+            Some(Symptom::Invalid(complaint))
+                if !self.deduces_needs
+                    && rule == "vector-length"
+                    && complaint.contains("requires the Vector16") =>
+            {
+                return Ok(());
+            }
             Some(symptom) => symptom,
             None => {
                 let summary = format!("only the implementation rejects it: {}", ours.message);
@@ -242,16 +275,24 @@ impl<C> Upstream<C> {
             self.cause(case, symptom).ok_or_else(|| Stop::from(symptom.unexplained()))
         });
         let of_symptom = of_symptom.transpose()?;
-        let is_mangled = of_symptom.is_some_and(|fault| fault.differences.is_empty());
+        let is_shown = |fault: &Fault<C>| {
+            symptom.is_some()
+                || differences.iter().any(|one| fault.differences.contains(&&*one.what))
+        };
+        let retyping = self.faults.iter().find(|fault| {
+            fault.differences.contains(&RETYPED) && is_shown(fault) && (fault.applies)(case)
+        });
         let mut first = None;
-        for Difference { what, sides: [ours, theirs] } in differences.iter().filter(|_| !is_mangled)
-        {
+        for Difference { what, sides: [ours, theirs] } in differences {
             let validity =
                 if symptom.is_some() { "the oracle's is invalid" } else { "both are valid" };
             let finding =
                 Finding::divergence(what, format!("the modules differ, and {validity}: {what}"))
                     .sides(ours, theirs);
-            let fault = self.maker(case, what).ok_or_else(|| finding.clone())?;
+            let fault = self
+                .maker(case, what)
+                .or(retyping.filter(|_| follows_from_retyping(what)))
+                .ok_or_else(|| finding.clone())?;
             first = first.or(Some((fault, finding)));
         }
         let of_symptom = of_symptom.zip(symptom.map(|symptom| symptom.unexplained()));

@@ -38,6 +38,8 @@ struct Generator<'u, 'a> {
     /// The items that define illegal abbreviations.
     illegal: Vec<usize>,
     fuel: usize,
+    /// The length of one run that is yet to come, and that takes no fuel.
+    huge: Option<usize>,
 }
 
 /// Mostly a stream that every writer must accept. It stops growing when `u` runs out.
@@ -80,7 +82,12 @@ fn stream(u: &mut Unstructured<'_>, ext_array: bool, unruly: bool) -> Stream {
         unruly,
     };
     let (items, in_force, illegal) = (Vec::new(), InForce::new(), Vec::new());
-    let mut generator = Generator { u, mix, items, in_force, illegal, fuel: FUEL };
+    // Each power of two is half as likely as the one before, so that each takes the same time in all.
+    let huge = (mix.long && u.one_in(8)).then(|| {
+        let exponent = 11 + (u.bits(6) | 1 << 6).trailing_zeros();
+        (1 << exponent) + u.range(0, 2) as usize - 1
+    });
+    let mut generator = Generator { u, mix, items, in_force, illegal, fuel: FUEL, huge };
     generator.run();
     Stream { magic, items: generator.items }
 }
@@ -303,8 +310,11 @@ impl Generator<'_, '_> {
             .then_some(Item::Record(record))
     }
 
-    /// How many elements of `size` values to make: a few, or a count at a VBR6 boundary.
+    /// How many elements of `size` values to make: a few, or a count next to a power of two.
     fn length(&mut self, size: usize) -> usize {
+        if let Some(huge) = self.huge.take_if(|_| size == 1 && self.u.one_in(2)) {
+            return huge;
+        }
         let length = match self.u.range(0, 31) {
             31 if self.mix.long => self.u.range(1023, 1025),
             29..=31 => self.u.range(30, 33),

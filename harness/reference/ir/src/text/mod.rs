@@ -35,7 +35,6 @@ impl Types {
         data_layout: &DataLayout,
         then_a_type: bool,
     ) -> Result<Option<TypeId>, ParseError> {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         let tree = parse::tree(text, data_layout, self.release(), then_a_type);
         let last = tree.and_then(|tree| resolve::resolve(&tree, self)).map(|(_, last)| last);
         last.map_err(|error| {

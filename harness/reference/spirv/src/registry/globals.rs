@@ -90,7 +90,11 @@ impl Registry {
         let class = storage_class(&self.module, global.address_space)?;
         let definition =
             global.initializer.as_ref().filter(|_| global.linkage != Linkage::AvailableExternally);
-        let ty = definition.map_or(Ok(global.ty), |value| self.deduce(global.ty, value))?;
+        let own =
+            if self.module.is_kernel() { self.without_empty_arrays(global.ty)? } else { global.ty };
+        let definition = definition.map(|value| self.refitted(value, [global.ty, own]));
+        let definition = definition.as_deref();
+        let ty = definition.map_or(Ok(own), |value| self.deduce(own, value))?;
         let pointer = match class {
             StorageClass::PushConstant => {
                 let (name, types, integers) = ("spirv.PushConstant".into(), vec![ty], Vec::new());

@@ -2,6 +2,7 @@
 
 mod builtin;
 mod constants;
+mod empty;
 mod function;
 mod functions;
 mod globals;

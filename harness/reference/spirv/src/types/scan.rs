@@ -18,7 +18,6 @@ pub(super) fn word_length(text: &str) -> usize {
 
 impl<'t> Scanner<'t> {
     pub(super) fn new(text: &'t str) -> Self {
-        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         Self { text, rest: text }
     }
 

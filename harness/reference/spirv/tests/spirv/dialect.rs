@@ -52,7 +52,7 @@ fn both_rules_place_vectors_and_matrices_as_vulkan_says() {
 fn an_error_has_its_line_and_column() {
     for (text, rule, error) in [
         (
-            "\u{feff}!spirv.struct<(f32,\r\n  flaot)>",
+            "!spirv.struct<(f32,\r\n  flaot)>",
             Rule::Syntax,
             "line 2, column 3: expected a type, found \"flaot\"",
         ),

@@ -58,6 +58,15 @@ pub(super) fn suitable(u: &mut Unstructured<'_>, intrinsic: &Intrinsic) -> Insta
     Instance { intrinsic: intrinsic.name.clone(), types, overloads }
 }
 
+/// A declaration with the right type and name.
+pub(super) fn right(intrinsic: &Intrinsic, usage: Usage, parsed: bool) -> Option<Declaration> {
+    let Instance { types, overloads, .. } = suitable(&mut Unstructured::new(&[]), intrinsic);
+    let mut naive = Naive::over(&types);
+    let ty = naive.instance(&intrinsic.descriptors, &overloads).ok()?;
+    let name = mistakes::name(&naive, &intrinsic.name, &overloads);
+    Some(Declaration { name, types: table(&naive.types, &[ty]).0, usage, parsed })
+}
+
 fn start<'m, 'u, 'k>(
     u: &'m mut Unstructured<'u>,
     known: &'k Known,

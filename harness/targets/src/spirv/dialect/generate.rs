@@ -1,4 +1,4 @@
-//! Texts of the dialect's types. As with units, about one case in four has one twist.
+//! Texts of the dialect's types. As with units, a few cases have one twist.
 
 use arbitrary::Unstructured;
 use spirv::ImageFormat;
@@ -80,7 +80,10 @@ pub(in crate::spirv) fn generate(u: &mut Unstructured<'_>) -> Dialect {
         Ask::SerializeKernel => &[Signs],
         Ask::LayOut => &[Triples, Matrices, Pointers, Lengths, Leaf, Struct],
     };
-    let (twist, unsigned) = (u.one_in(4).then(|| u.pick(twists)), u.pick(&["i", "ui"]));
+    let (twist, unsigned) = (
+        u.one_in(if ask == Ask::Print { 3 } else { 9 }).then(|| u.pick(twists)),
+        u.pick(&["i", "ui"]),
+    );
     let mut this = Generator { u, ask, twist, unsigned, names: 0 };
     let types = match ask {
         Ask::Print => this.texts(),

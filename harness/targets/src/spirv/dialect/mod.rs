@@ -56,6 +56,10 @@ impl Dialect {
         Ok(())
     }
 
+    pub(super) fn repaired(&self, finding: &Finding) -> Option<Self> {
+        MLIR.repaired(self, finding).filter(Self::is_well_formed)
+    }
+
     /// Returns whether both sides accept every type.
     fn compare_types(
         &self,

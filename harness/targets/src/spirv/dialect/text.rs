@@ -28,6 +28,27 @@ pub(super) fn within<'t>(text: &'t str, head: &'t str) -> impl Iterator<Item = &
     spans(text).into_iter().map(|span| &text[span]).filter(move |ty| ty.starts_with(head))
 }
 
+/// `text` with `new` for each type within it that passes `test`, but not for itself.
+pub(super) fn replaced(text: &str, test: fn(&str) -> bool, new: &str) -> String {
+    let mut text = text.to_string();
+    while let Some(span) =
+        spans(&text).into_iter().find(|span| span.start > 0 && test(&text[span.clone()]))
+    {
+        text.replace_range(span, new);
+    }
+    text
+}
+
+/// Each number with only its first two digits.
+pub(super) fn with_short_numbers(text: &str) -> String {
+    let mut digits = 0;
+    let is_kept = |c: &char| {
+        digits = if c.is_ascii_digit() { digits + 1 } else { 0 };
+        digits <= 2
+    };
+    text.chars().filter(is_kept).collect()
+}
+
 /// Whether a struct in a printed type is named without its body.
 pub(super) fn refers_to_itself(text: &str) -> bool {
     within(text, "!spirv.struct<").any(|ty| !ty.contains('('))

@@ -50,6 +50,8 @@ enum Twist {
     Functions,
     /// Aggregates of no or one element.
     Degenerate,
+    /// Arrays of no elements, in the variables of a kernel.
+    Empty,
     /// Any scalar in a buffer.
     Buffers,
     /// Any offsets in a buffer.
@@ -81,6 +83,11 @@ const TWISTS: [Twist; 28] = {
     ]
 };
 
+const FLAVOURS: [Twist; 6] = {
+    use Twist::*;
+    [Empty, Empty, Degenerate, Widths, Undefined, Buffers]
+};
+
 /// What a twist adds after all else, so that nothing refers to it.
 enum Extra {
     Global(Global),
@@ -94,6 +101,8 @@ struct Generator<'u, 'b> {
     unit: Unit,
     types: Vec<Type>,
     twist: Option<Twist>,
+    /// A second twist, of those that shape the types and constants of the whole unit.
+    flavour: Option<Twist>,
     /// Whether symbols may be seen by other modules.
     is_library: bool,
 }
@@ -106,7 +115,8 @@ pub(super) fn unit(u: &mut Unstructured<'_>) -> Unit {
         Triple::Vulkan,
         Triple::Spirv64,
     ]);
-    let twist = u.one_in(4).then(|| u.pick(&TWISTS));
+    let twist = u.one_in(8).then(|| u.pick(&TWISTS));
+    let flavour = u.one_in(if twist.is_some() { 4 } else { 32 }).then(|| u.pick(&FLAVOURS));
     let offered: &[&str] = match triple {
         Triple::Vulkan => &[BFLOAT16, COOPERATIVE_MATRIX, LINKONCE_ODR, IMAGE_INT64],
         _ => &EXTENSIONS[..7],
@@ -129,7 +139,7 @@ pub(super) fn unit(u: &mut Unstructured<'_>) -> Unit {
         functions: Vec::new(),
     };
     let is_library = triple != Triple::Vulkan || twist.is_none() && u.one_in(5);
-    let mut generator = Generator { u, unit, types: Vec::new(), twist, is_library };
+    let mut generator = Generator { u, unit, types: Vec::new(), twist, flavour, is_library };
     generator.fill();
     let types = generator.types.try_into().expect("parts come first, and types are small");
     compacted(Unit { types, ..generator.unit })
@@ -137,7 +147,7 @@ pub(super) fn unit(u: &mut Unstructured<'_>) -> Unit {
 
 impl Generator<'_, '_> {
     fn is(&self, twist: Twist) -> bool {
-        self.twist == Some(twist)
+        [self.twist, self.flavour].contains(&Some(twist))
     }
 
     fn is_kernel(&self) -> bool {
@@ -227,7 +237,10 @@ impl Generator<'_, '_> {
             7 if self.is_kernel() => self.address(),
             6 if self.is_kernel() && self.u.one_in(3) => (self.opaque(), None),
             choice => {
-                let ty = self.data(Place::Memory, 3);
+                let mut ty = self.data(Place::Memory, 3);
+                if self.is(Twist::Empty) && self.is_kernel() {
+                    ty = self.with_empty_array(ty);
+                }
                 let value = if space == 3 { Constant::Undef } else { self.constant(ty, true) };
                 (ty, (choice != 6).then_some(value))
             }
@@ -244,6 +257,22 @@ impl Generator<'_, '_> {
         let (constant, align) =
             (self.u.one_in(3), self.u.one_in(3).then(|| 1 << self.u.range(0, 12)));
         self.unit.globals.push(Global { ty, space, initializer, linkage, constant, align });
+    }
+
+    /// An array of none of `element`, alone or within other aggregates.
+    fn with_empty_array(&mut self, element: TypeId) -> TypeId {
+        let mut ty = self.intern(Type::Array { count: 0, element });
+        for _ in 0..self.u.range(0, 2) {
+            let (name, other) = (None, self.scalar(Place::Memory));
+            let fields = if self.u.one_in(2) { vec![other, ty] } else { vec![ty, other] };
+            let outer = if self.u.one_in(4) {
+                Type::Array { count: 2, element: ty }
+            } else {
+                Type::Struct { name, fields, packed: false }
+            };
+            ty = self.intern(outer);
+        }
+        ty
     }
 
     /// A global, and an aggregate or a result that may hold its address.

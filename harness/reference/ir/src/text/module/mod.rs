@@ -50,7 +50,6 @@ struct ModuleParser<'a> {
 
 /// A module's text as a plain module.
 pub(crate) fn module(text: &str, name: &str, release: Release) -> Result<Module, Error> {
-    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let place = |offset| {
         let (line, column) = line_and_column(text, offset);
         Place::Text { line, column }

@@ -3,6 +3,8 @@
 //! The MLIR oracle gives both answers, and the implementation has already agreed with LLVM's. So
 //! a difference here is between two upstream projects, and says nothing of the implementation.
 
+mod model;
+
 use std::collections::BTreeSet;
 
 use bitparity_model::types::{Type, TypeId};
@@ -11,6 +13,7 @@ use bitparity_protocol::{Finding, Kind, Role, Stop};
 use super::answer::{Answer, MlirSizes, Size, Sizes};
 use super::case::{Layout, describe};
 use super::compare::{holds_any, incomplete};
+use super::doubtful::may_lack_size;
 use super::reproducer::reproducer;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,38 +37,60 @@ impl Quantity {
     }
 }
 
+/// Why MLIR's answer is not LLVM's.
+enum Cause {
+    /// MLIR documents it, or warns that it does not import the specifier.
+    Declared,
+    /// What it does in silence.
+    Fault(&'static str),
+}
+
 pub(super) fn compare(case: &Layout, oracle: &Answer) -> Result<(), Stop> {
     // For each type, whether it or a part of it differs: at all, and in more than its preference.
     let (mut differs, mut spoiled) = (vec![false; case.types.len()], vec![false; case.types.len()]);
-    let (mut compared, mut findings) = (false, Vec::new());
+    let (mut compared, mut faults) = (false, Vec::new());
+    let of_mlir = |id: TypeId| oracle.mlir.get(id.index()).copied().flatten();
     for (index, ty) in case.types.iter().enumerate() {
         let id = TypeId(index as u32);
         let Some(llvm) = sizes(oracle, id) else { continue };
-        let mlir = oracle.mlir.get(index).copied().flatten();
-        let mlir = mlir.ok_or_else(|| incomplete(Role::Oracle))?;
+        let mlir = of_mlir(id).ok_or_else(|| incomplete(Role::Oracle))?;
         compared = true;
         (differs[index], spoiled[index]) = (holds_any(ty, &differs), holds_any(ty, &spoiled));
-        let Some((quantity, llvm, mlir)) = difference(llvm, mlir) else { continue };
-        let only_preferred = quantity == Quantity::Preferred;
-        let is_inherited = spoiled[index] || (only_preferred && differs[index]);
-        if !is_inherited {
-            let (what, cause) = (quantity.name(), cause(case, oracle, ty, quantity));
-            let signature = match cause {
-                Some(cause) => format!("MLIR {cause}"),
-                None => format!("MLIR differs from LLVM: {}: {what}", ty.kind()),
-            };
-            let summary =
-                format!("{what} of {}: {mlir} in MLIR, {llvm} in LLVM", describe(case, id));
+        let Some((quantity, llvm, value)) = difference(llvm, mlir) else { continue };
+        let finding = |signature: String| {
+            let summary = format!(
+                "{} of {}: {value} in MLIR, {llvm} in LLVM",
+                quantity.name(),
+                describe(case, id)
+            );
             let finding = Finding::new(Kind::Invalid, signature, summary).blame(Role::Oracle);
-            findings.push(((cause.is_some(), only_preferred), id, finding.sides(llvm, mlir)));
+            Finding { reproducer: reproducer(case, Some(id)), ..finding.sides(llvm, value) }
+        };
+        let unexplained =
+            || finding(format!("MLIR differs from LLVM: {}: {}", ty.kind(), quantity.name()));
+        match model::predict(&case.datalayout, ty, of_mlir) {
+            Some(predicted) if predicted == mlir => {}
+            None if may_lack_size(&case.types, id) => {
+                return Err(Stop::Skipped("a size passes 64 bits as MLIR rounds it".into()));
+            }
+            predicted => {
+                let words = format!("MLIR's own rules give {predicted:?}, and it gives {mlir:?}");
+                return Err(unexplained().message(words).into());
+            }
+        }
+        let only_preferred = quantity == Quantity::Preferred;
+        if !(spoiled[index] || only_preferred && differs[index]) {
+            match cause(case, oracle, ty, quantity).ok_or_else(unexplained)? {
+                Cause::Declared => {}
+                Cause::Fault(what) => {
+                    faults.push((only_preferred, finding(format!("MLIR {what}"))))
+                }
+            }
         }
         (differs[index], spoiled[index]) = (true, spoiled[index] || !only_preferred);
     }
-    // A difference with no cause that we know of comes first, so that none hides it.
-    match findings.into_iter().min_by_key(|(rank, ..)| *rank) {
-        Some((_, id, finding)) => {
-            Err(Finding { reproducer: reproducer(case, Some(id)), ..finding }.into())
-        }
+    match faults.into_iter().min_by_key(|(only_preferred, _)| *only_preferred) {
+        Some((_, finding)) => Err(finding.into()),
         None if compared => Ok(()),
         None => Err(Stop::Skipped("no sized type for MLIR".into())),
     }
@@ -93,7 +118,7 @@ fn difference(llvm: &Sizes, mlir: MlirSizes) -> Option<(Quantity, u64, u64)> {
 }
 
 /// What MLIR does that accounts for a difference, if the case has what it takes to show that.
-fn cause(case: &Layout, oracle: &Answer, ty: &Type, quantity: Quantity) -> Option<&'static str> {
+fn cause(case: &Layout, oracle: &Answer, ty: &Type, quantity: Quantity) -> Option<Cause> {
     // What stands between the letter and the first colon of each specifier with this letter.
     let heads = |letter| {
         let heads = case.datalayout.split('-').filter_map(|specifier| specifier.split(':').next());
@@ -106,7 +131,7 @@ fn cause(case: &Layout, oracle: &Answer, ty: &Type, quantity: Quantity) -> Optio
     let any_part = |test: fn(&Sizes) -> bool| ty.parts().filter_map(|p| sizes(oracle, p)).any(test);
     let is_alignment = matches!(quantity, Quantity::Abi | Quantity::Preferred);
     let first_wins = "keeps the first of repeated specifiers, not the last";
-    Some(match ty {
+    Some(Cause::Fault(match ty {
         Type::Integer(1) if is_alignment && heads('i').all(|head| head != "1") => {
             "keeps a default specifier for i1"
         }
@@ -123,7 +148,7 @@ fn cause(case: &Layout, oracle: &Answer, ty: &Type, quantity: Quantity) -> Optio
             first_wins
         }
         Type::Pointer(_) if heads('p').any(|head| head.contains(char::is_alphabetic)) => {
-            "drops a pointer specifier that has a flag or a name"
+            return Some(Cause::Declared);
         }
         Type::Pointer(_) if repeated('p') => first_wins,
         Type::Vector { count, .. }
@@ -131,10 +156,10 @@ fn cause(case: &Layout, oracle: &Answer, ty: &Type, quantity: Quantity) -> Optio
                 && (!count.is_power_of_two()
                     || any_part(|e| e.bits.is_some_and(|b| b % 8 != 0))) =>
         {
-            "rounds a vector's count up to a power of two, and its elements to bytes"
+            return Some(Cause::Declared);
         }
         Type::Vector { .. } if is_alignment && heads('v').next().is_some() => {
-            "ignores v specifiers"
+            return Some(Cause::Declared);
         }
         Type::Struct { .. }
             if quantity == Quantity::Bits && any_part(|f| f.store_bytes != f.alloc_bytes) =>
@@ -144,11 +169,14 @@ fn cause(case: &Layout, oracle: &Answer, ty: &Type, quantity: Quantity) -> Optio
         Type::Struct { packed: false, .. }
             if quantity == Quantity::Abi && heads('a').count() > 0 =>
         {
-            "ignores the ABI alignment of the a specifier"
+            return Some(Cause::Declared);
+        }
+        Type::Struct { .. } if quantity == Quantity::Preferred && heads('a').count() > 0 => {
+            return Some(Cause::Declared);
         }
         Type::Struct { .. } if quantity == Quantity::Preferred => {
             "ignores the preferred alignment of the a specifier"
         }
         _ => return None,
-    })
+    }))
 }

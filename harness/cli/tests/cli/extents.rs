@@ -1,0 +1,46 @@
+//! A finding says which releases it affects, and where nothing was compared.
+
+use crate::oracles::is_installed;
+use crate::sandbox::{Sandbox, list, text};
+
+#[test]
+fn a_release_on_which_the_text_is_not_parsed_is_not_compared() {
+    if ![17, 19].into_iter().all(is_installed) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let case = r#"{"format":1,"target":"module","case":{"text":"@4294967296 = global i1 0"}}"#;
+    sandbox.write("case.json", case);
+    let summary = sandbox.run("replay case.json --llvm 17 --json").expect(2).json();
+    assert_eq!(summary["targets"][0]["skipped"], 1, "{summary}");
+
+    let run = "run module --llvm 19 --no-known --seed 1 --cases 3000 --json";
+    let summary = sandbox.run(run).expect(1).json();
+    let mut findings = list(&summary["findings"]).iter();
+    let found = findings.find(|found| text(&found["signature"]).contains("numbers of symbols"));
+    let report = sandbox.read(&format!("{}/report.md", text(&found.unwrap()["path"])));
+    let row = |title| report.lines().find(|line| line.starts_with(title)).unwrap();
+    assert!(row("| Affects").contains("llvm 22."), "{report}");
+    assert!(row("| Not compared").contains("llvm 17."), "{report}");
+    assert_eq!(row("| Does not affect"), "| Does not affect | none that was compared |");
+}
+
+#[test]
+fn a_finding_replays_on_the_release_that_showed_it() {
+    if !is_installed(17) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let run = "run layout --llvm 17 --no-known --seed 1 --cases 2000 --json";
+    let summary = sandbox.run(run).expect(1).json();
+    let mut findings = list(&summary["findings"]).iter();
+    let found =
+        findings.find(|found| text(&found["signature"]).contains("printed as a definition"));
+    let path = text(&found.unwrap()["path"]);
+    let report = sandbox.read(&format!("{path}/report.md"));
+    assert!(report.lines().any(|row| row.starts_with("| Does not") && row.contains("llvm 22.")));
+    sandbox.run(&format!("replay {path} --no-known")).expect(1).says("llvm 17.");
+    sandbox.run(&format!("replay {path} --no-known --llvm 22")).expect(0);
+    // As a regression, it is hidden.
+    sandbox.run(&format!("replay {path}")).expect(2).says("hides this case");
+}

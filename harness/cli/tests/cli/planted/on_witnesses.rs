@@ -1,0 +1,73 @@
+//! A second fault in a witness is not excused with the first.
+
+use bitparity_engine::corpus::{self, Content};
+use bitparity_engine::stored::Stored;
+use bitparity_engine::{Judge, Verdict};
+use bitparity_protocol::{Crash, NoAnswer};
+
+use super::{Plant, SETUP, serve, side};
+
+/// The witnesses that a linked oracle suits, and that are still known with the fault in the reference
+/// or in the oracle.
+fn excused(choose: fn(&Stored) -> bool, plants: impl Fn() -> [Option<Plant>; 2]) -> Vec<String> {
+    let (mut tried, mut excused) = (0, Vec::new());
+    for oracle in &SETUP.oracles {
+        let [ours, theirs] = plants();
+        let mut judge = Judge::new(side(&serve(oracle), ours), side(&oracle.program, theirs));
+        for entry in corpus::built_in(bitparity_corpus::cases()) {
+            let Content::Case(stored) = &entry.content else { continue };
+            if stored.known.as_ref().is_some_and(|known| !known.flaky)
+                && stored.suits(oracle)
+                && choose(stored)
+            {
+                tried += 1;
+                match judge.try_once(&*stored.case).unwrap().verdict {
+                    Verdict::Finding(finding)
+                        if SETUP.known_as(stored.target, oracle, &finding).is_none() => {}
+                    _ => excused.push(entry.path.display().to_string()),
+                }
+            }
+        }
+    }
+    assert!(tried > 5);
+    excused
+}
+
+#[test]
+fn a_crash_with_another_signal_assertion_or_stack_is_new() {
+    let changes: [fn(&mut Crash); 3] = [
+        |crash| crash.ending = "SIGXCPU".into(),
+        |crash| crash.assertion = Some("Assertion `planted' failed".into()),
+        |crash| crash.frames = vec!["llvm::planted".into()],
+    ];
+    for change in changes {
+        let plant = || -> Plant {
+            Box::new(move |_, _, answer| {
+                if let Err(NoAnswer::Crashed { crash, .. }) = answer {
+                    change(crash);
+                }
+            })
+        };
+        let dies = |stored: &Stored| {
+            stored.known.as_ref().is_some_and(|known| known.signature.contains(": died: "))
+        };
+        assert_eq!(excused(dies, || [None, Some(plant())]), [""; 0]);
+    }
+}
+
+#[test]
+fn a_death_of_either_side_at_any_witness_is_new() {
+    let dies = || -> Option<Plant> {
+        Some(Box::new(|_, _, answer| {
+            let frames = vec!["planted".into()];
+            let crash = Crash { ending: "SIGSEGV".into(), assertion: None, frames }.into();
+            // The questions that only fetch definitions come first.
+            if !answer.as_ref().is_ok_and(serde_json::Value::is_array) {
+                *answer =
+                    Err(NoAnswer::Crashed { cause: "SIGSEGV".into(), words: String::new(), crash });
+            }
+        }))
+    };
+    assert_eq!(excused(|_| true, || [dies(), None]), [""; 0]);
+    assert_eq!(excused(|_| true, || [None, dies()]), [""; 0]);
+}

@@ -1,0 +1,59 @@
+//! Which of the installed oracles show a finding.
+
+use bitparity_protocol::Finding;
+
+use crate::known::Known;
+use crate::oracles::Oracle;
+use crate::stored::Stored;
+use crate::{Result, Setup, Verdict};
+
+pub(crate) struct Extent<'a> {
+    /// The one that found it comes first.
+    pub(crate) affected: Vec<&'a Oracle>,
+    /// Those that agree with the implementation on every question that showed the finding.
+    pub(crate) unaffected: Vec<&'a Oracle>,
+    /// All others, each with the reason.
+    pub(crate) not_compared: Vec<(&'a Oracle, String)>,
+}
+
+impl<'a> Extent<'a> {
+    pub(crate) fn of(finder: &'a Oracle) -> Self {
+        Self { affected: vec![finder], unaffected: Vec::new(), not_compared: Vec::new() }
+    }
+
+    pub(crate) fn measure(
+        setup: &'a Setup,
+        finder: &'a Oracle,
+        stored: &Stored,
+        finding: &Finding,
+    ) -> Result<Self> {
+        let (mut extent, fault) = (Self::of(finder), Known::of(finding, String::new()));
+        let asked = setup.judge(finder)?.try_once(&*stored.case)?.answered;
+        let mut tried = vec![finder.to_string()];
+        for other in setup.installed.iter().filter(|other| stored.suits(other)) {
+            if tried.contains(&other.to_string()) {
+                continue;
+            }
+            tried.push(other.to_string());
+            let outcome = setup.judge(other)?.try_once(&*stored.case)?;
+            let unasked = asked.iter().find(|key| !outcome.answered.contains(key));
+            let why = match (outcome.verdict, unasked) {
+                // How a crash ends varies with the build.
+                (Verdict::Finding(shown), _) if fault.has_signature_of(&shown) => {
+                    extent.affected.push(other);
+                    continue;
+                }
+                (Verdict::Agreed(_), None) => {
+                    extent.unaffected.push(other);
+                    continue;
+                }
+                (Verdict::Agreed(_), Some(key)) => format!("no {} for {}", key.verb, key.target),
+                (Verdict::BothRejected, _) => "both sides reject the case".into(),
+                (Verdict::Skipped(why), _) => why,
+                (Verdict::Finding(shown), _) => format!("another finding, {}", shown.signature),
+            };
+            extent.not_compared.push((other, why));
+        }
+        Ok(extent)
+    }
+}
