@@ -2,8 +2,7 @@
 //! their padding makes Rust expect the same.
 
 use crate::abi::{Error, Expected, Ref};
-use crate::api;
-use crate::api::Api;
+use crate::api::{self, Api};
 
 /// # Safety
 ///

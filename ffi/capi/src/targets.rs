@@ -7,8 +7,7 @@ use std::{iter, ptr};
 use bitparity_protocol::Rejection;
 
 use crate::abi::Ref;
-use crate::api;
-use crate::api::{Api, Symbol};
+use crate::api::{self, Api, Symbol};
 
 /// LLVM's back ends. A library has no list of its own: that is a macro in its headers.
 const BACK_ENDS: &str = "AArch64 AMDGPU ARC ARM AVR BPF CSKY DirectX Hexagon Lanai LoongArch M68k \

@@ -6,8 +6,7 @@ use bitparity_protocol::file::{Digest, Digested};
 use bitparity_protocol::{Rejection, announce};
 
 use crate::host::Host;
-use crate::shim;
-use crate::shim::{RawOp, Visitor, slice};
+use crate::shim::{self, RawOp, Visitor, slice};
 
 /// Words of LLVM's, and of the shim's where LLVM has none, and the kind of each.
 const KINDS: &[(&str, &str)] = &[

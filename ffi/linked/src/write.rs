@@ -5,8 +5,7 @@ use std::ptr::null;
 use bitparity_cases::stream::definitions_used;
 use bitparity_model::stream::{Item, Op, Record, Stream};
 
-use crate::shim;
-use crate::shim::RawOp;
+use crate::shim::{self, RawOp};
 
 /// An invalid stream fails one of LLVM's assertions.
 pub(crate) fn stream(stream: &Stream) -> Vec<u8> {

@@ -1,8 +1,8 @@
 //! The bitstream crate's answers to `roundtrip` and `decode`.
 
-use bitparity_bitstream as bitstream;
 use bitparity_bitstream::{
-    Abbreviation, BLOCKINFO, Dialect, Op, ReadError, ReadRule, Reader, Record, Stream, WriteRule,
+    self as bitstream, Abbreviation, BLOCKINFO, Dialect, Op, ReadError, ReadRule, Reader, Record,
+    Stream, WriteRule,
 };
 use bitparity_cases::roundtrip::Output;
 use bitparity_cases::stream::{BlockInfo, Details, Entry, Reading, ToRead};

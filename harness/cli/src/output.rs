@@ -1,8 +1,7 @@
 //! Standard output and standard error. Text from files and workers is made printable here.
 
 use std::fmt::Display;
-use std::io;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
 
 use anstream::stream::RawStream;

@@ -1,7 +1,6 @@
 //! A job's output folder, which only one job at a time may use.
 
-use std::fs;
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 

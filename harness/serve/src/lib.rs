@@ -23,8 +23,7 @@
 #![forbid(unsafe_code)]
 
 use std::fmt::Display;
-use std::io;
-use std::io::{BufRead, Write};
+use std::io::{self, BufRead, Write};
 
 use bitparity_model::Bytes;
 pub use bitparity_model::stream;

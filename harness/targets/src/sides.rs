@@ -1,7 +1,8 @@
 //! The two sides of a check, and what it means when one gives no answer.
 
-use bitparity_protocol as protocol;
-use bitparity_protocol::{Call, Finding, Implementation, Input, Key, Kind, NoAnswer, Role, Stop};
+use bitparity_protocol::{
+    self as protocol, Call, Finding, Implementation, Input, Key, Kind, NoAnswer, Role, Stop,
+};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 

@@ -1,8 +1,7 @@
 use std::path::PathBuf;
 
 use bitparity_engine::{Error, Result};
-use bitparity_inspect::container;
-use bitparity_inspect::container::Input;
+use bitparity_inspect::container::{self, Input};
 use bitparity_inspect::diff::{Change, Kind, diff};
 use clap::Args;
 

@@ -1,10 +1,8 @@
-use std::io;
-use std::io::BufWriter;
+use std::io::{self, BufWriter};
 use std::path::PathBuf;
 
 use bitparity_engine::{Error, Result};
-use bitparity_inspect::container;
-use bitparity_inspect::container::Input;
+use bitparity_inspect::container::{self, Input};
 use bitparity_inspect::dump::{Size, Style, dump, sizes};
 use clap::Args;
 

@@ -149,9 +149,9 @@ fn a_panic_of_the_reference_is_a_finding() {
             Ok(Output::Bytes(Bytes(write_stream(stream, Dialect::ExtArray).unwrap())))
         })
     });
-    assert_eq!(
-        (finding.kind, &*finding.signature),
-        (Kind::Crash, "implementation produce: panic: N items")
+    assert_eq!(finding.kind, Kind::Crash);
+    assert!(
+        finding.signature.starts_with("implementation produce: panic: N items [in detection.rs:")
     );
     assert_eq!(list(&case["items"]).len(), 4);
 }

@@ -1,7 +1,16 @@
 //! A finding says which releases it affects, and where nothing was compared.
 
 use crate::oracles::is_installed;
-use crate::sandbox::{Sandbox, list, text};
+use crate::sandbox::{Sandbox, count, text};
+
+/// The folder that a run makes for the first case of a known fault, if that is not known.
+fn finding(sandbox: &Sandbox, pair: &str, fault: &str) -> String {
+    let run = format!("run {pair} --oracle llvm --seed 1 --json");
+    let summary = sandbox.run(&format!("{run} --cases 3000")).expect(0).json();
+    let first = count(&summary["targets"][0]["found_after"], fault) - 1;
+    let summary = sandbox.run(&format!("{run} --no-known --first-case {first} --cases 1"));
+    text(&summary.expect(1).json()["findings"][0]["path"]).into()
+}
 
 #[test]
 fn a_release_on_which_the_text_is_not_parsed_is_not_compared() {
@@ -14,11 +23,8 @@ fn a_release_on_which_the_text_is_not_parsed_is_not_compared() {
     let summary = sandbox.run("replay case.json --llvm 17 --json").expect(2).json();
     assert_eq!(summary["targets"][0]["skipped"], 1, "{summary}");
 
-    let run = "run module --llvm 19 --no-known --seed 1 --cases 3000 --json";
-    let summary = sandbox.run(run).expect(1).json();
-    let mut findings = list(&summary["findings"]).iter();
-    let found = findings.find(|found| text(&found["signature"]).contains("numbers of symbols"));
-    let report = sandbox.read(&format!("{}/report.md", text(&found.unwrap()["path"])));
+    let path = finding(&sandbox, "module --llvm 19", "symbol-number-wraps-in-19");
+    let report = sandbox.read(&format!("{path}/report.md"));
     let row = |title| report.lines().find(|line| line.starts_with(title)).unwrap();
     assert!(row("| Affects").contains("llvm 22."), "{report}");
     assert!(row("| Not compared").contains("llvm 17."), "{report}");
@@ -31,12 +37,7 @@ fn a_finding_replays_on_the_release_that_showed_it() {
         return;
     }
     let sandbox = Sandbox::new();
-    let run = "run layout --llvm 17 --no-known --seed 1 --cases 2000 --json";
-    let summary = sandbox.run(run).expect(1).json();
-    let mut findings = list(&summary["findings"]).iter();
-    let found =
-        findings.find(|found| text(&found["signature"]).contains("printed as a definition"));
-    let path = text(&found.unwrap()["path"]);
+    let path = finding(&sandbox, "layout --llvm 17", "parameter-printed-as-definition");
     let report = sandbox.read(&format!("{path}/report.md"));
     assert!(report.lines().any(|row| row.starts_with("| Does not") && row.contains("llvm 22.")));
     sandbox.run(&format!("replay {path} --no-known")).expect(1).says("llvm 17.");

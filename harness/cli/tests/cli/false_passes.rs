@@ -7,8 +7,7 @@ use bitparity_cases::module::WRITE;
 use bitparity_engine::worker::{Limits, Program, Worker};
 use bitparity_ir::lto::summary_versions;
 use bitparity_linked::{Host, oracle};
-use bitparity_protocol::file;
-use bitparity_protocol::file::{LINK, LOAD, READINGS, SUMMARIES, SYMBOLS};
+use bitparity_protocol::file::{self, LINK, LOAD, READINGS, SUMMARIES, SYMBOLS};
 
 use crate::common::checked;
 use crate::oracles::is_installed;

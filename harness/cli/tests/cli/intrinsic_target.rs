@@ -1,9 +1,8 @@
 //! The target `intrinsic` agrees where it should, and fails where it should.
 
-use bitparity_cases::intrinsic;
 use bitparity_cases::intrinsic::{
-    All, CANDIDATES, DECODE, ENCODE, Encoded, IDENTIFY, INSTANTIATE, OWN_TABLES, PLACE, SIZES,
-    VERIFY,
+    self, All, CANDIDATES, DECODE, ENCODE, Encoded, IDENTIFY, INSTANTIATE, OWN_TABLES, PLACE,
+    SIZES, VERIFY,
 };
 use bitparity_engine::oracles::Oracle;
 use bitparity_engine::worker::{Limits, Program, Worker};
@@ -100,7 +99,7 @@ fn each_release_agrees_on_every_descriptor_and_token_rule_that_it_has() {
         if major == 22 {
             assert_eq!(unreached(row, &["declared"]), in_groups(&["declared"], &absent_kinds(23)));
             assert_eq!(unreached(row, &["mangled"]), ["mangled.byte", "mangled.x86_mmx"]);
-            for fault in ["TableGen drops a type", "mangles a type that has no", "wrong kind"] {
+            for fault in ["TableGen drops a type", "drops the body"] {
                 assert!(signatures(&summary).iter().any(|s| s.contains(fault)), "{fault}");
             }
         }

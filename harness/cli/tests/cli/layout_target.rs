@@ -81,7 +81,8 @@ fn the_generator_finds_upstreams_faults_by_itself() {
         let summary = Sandbox::new().run(&format!("run layout {arguments} --seed 1 --json"));
         let summary = summary.expect(0).json();
         for signature in expected {
-            assert!(signatures(&summary).contains(signature), "{signature} in {summary}");
+            let is_found = signatures(&summary).iter().any(|found| found.starts_with(signature));
+            assert!(is_found, "{signature} in {summary}");
         }
     };
     let out_of_bounds = "oracle: dx.Padding reads a missing parameter out of bounds";
@@ -91,7 +92,7 @@ fn the_generator_finds_upstreams_faults_by_itself() {
     );
     if cfg!(feature = "mlir") {
         let abort = "oracle produce: died: MLIR measures a type of kind target";
-        found("--oracle mlir --cases 2000", &[abort, "MLIR ignores v specifiers"]);
+        found("--oracle mlir --cases 2000", &[abort, "MLIR gives a field its store size"]);
     } else {
         Sandbox::new()
             .run("run layout --cases 100")

@@ -27,7 +27,8 @@ fn a_crash_is_reduced_and_its_report_has_the_command_that_replays_it() {
     let ran = sandbox.run(r#"run --seed 1 --cases 10 --json --impl 'python3 "my reader.py"'"#);
     let summary = ran.expect(1).json();
     let [finding] = list(&summary["findings"]) else { panic!("{summary}") };
-    assert_eq!(finding["signature"], "implementation consume: exit code 1: KeyError: 'char6'");
+    let start = "implementation consume: exit code 1: KeyError: 'char6' [in my reader.py:scalar < ";
+    assert!(text(&finding["signature"]).starts_with(start), "{finding}");
     assert!(text(&finding["message"]).contains("in scalar"), "{finding}");
     let folder = text(&finding["path"]);
     let report = sandbox.read(&format!("{folder}/report.md"));

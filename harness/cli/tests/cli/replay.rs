@@ -61,7 +61,7 @@ fn a_case_that_is_not_run_fails_the_replay() {
     sandbox.run("replay corpus").expect(2).says("no cases");
     sandbox.write("corpus/good.json", AGREES);
     sandbox.write("corpus/old.json", AGREES.replace("\"case\"", "\"releases\":\"3-4\",\"case\""));
-    sandbox.run("replay corpus").expect(0).says("1 skipped: llvm 3-4 is not installed");
+    sandbox.run("replay corpus -v").expect(0).says("1 skipped: llvm 3-4 is not installed");
     sandbox
         .shell("CI=true $B replay corpus")
         .expect(2)
@@ -83,7 +83,7 @@ fn a_case_reads_as_people_save_it() {
 fn a_known_fault_excuses_one_signature_in_its_releases_while_it_lasts() {
     let sandbox = Sandbox::new();
     sandbox.write("witness.json", witness());
-    sandbox.run("replay witness.json").expect(0).says("known empty-record-name");
+    sandbox.run("replay witness.json -v").expect(0).says("known empty-record-name");
     sandbox.run("replay witness.json --no-known").expect(1).says("NEW decode-");
 
     let junk = sandbox.reader(r#"while read -r line; do echo '{"ok":{"entries":[]}}'; done"#);
@@ -119,7 +119,7 @@ fn a_finding_is_promoted_with_one_command() {
     sandbox.run(&promote).expect(2).says("does not show which side is wrong");
     sandbox.run(&format!("{promote} --blame-oracle")).expect(0);
     let run = format!("run roundtrip --seed 1 --cases 300 {}", misreader());
-    sandbox.run(&format!("{run} --known-faults own")).expect(0).says("known small");
+    sandbox.run(&format!("{run} --known-faults own -v")).expect(0).says("known small");
     sandbox.shell("sed -i 's/\"releases\": \"[0-9-]*\"/\"releases\": \"3-4\"/' own/cases/known/roundtrip/small.json").expect(0);
     sandbox.run(&format!("{run} --known-faults own")).expect(1);
 }

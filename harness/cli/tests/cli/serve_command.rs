@@ -7,13 +7,14 @@ use crate::sandbox::{Sandbox, list};
 fn the_served_reference_gets_the_verdicts_of_the_built_in_one() {
     let sandbox = Sandbox::new();
     let counts = |options: &str| {
-        let run = format!("run --llvm 22 --oracle llvm --seed 1 --cases 300 --json {options}");
+        let run = format!("run --oracle llvm --seed 1 --cases 300 --json {options}");
         let summary = sandbox.run(&run).expect(0).json();
         let row =
             |row: &serde_json::Value| ["target", "agreed", "known"].map(|key| row[key].clone());
         list(&summary["targets"]).iter().map(row).collect::<Vec<_>>()
     };
-    assert_eq!(counts("--impl \"$B serve\""), counts(""));
+    let version = bitparity_linked::oracle(bitparity_linked::Host::Worker).description.version;
+    assert_eq!(counts(&format!("--impl \"$B serve --release {version}\"")), counts(""));
     if is_installed(17) {
         let run = "run layout --llvm 17 --seed 1 --cases 300 --impl";
         sandbox.run(&format!("{run} \"$B serve --release 17\"")).expect(0);

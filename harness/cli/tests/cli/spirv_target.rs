@@ -44,7 +44,7 @@ fn both_oracles_agree_on_every_feature_and_the_generator_finds_their_faults() {
                     "odd-vector-crash",
                 ],
             ),
-            _ => (2000, &["mlir-duplicate-vector", "mlir-vec3-stride"]),
+            _ => (6000, &["mlir-duplicate-vector", "mlir-vec3-stride"]),
         };
         let arguments =
             format!("run spirv --llvm 22 --oracle {kind} --cases {cases} --seed 1 --json");

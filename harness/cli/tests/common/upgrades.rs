@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use bitparity_cases::module::{Difference, Matcher, READ};
-use bitparity_ir::module;
-use bitparity_ir::module::{Dialect, Symbol};
+use bitparity_ir::module::{self, Dialect, Symbol};
 use bitparity_linked::{Host, oracle};
 use bitparity_model::Bytes;
 use bitparity_protocol::Outcome;

@@ -9,8 +9,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use bitparity_cases::{TARGETS, Target, suite};
-use bitparity_protocol as protocol;
-use bitparity_protocol::Key;
+use bitparity_protocol::{self as protocol, Key};
 use record::{Recorder, Recording};
 use select::Selection;
 use serde::Serialize;

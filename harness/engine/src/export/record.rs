@@ -4,8 +4,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use bitparity_cases::{Case, Features, Target, suite};
-use bitparity_protocol as protocol;
-use bitparity_protocol::{Description, Implementation, Input, Key, NoAnswer, Reply, Strength};
+use bitparity_protocol::{
+    self as protocol, Description, Implementation, Input, Key, NoAnswer, Reply, Strength,
+};
 use serde_json::Value;
 
 use crate::corpus::KnownFault;

@@ -7,8 +7,7 @@ use bitparity_protocol::{CONTEXT, NoAnswer};
 
 use crate::interrupt::INTERRUPTED;
 use crate::text::without_numbers;
-use crate::trace;
-use crate::trace::telling_line;
+use crate::trace::{self, telling_line};
 
 /// Why the watchdog killed a worker.
 #[derive(Clone, Copy)]

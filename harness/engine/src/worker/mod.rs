@@ -6,8 +6,9 @@ mod process;
 
 use std::{fmt, io};
 
-use bitparity_protocol as protocol;
-use bitparity_protocol::{Description, Implementation, Input, Key, NoAnswer, Reply, Service};
+use bitparity_protocol::{
+    self as protocol, Description, Implementation, Input, Key, NoAnswer, Reply, Service,
+};
 pub use limits::Limits;
 use process::Process;
 

@@ -6,14 +6,12 @@ use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{ChildStdin, ChildStdout, Stdio};
 use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
-use std::thread;
-use std::thread::JoinHandle;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use bitparity_protocol::{NoAnswer, excerpt};
 
-use super::death;
-use super::death::Breach;
+use super::death::{self, Breach};
 use super::limits::Limits;
 use crate::child::{Child, Handle, Program, TICK};
 use crate::{Error, interrupt};

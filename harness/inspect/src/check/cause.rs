@@ -10,8 +10,7 @@ use bitparity_protocol::Implementation;
 use super::fault::Fault;
 use super::spot::Spot;
 use super::survey::Survey;
-use crate::locate;
-use crate::locate::Answer;
+use crate::locate::{self, Answer};
 
 pub(super) type Modules = Result<Vec<Contents>, module::Error>;
 

@@ -11,8 +11,7 @@ use bitparity_protocol::file::{LINK, SUMMARIES, SYMBOLS};
 use super::fault::{Fault, Faults};
 use super::rules::{NOT_EXAMINED, NOT_LINKABLE};
 use super::survey::Survey;
-use crate::locate;
-use crate::locate::{answer, gist};
+use crate::locate::{self, answer, gist};
 
 const SUMMARY: &str = "summary";
 const SYMBOL_TABLE: &str = "symbol-table";

@@ -22,8 +22,7 @@ pub use report::{Change, Opinion, PartReport, Problem, Report, Severity};
 pub use rules::ALLOWABLE;
 use rules::NOT_EXAMINED;
 
-use crate::container;
-use crate::container::{CONCATENATED, Input, MAX_DEPTH, Opened};
+use crate::container::{self, CONCATENATED, Input, MAX_DEPTH, Opened};
 
 /// Whether `oracle` can give an opinion on modules.
 pub fn can_consult(oracle: &Description) -> bool {

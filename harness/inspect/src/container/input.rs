@@ -1,8 +1,7 @@
 //! A file that is read only where it is looked at, so that one with no bitcode costs little.
 
 use std::fs::File;
-use std::io;
-use std::io::Read;
+use std::io::{self, Read};
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};

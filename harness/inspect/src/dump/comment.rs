@@ -6,8 +6,7 @@ use std::collections::VecDeque;
 use bitparity_ir::codes::block::{METADATA_KINDS, MODULE, STRTAB, TYPES, VALUE_SYMTAB};
 use bitparity_ir::codes::ty::{NUMENTRY, STRUCT_NAME};
 use bitparity_ir::codes::{MAGIC, SYMBOLS, metadata, module, value_symtab};
-use bitparity_ir::structured;
-use bitparity_ir::structured::{Field, Value};
+use bitparity_ir::structured::{self, Field, Value};
 
 use crate::ir;
 use crate::listing::walk::Step;

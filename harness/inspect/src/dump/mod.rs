@@ -4,8 +4,7 @@ mod comment;
 mod json;
 mod summary;
 
-use std::io;
-use std::io::Write;
+use std::io::{self, Write};
 
 use bitparity_bitstream::{BLOCKINFO, Dialect};
 use bitparity_ir::codes::MAGIC;

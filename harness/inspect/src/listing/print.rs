@@ -1,13 +1,11 @@
 //! Entries as the text that `dump` prints and `asm` reads.
 
-use std::fmt;
-use std::fmt::{Display, Formatter};
+use std::fmt::{self, Display, Formatter};
 
 use bitparity_model::Bytes;
 
 use super::line::{Entry, Frame, Line, Record};
-use crate::ir;
-use crate::ir::WRAPPER_MAGIC;
+use crate::ir::{self, WRAPPER_MAGIC};
 use crate::names::Names;
 
 /// How many operands or bytes an entry shows in a message.

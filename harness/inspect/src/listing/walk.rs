@@ -4,14 +4,13 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use bitparity_bitstream as bitstream;
 use bitparity_bitstream::{
-    BLOCKINFO, BlockHeader, BlockInfo, Dialect, Place, ReadError, Reader, Wrapper,
+    self as bitstream, BLOCKINFO, BlockHeader, BlockInfo, Dialect, Place, ReadError, Reader,
+    Wrapper,
 };
 use bitparity_ir::codes::MAGIC;
 
-use super::fields;
-use super::fields::Measure;
+use super::fields::{self, Measure};
 use super::inspect::{Inspect, OperandField, bits_at};
 use super::line::{Entry, Frame, Line, Record};
 use super::scopes::Scopes;

@@ -9,8 +9,7 @@ use bitparity_protocol::{Implementation, NoAnswer};
 
 use super::reducer::{Fault, Test};
 use crate::listing::walk::{Detail, Walker};
-use crate::locate;
-use crate::locate::Answer;
+use crate::locate::{self, Answer};
 
 /// The test that LLVM refuses a file as it does the first.
 pub struct SameError<'a> {

@@ -1,7 +1,6 @@
 //! How names, strings and the simplest types are spelled, in texts and in messages.
 
-use std::fmt;
-use std::fmt::{Display, Formatter, Write};
+use std::fmt::{self, Display, Formatter, Write};
 
 use crate::limits::BRIEF_BYTES;
 use crate::{Name, Type};

@@ -1,7 +1,6 @@
 //! Target extension types: layout type, parameter checks and properties, in one table by release.
 
-use std::fmt;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::ops::RangeInclusive;
 
 use crate::bounds::MAX_WIDTH;

@@ -3,8 +3,7 @@
 use bitparity_engine::Result;
 use bitparity_inspect::check::{Opinion, Problem, Report, Severity};
 
-use crate::output;
-use crate::output::Tone;
+use crate::output::{self, Tone};
 
 pub(super) fn report(report: &Report, verbose: bool) -> Result<()> {
     let (tone, verdict) = match report.valid {

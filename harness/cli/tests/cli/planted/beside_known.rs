@@ -211,7 +211,7 @@ fn intrinsics() {
             }),
             ("produce intrinsic", &["truncated"], |answer| refuse(answer, "overloads")),
             ("consume intrinsic", &["\"token\""], |answer| {
-                refuse(&mut answer["name"], "unmangled")
+                each(answer, "name", &|name| refuse(name, "unmangled"))
             }),
             ("consume intrinsic-module", &["\"miscalled\""], |answer| {
                 accept(answer, "llvm.n".into())
@@ -260,9 +260,7 @@ fn spirv_of_llvm() {
             ("produce spirv", &["\"count\":0"], |answer| {
                 refuse(&mut answer["module"], "runtime-array")
             }),
-            ("produce spirv", &["PipeStorage"], |answer| {
-                instructions(answer, Op::TypePipe, |words| words[2] = 0)
-            }),
+            ("produce spirv", &["PipeStorage"], constants),
         ],
     );
 }

@@ -11,8 +11,7 @@ use bitparity_protocol::Implementation;
 use bitparity_protocol::file::{COMPARE, REWRITE, Reading};
 
 use super::fault::{Fault, Faults};
-use super::layouts;
-use super::layouts::{LISTED, View};
+use super::layouts::{self, LISTED, View};
 use super::rules::{LAYOUT_CHANGE, MISREAD, NOT_EXAMINED};
 use crate::locate::{answer, gist};
 

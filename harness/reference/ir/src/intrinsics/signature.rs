@@ -1,7 +1,6 @@
 //! Descriptors as a tree, checked once so that nothing after need be.
 
-use std::fmt;
-use std::fmt::{Display, Formatter};
+use std::fmt::{self, Display, Formatter};
 
 use super::{AnyKind, DecodeError, Derivation, Descriptor};
 use crate::release::Rule;

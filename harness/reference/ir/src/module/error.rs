@@ -1,5 +1,4 @@
-use std::fmt;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use bitparity_bitstream::{ReadError, WriteError};
 

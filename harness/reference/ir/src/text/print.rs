@@ -1,7 +1,6 @@
 //! Prints types as LLVM does, character for character.
 
-use std::fmt;
-use std::fmt::{Display, Formatter};
+use std::fmt::{self, Display, Formatter};
 
 use crate::spelling::{KEYWORDS, Quoted, Sigil, clipped};
 use crate::{Type, TypeId, Types};

@@ -1,7 +1,6 @@
 //! Instructions in the syntax of `spirv-as`.
 
-use std::fmt;
-use std::fmt::{Debug, Write};
+use std::fmt::{self, Debug, Write};
 
 use spirv::{
     AccessQualifier, AddressingModel, Capability, Decoration, Dim, ExecutionMode, ExecutionModel,

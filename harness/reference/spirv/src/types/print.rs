@@ -1,7 +1,6 @@
 //! From types to MLIR's syntax.
 
-use std::fmt;
-use std::fmt::{Display, Formatter};
+use std::fmt::{self, Display, Formatter};
 
 use spirv::Dim;
 

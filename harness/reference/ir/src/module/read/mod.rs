@@ -5,8 +5,7 @@ mod globals;
 mod table;
 mod types;
 
-use bitparity_bitstream as bitstream;
-use bitparity_bitstream::{BLOCKINFO, Dialect, Entry, Reader, RecordRef};
+use bitparity_bitstream::{self as bitstream, BLOCKINFO, Dialect, Entry, Reader, RecordRef};
 use bitparity_model::module::{Module, Symbol};
 use table::Table;
 

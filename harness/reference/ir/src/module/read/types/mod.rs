@@ -4,8 +4,7 @@
 //! label. It cuts ids and counts to 32 bits. A type that is named before its record is taken for an
 //! opaque struct until then.
 
-use bitparity_bitstream as bitstream;
-use bitparity_bitstream::{Dialect, Reader};
+use bitparity_bitstream::{self as bitstream, Dialect, Reader};
 use bitparity_model::module::TargetInfo;
 
 use super::table::Table;
