@@ -12,9 +12,7 @@ from pathlib import Path
 Name = tuple[str, ...]
 
 TESTS = re.compile(r"#\[cfg\(test\)\]\nmod \w+ \{.*", re.DOTALL)
-NO_CODE = re.compile(
-    r"""r#".*?"#|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|//[^\n]*""", re.DOTALL
-)
+NO_CODE = re.compile(r"""r#".*?"#|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|//[^\n]*""", re.DOTALL)
 USE = re.compile(r"^\s*(?:pub(?:\([^)]*\))? )?use ([^;]*);", re.MULTILINE)
 PATH = re.compile(r"(?<![\w:.])\w+(?:::\w+)*")
 

@@ -25,7 +25,7 @@ pub struct Entry {
 /// What a file of a corpus holds.
 pub enum Content {
     /// A regression or a known fault.
-    Case(Stored),
+    Case(Box<Stored>),
     /// A fuzzer's input for this target.
     Entropy(&'static Target, Vec<u8>),
     /// Neither, for this reason.
@@ -43,7 +43,7 @@ impl Entry {
                 Content::Damaged("its contents no longer have the SHA-1 that it is named by".into())
             }
             Some(target) => Content::Entropy(target, bytes.to_vec()),
-            None => Stored::parse(bytes).map_or_else(Content::Damaged, Content::Case),
+            None => Stored::parse(bytes).map(Box::new).map_or_else(Content::Damaged, Content::Case),
         };
         Self { path, content }
     }

@@ -164,14 +164,11 @@ fn account_for(entry: &Entry, setup: &Setup, options: &Replay<'_>, summary: &mut
             return summary.complain(ProblemKind::DamagedCase, format!("{path}: {why}"));
         }
         Content::Entropy(target, _) => (*target, "llvm".into()),
-        Content::Case(Stored { target, oracle, found_on: Some(major), .. })
-            if options.any_oracle =>
-        {
-            (*target, format!("{oracle} {major}"))
-        }
-        Content::Case(Stored { target, oracle, releases: None, .. }) => (*target, oracle.clone()),
-        Content::Case(Stored { target, oracle, releases: Some(releases), .. }) => {
-            (*target, format!("{oracle} {releases}"))
+        Content::Case(stored) => {
+            let own = stored.found_on.filter(|_| options.any_oracle).map(|major| major.to_string());
+            let releases = own.or(stored.releases.as_ref().map(ToString::to_string));
+            let releases = releases.map_or(String::new(), |releases| format!(" {releases}"));
+            (stored.target, format!("{}{releases}", stored.oracle))
         }
     };
     let is_installed = setup.installed.iter().any(|oracle| options.suits(entry, target, oracle));
