@@ -47,7 +47,8 @@ impl Session {
         let source = if engine == Engine::LibFuzzer { "libfuzzer" } else { "honggfuzz" };
         let seed = env::args().find_map(|argument| argument.strip_prefix("-seed=")?.parse().ok());
         let oracle = oracle::side(target, worker, setup.limits)?;
-        let mut judge = Judge::new(setup.implementation(worker)?, oracle);
+        let mut judge =
+            Judge::new(setup.implementation(worker)?, oracle).knowing(setup.faults_of(worker));
         Ok(Self {
             target,
             setup,
@@ -66,7 +67,7 @@ impl Session {
             feedback::show(&self.judge.try_once(&*case)?);
             return Ok(());
         }
-        let outcome = self.judge.check(&*case, |finding| self.tally.knows(finding))?;
+        let outcome = self.judge.check(&*case)?;
         feedback::show(&outcome);
         if self.tally.is_new(&outcome) {
             self.save_counts()?;

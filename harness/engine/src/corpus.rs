@@ -110,10 +110,11 @@ impl KnownFault {
     }
 
     pub(crate) fn covers(&self, target: &Target, oracle: &Oracle, finding: &Finding) -> bool {
-        self.entry.shows_in(finding)
-            && self.target == target.name
-            && self.oracle == oracle.kind()
-            && self.releases.contains(oracle.major())
+        self.target == target.name && self.is_of(oracle) && self.entry.shows_in(finding)
+    }
+
+    pub(crate) fn is_of(&self, oracle: &Oracle) -> bool {
+        self.oracle == oracle.kind() && self.releases.contains(oracle.major())
     }
 }
 

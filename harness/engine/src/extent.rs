@@ -14,11 +14,18 @@ pub(crate) struct Extent<'a> {
     pub(crate) unaffected: Vec<&'a Oracle>,
     /// All others, each with the reason.
     pub(crate) not_compared: Vec<(&'a Oracle, String)>,
+    /// The fault that would excuse it on all that it affects.
+    pub(crate) fault: Known,
 }
 
 impl<'a> Extent<'a> {
-    pub(crate) fn of(finder: &'a Oracle) -> Self {
-        Self { affected: vec![finder], unaffected: Vec::new(), not_compared: Vec::new() }
+    pub(crate) fn of(finder: &'a Oracle, finding: &Finding) -> Self {
+        Self {
+            affected: vec![finder],
+            unaffected: Vec::new(),
+            not_compared: Vec::new(),
+            fault: Known::of(finding),
+        }
     }
 
     pub(crate) fn measure(
@@ -27,7 +34,7 @@ impl<'a> Extent<'a> {
         stored: &Stored,
         finding: &Finding,
     ) -> Result<Self> {
-        let (mut extent, fault) = (Self::of(finder), Known::of(finding, String::new()));
+        let mut extent = Self::of(finder, finding);
         let asked = setup.judge(finder)?.try_once(&*stored.case)?.answered;
         let mut tried = vec![finder.to_string()];
         for other in setup.installed.iter().filter(|other| stored.suits(other)) {
@@ -39,7 +46,8 @@ impl<'a> Extent<'a> {
             let unasked = asked.iter().find(|key| !outcome.answered.contains(key));
             let why = match (outcome.verdict, unasked) {
                 // How a crash ends varies with the build.
-                (Verdict::Finding(shown), _) if fault.has_signature_of(&shown) => {
+                (Verdict::Finding(shown), _) if extent.fault.has_signature_of(&shown) => {
+                    extent.fault.widen(&shown);
                     extent.affected.push(other);
                     continue;
                 }

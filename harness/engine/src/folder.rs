@@ -37,7 +37,7 @@ pub(crate) fn make(
     first: Finding,
 ) -> Result<Made> {
     let stored = Stored::new(target, oracle, first.summary.clone(), case);
-    write(path, setup, &stored, &first, &Extent::of(oracle))?;
+    write(path, setup, &stored, &first, &Extent::of(oracle, &first))?;
     let (case, finding) = reduce::reduce(&mut setup.judge(oracle)?, stored.case, first.clone())?;
     let stored = Stored::new(target, oracle, finding.summary.clone(), case);
     let extent = Extent::measure(setup, oracle, &stored, &finding)?;
@@ -60,7 +60,7 @@ pub(crate) fn keep(
     finding: &Finding,
 ) -> Result<()> {
     let stored = Stored::new(target, oracle, finding.summary.clone(), case);
-    write(path, setup, &stored, finding, &Extent::of(oracle))
+    write(path, setup, &stored, finding, &Extent::of(oracle, finding))
 }
 
 /// The case comes last, and a folder without one is not a finding.

@@ -1,5 +1,6 @@
 //! Gives one case its verdict.
 
+use crate::known::Known;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
@@ -85,6 +86,8 @@ pub struct Judge {
     oracle: Watched,
     /// Signatures of divergences that fresh workers have shown.
     confirmed: BTreeSet<String>,
+    /// The known faults of the oracle.
+    known: Vec<Known>,
 }
 
 impl Judge {
@@ -92,7 +95,25 @@ impl Judge {
     pub fn new(implementation: Box<dyn Implementation>, oracle: Box<dyn Implementation>) -> Self {
         let [implementation, oracle] =
             [implementation, oracle].map(|side| Watched { side, asked: Vec::new(), waited: 0.0 });
-        Self { implementation, oracle, confirmed: BTreeSet::new() }
+        Self { implementation, oracle, confirmed: BTreeSet::new(), known: Vec::new() }
+    }
+
+    /// Tells it the oracle's known faults, so that it can look behind them.
+    #[must_use]
+    pub fn knowing(self, known: Vec<Known>) -> Self {
+        Self { known, ..self }
+    }
+
+    fn known_as(&self, finding: &Finding) -> Option<&Known> {
+        self.known.iter().find(|known| known.shows_in(finding))
+    }
+
+    /// Of a finding and those behind it: the first that is not known, or else the very first.
+    fn foremost(&self, finding: Box<Finding>) -> Box<Finding> {
+        let mut finding = with_symptom(finding);
+        let behind = finding.behind.take().filter(|_| self.known_as(&finding).is_some());
+        let behind = behind.map(|behind| self.foremost(behind));
+        behind.filter(|behind| self.known_as(behind).is_none()).unwrap_or(finding)
     }
 
     /// The time that has gone into the oracle's answers, with their way there and back.
@@ -124,7 +145,7 @@ impl Judge {
             Ok(strength) => Verdict::Agreed(strength),
             Err(Stop::BothRejected) => Verdict::BothRejected,
             Err(Stop::Skipped(why)) => Verdict::Skipped(why),
-            Err(Stop::Finding(finding)) => Verdict::Finding(with_symptom(finding)),
+            Err(Stop::Finding(finding)) => Verdict::Finding(self.foremost(finding)),
             Err(Stop::Broken(why)) => return Err(Error(why)),
         };
         let answered = std::mem::take(&mut self.implementation.asked);
@@ -145,25 +166,25 @@ impl Judge {
     /// that the implementation leaks from case to case, and is a finding of its own.
     ///
     /// A known fault is not tried again: if it is undefined behaviour, it may end otherwise each time.
-    pub fn check(
-        &mut self,
-        case: &dyn Case,
-        is_known: impl Fn(&Finding) -> bool,
-    ) -> Result<Outcome> {
+    pub fn check(&mut self, case: &dyn Case) -> Result<Outcome> {
         let mut first = match self.try_once(case)? {
             Outcome { verdict: Verdict::Finding(finding), .. }
                 if !finding.is_confirmed
                     && !self.confirmed.contains(&finding.signature)
-                    && !is_known(&finding) =>
+                    && self.known_as(&finding).is_none() =>
             {
                 finding
             }
             settled => return Ok(settled),
         };
         let mut second = self.try_afresh(case)?;
-        match &second.verdict {
-            Verdict::Finding(finding) if matches!(finding.kind, Kind::Crash | Kind::Hang) => {}
-            Verdict::Finding(finding) => drop(self.confirmed.insert(finding.signature.clone())),
+        let shown =
+            if let Verdict::Finding(finding) = &second.verdict { Some(finding) } else { None };
+        match shown.map(|finding| (finding, self.known_as(finding))) {
+            Some((finding, None)) if matches!(finding.kind, Kind::Crash | Kind::Hang) => {}
+            Some((finding, None)) => drop(self.confirmed.insert(finding.signature.clone())),
+            // A flaky fault may have been the cause of the first finding too.
+            Some((_, Some(known))) if known.flaky && first.culprit.is_none() => {}
             _ if first.culprit == Some(Role::Oracle) => second.unconfirmed = Some(first),
             _ => {
                 first.signature.insert_str(0, "only after other cases: ");

@@ -1,7 +1,9 @@
 //! What a stored case says of the fault that it is the witness of.
 
-use bitparity_protocol::{Crash, Finding};
+use bitparity_protocol::{Finding, Kind};
 use serde::{Deserialize, Serialize};
+
+use crate::summary::add_missing;
 
 /// What makes a stored case a known fault.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -32,10 +34,10 @@ pub struct Known {
 }
 
 /// The symptoms of one fault's deaths, which vary with the build.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Crashes {
-    /// Each signal, with its assertion if there is one.
+    /// Each signal, with its assertion if there is one; or the limit that is passed.
     pub endings: Vec<String>,
     /// One of these functions is among the top frames, unless the death shows none.
     pub frames: Vec<String>,
@@ -63,30 +65,43 @@ fn bare(finding: &Finding) -> &str {
     &finding.signature[..at.unwrap_or(finding.signature.len())]
 }
 
+/// The ending of a side that did not answer in time.
+const HANG: &str = "passed its deadline";
+
+/// How a side's process ended, and its top frames, if it gave no answer.
+fn death(finding: &Finding) -> Option<(String, &[String])> {
+    let hang = || (finding.kind == Kind::Hang).then(|| (HANG.into(), &[][..]));
+    finding.crash.as_ref().map(|crash| (crash.to_string(), &crash.frames[..])).or_else(hang)
+}
+
 impl Known {
     /// The fault that excuses exactly this finding.
-    pub(crate) fn of(finding: &Finding, reason: String) -> Self {
-        let crashes = finding.crash.as_ref().map(|crash| Crashes {
-            endings: vec![crash.to_string()],
-            frames: crash.frames.first().cloned().into_iter().collect(),
-        });
-        Self { signature: bare(finding).into(), crashes, reason, ..Self::default() }
+    pub(crate) fn of(finding: &Finding) -> Self {
+        let mut known = Self { signature: bare(finding).into(), ..Self::default() };
+        known.widen(finding);
+        known
+    }
+
+    /// Makes it excuse the way in which another release shows it.
+    pub(crate) fn widen(&mut self, finding: &Finding) {
+        let crashes = self.crashes.get_or_insert_default();
+        if let Some((ending, frames)) = death(finding) {
+            add_missing(&mut crashes.endings, [ending]);
+            add_missing(&mut crashes.frames, frames.first().cloned());
+        }
     }
 
     pub(crate) fn has_signature_of(&self, finding: &Finding) -> bool {
-        bare(finding) == self.signature
+        self.signature == bare(finding)
     }
 
     /// Whether a finding shows this fault's symptom.
     pub(crate) fn shows_in(&self, finding: &Finding) -> bool {
-        let deaths = self.crashes.as_ref().zip(finding.crash.as_deref());
-        self.has_signature_of(finding) && deaths.is_none_or(|(known, crash)| known.include(crash))
-    }
-}
-
-impl Crashes {
-    fn include(&self, crash: &Crash) -> bool {
-        let is_there = crash.frames.iter().any(|frame| self.frames.contains(frame));
-        self.endings.contains(&crash.to_string()) && (is_there || crash.frames.is_empty())
+        let is_listed = |(known, (ending, frames)): (&Crashes, (String, &[String]))| {
+            let is_there = frames.is_empty() || frames.iter().any(|one| known.frames.contains(one));
+            is_there && known.endings.contains(&ending)
+        };
+        self.has_signature_of(finding)
+            && self.crashes.as_ref().zip(death(finding)).is_none_or(is_listed)
     }
 }

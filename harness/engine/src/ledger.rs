@@ -87,12 +87,8 @@ impl<'s> Tally<'s> {
 
     /// Whether an outcome is a finding, and no known fault.
     pub fn is_new(&self, outcome: &Outcome) -> bool {
-        matches!(&outcome.verdict, Verdict::Finding(finding) if !self.knows(finding))
-    }
-
-    /// Whether a finding is a known fault.
-    pub fn knows(&self, finding: &Finding) -> bool {
-        self.setup.known_as(self.target, self.oracle, finding).is_some()
+        matches!(&outcome.verdict, Verdict::Finding(finding)
+            if self.setup.known_as(self.target, self.oracle, finding).is_none())
     }
 
     /// Counts the outcome of the nth generated case.

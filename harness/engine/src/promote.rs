@@ -10,11 +10,13 @@ use crate::oracles::Oracle;
 use crate::stored::Stored;
 use crate::{Error, Releases, Result, Setup, files};
 
-/// The first oracle, chosen or else installed, on which a stored case is a finding.
+/// The first oracle, chosen or else installed, on which a stored case is a finding. The release that
+/// showed it comes first.
 pub fn reproduce<'s>(setup: &'s Setup, stored: &Stored) -> Result<(&'s Oracle, Finding)> {
     let mut tried = Vec::new();
-    for oracle in setup.oracles.iter().chain(&setup.installed).filter(|oracle| stored.suits(oracle))
-    {
+    let mut oracles: Vec<_> = setup.oracles.iter().chain(&setup.installed).collect();
+    oracles.sort_by_key(|oracle| stored.found_on != Some(oracle.major()));
+    for oracle in oracles.into_iter().filter(|oracle| stored.suits(oracle)) {
         if let Some(finding) = setup.judge(oracle)?.try_once(&*stored.case)?.into_finding() {
             return Ok((oracle, finding));
         }
@@ -63,7 +65,11 @@ pub fn mark_known(
         )));
     }
     stored.releases = Some(releases);
-    stored.known = Some(Known { upstream, ..Known::of(&finding, reason) });
+    // A witness that is promoted again keeps what was said of it.
+    let (Known { signature, crashes, .. }, old) =
+        (extent.fault, stored.known.take().unwrap_or_default());
+    let upstream = upstream.or(old.upstream.clone());
+    stored.known = Some(Known { signature, crashes, reason, upstream, ..old });
     Ok(())
 }
 

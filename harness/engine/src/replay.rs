@@ -96,7 +96,7 @@ fn replay_pair<'e>(
         }
         match content {
             Content::Case(stored) => {
-                let outcome = judge.check(&*stored.case, |finding| tally.knows(finding))?;
+                let outcome = judge.check(&*stored.case)?;
                 if let Some((kind, why)) = objection(setup, oracle, stored, &outcome) {
                     summary
                         .complain(kind, format!("{}: against {oracle}, {why}", text::shown(path)));
@@ -109,8 +109,7 @@ fn replay_pair<'e>(
                     None => facts.insert(judge.facts(target)?),
                 };
                 let case = target.case_from(bytes, facts);
-                let outcome = judge.check(&*case, |finding| tally.knows(finding))?;
-                tally.add(outcome, case, order as u64);
+                tally.add(judge.check(&*case)?, case, order as u64);
             }
             Content::Damaged(_) => {}
         }
@@ -172,7 +171,9 @@ fn account_for(entry: &Entry, setup: &Setup, options: &Replay<'_>, summary: &mut
         }
     };
     let is_installed = setup.installed.iter().any(|oracle| options.suits(entry, target, oracle));
-    if !is_installed && options.require_oracles {
+    // A finding has been seen to fail, so it must not pass by being left out.
+    let is_finding = matches!(&entry.content, Content::Case(stored) if stored.found_on.is_some());
+    if !is_installed && (options.require_oracles || is_finding) {
         summary.complain(
             ProblemKind::Incomplete,
             format!("{path}: its oracle, {needs}, is not installed"),

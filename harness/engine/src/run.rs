@@ -176,8 +176,7 @@ fn run_pair<'s>(
             }
             let place = campaign.first_case.wrapping_add(index);
             let case = target.case_from(&entropy(campaign.seed, target, place), &facts);
-            let outcome = judge.check(&*case, |finding| tally.knows(finding))?;
-            tally.add(outcome, case, index);
+            tally.add(judge.check(&*case)?, case, index);
             campaign.progress.advance();
         }
         tally.waited(judge.time_in_oracle() / campaign.jobs as u32);

@@ -1,3 +1,4 @@
+use crate::known::Known;
 use bitparity_cases::Target;
 use bitparity_protocol::{COMPLETE, Finding, Implementation};
 
@@ -50,7 +51,14 @@ impl Setup {
     /// Starts both sides.
     pub fn judge(&self, oracle: &Oracle) -> Result<Judge> {
         let worker = Worker::start(&oracle.program, self.limits)?;
-        Ok(Judge::new(self.implementation(oracle)?, Box::new(worker)))
+        Ok(Judge::new(self.implementation(oracle)?, Box::new(worker))
+            .knowing(self.faults_of(oracle)))
+    }
+
+    /// The known faults of an oracle, in any target.
+    pub fn faults_of(&self, oracle: &Oracle) -> Vec<Known> {
+        let own = self.known.iter().filter(|known| known.is_of(oracle));
+        own.map(|known| known.entry.clone()).collect()
     }
 
     /// The known fault that a finding is.

@@ -56,7 +56,7 @@ fn the_differential_run_finds_nothing_new() {
             });
             for index in turn.clone() {
                 let case = target.case_from(&entropy(SEED, target, index), facts);
-                let outcome = judge.check(&*case, |finding| tally.knows(finding)).unwrap();
+                let outcome = judge.check(&*case).unwrap();
                 if tally.is_new(&outcome) {
                     let signature = outcome.into_finding().unwrap().signature;
                     panic!(

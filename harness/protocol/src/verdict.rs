@@ -90,6 +90,8 @@ pub struct Finding {
     pub crash: Option<Box<Crash>>,
     /// Whether the check itself has seen the oracle show it in a fresh process.
     pub is_confirmed: bool,
+    /// What the case shows once the trigger of this finding is repaired. This is known only if that is.
+    pub behind: Option<Box<Finding>>,
     /// How to see it without bitparity.
     pub reproducer: Reproducer,
 }
@@ -114,6 +116,7 @@ impl Finding {
             message: String::new(),
             sides: None,
             crash: None,
+            behind: None,
             is_confirmed: false,
             reproducer: Reproducer::default(),
         }
@@ -147,6 +150,19 @@ impl From<Finding> for Stop {
 }
 
 impl Stop {
+    /// Adds how the case ends once the trigger of this finding is repaired.
+    pub fn before<T>(mut self, repaired: Result<T, Self>) -> Self {
+        match (&mut self, repaired) {
+            (Self::Finding(finding), Err(Self::Finding(mut behind))) => {
+                behind.summary.insert_str(0, "once a known fault's trigger is repaired, ");
+                finding.behind = Some(behind);
+            }
+            (_, Err(broken @ Self::Broken(_))) => return broken,
+            _ => {}
+        }
+        self
+    }
+
     /// Gives a finding its reproducer, unless it has one.
     pub fn reproduced_by(mut self, reproducer: impl FnOnce() -> Reproducer) -> Self {
         if let Self::Finding(finding) = &mut self

@@ -42,3 +42,24 @@ fn a_crash_of_llvm_has_its_signal_and_its_frames_and_is_promoted_with_them() {
     sandbox.write(path, sandbox.read(path).replace("\"reason\"", "\"flaky\": true, \"reason\""));
     sandbox.run("replay corpus").expect(0);
 }
+
+#[test]
+fn a_witness_that_is_promoted_again_holds_on_every_release_and_keeps_its_class() {
+    let sandbox = Sandbox::new();
+    let witness = "$DATA/../../../../corpus/cases/known/intrinsic/upgrade-of-scalable-bfdot.json";
+    sandbox.run(&format!("promote {witness} --known why --name own")).expect(0);
+    sandbox.run("replay corpus --llvm all").expect(0);
+    let known = sandbox.json("corpus/cases/known/intrinsic/own.json")["known"].take();
+    assert_eq!(known["class"], "crash_on_invalid_input");
+}
+
+#[test]
+fn a_crash_of_the_implementation_is_not_lost_when_the_next_try_shows_a_known_fault() {
+    let sandbox = Sandbox::new();
+    let filter = r#"while read -r line; do
+        case $line in *produce*) [ -e died ] || { : > died; exit; } ;; esac; printf '%s\n' "$line"; done"#;
+    sandbox.write("once.sh", format!("{filter} | $B serve"));
+    let witness = "$DATA/../../../../corpus/cases/known/layout/native-width-cut.json";
+    let ran = sandbox.run(&format!("replay {witness} --oracle llvm --impl 'sh once.sh'"));
+    ran.expect(1).says("only after other cases");
+}

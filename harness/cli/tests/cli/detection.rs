@@ -27,7 +27,7 @@ fn first_finding(target: &Target, spoil: impl FnOnce(Service) -> Service) -> (Fi
     );
     for index in 0..20_000 {
         let case = target.case_from(&run::entropy(1, target, index), &facts);
-        if let Some(finding) = judge.check(&*case, |_| false).unwrap().into_finding() {
+        if let Some(finding) = judge.check(&*case).unwrap().into_finding() {
             let (case, finding) = reduce::reduce(&mut judge, case, finding).unwrap();
             return (finding, case.to_json());
         }

@@ -42,6 +42,11 @@ fn a_finding_replays_on_the_release_that_showed_it() {
     assert!(report.lines().any(|row| row.starts_with("| Does not") && row.contains("llvm 22.")));
     sandbox.run(&format!("replay {path} --no-known")).expect(1).says("llvm 17.");
     sandbox.run(&format!("replay {path} --no-known --llvm 22")).expect(0);
+    let case = sandbox.read(&format!("{path}/case.json"));
+    sandbox.write("far.json", case.replace("\"found_on\": 17", "\"found_on\": 15"));
+    sandbox
+        .run(&format!("replay far.json {path} --no-known"))
+        .says("error: far.json: its oracle, llvm 15, is not");
     // As a regression, it is hidden.
     sandbox.run(&format!("replay {path}")).expect(2).says("hides this case");
 }

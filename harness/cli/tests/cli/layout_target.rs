@@ -117,7 +117,7 @@ fn first_signature(spoil: impl Fn(&mut Answer) + 'static) -> String {
     let cases = (0..20_000).map(|index| run::entropy(1, &layout::TARGET, index));
     cases
         .map(|entropy| layout::TARGET.case_from(&entropy, &facts))
-        .filter_map(|case| judge.check(&*case, |_| false).unwrap().into_finding())
+        .filter_map(|case| judge.check(&*case).unwrap().into_finding())
         .map(|finding| finding.signature)
         .find(|signature| !signature.starts_with("oracle: "))
         .expect("the fault was not found")

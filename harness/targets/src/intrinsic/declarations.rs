@@ -33,13 +33,15 @@ fn check_once(
             reached::hit(reached, "verdict", "no-intrinsic");
             return Ok(());
         };
-        let verdict = check.verify(name.accepted());
-        if let Err(Stop::Finding(death)) = &verdict
-            && may_repair
-            && (death.kind, death.culprit) == (Kind::Crash, Some(Role::Oracle))
-        {
-            check.repaired(&intrinsic, name.accepted().is_some())?;
-        }
+        let verdict = check.verify(name.accepted()).map_err(|stop| match &stop {
+            Stop::Finding(death)
+                if may_repair
+                    && (death.kind, death.culprit) == (Kind::Crash, Some(Role::Oracle)) =>
+            {
+                stop.before(check.repaired(&intrinsic, name.accepted().is_some()))
+            }
+            _ => stop,
+        });
         reached::hit(reached, "verdict", &verdict?);
         reached::declaration(reached, case, name.accepted().and(check.named(&intrinsic)));
         Ok(())
@@ -80,10 +82,8 @@ impl Check<'_, '_> {
             true => (usage != case.usage).then(|| Declaration { usage, ..case.clone() }),
             false => self.named(intrinsic).and_then(|own| generate::right(own, usage, case.parsed)),
         };
-        match right.map(|right| check_once(&right, self.sides, &mut Features::default(), false)) {
-            Some(Err(stop @ (Stop::Finding(_) | Stop::Broken(_)))) => Err(stop),
-            _ => Ok(()),
-        }
+        right
+            .map_or(Ok(()), |right| check_once(&right, self.sides, &mut Features::default(), false))
     }
 
     /// The answer of both sides.

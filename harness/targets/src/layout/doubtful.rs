@@ -45,13 +45,46 @@ pub(crate) fn may_lack_size(types: &[Type], id: TypeId) -> bool {
     most.last().is_some_and(|&bits| bits >> 64 != 0)
 }
 
-/// The same for any type of a text.
+/// The same for any type of a text. Any named type may hold any other.
 pub(crate) fn text_may_lack_size(text: &str) -> bool {
-    let counts = text.split(['[', '<']).skip(1).filter_map(|rest| {
-        let rest = rest.trim_start().trim_start_matches("vscale x ");
-        rest[..rest.find(|c: char| !c.is_ascii_digit())?].parse::<u128>().ok()
-    });
-    counts.fold(SCALAR * text.len() as u128, |bits, count| bits.saturating_mul(count.max(1))) >> 64
-        != 0
+    let (mut in_named, mut in_others) = (1_u128, 1);
+    for line in text.lines() {
+        let mut pieces = line.split("= type").map(most_nested);
+        in_others = pieces.next().unwrap_or(1).max(in_others);
+        in_named = pieces.fold(in_named, u128::saturating_mul);
+    }
+    // The factor is for padding, and for the fields of structs.
+    (SCALAR << 6).saturating_mul(in_named).saturating_mul(in_others) >> 64 != 0
         || ["Padding\"", "\"spirv.Type\"", "vector.tuple\""].iter().any(|name| text.contains(name))
+}
+
+/// The largest product of the counts of arrays and vectors that lie within each other.
+fn most_nested(text: &str) -> u128 {
+    let (mut open, mut most) = (Vec::<u128>::new(), 1);
+    for (at, bracket) in text.match_indices(['[', '<', ']', '>']) {
+        if matches!(bracket, "]" | ">") {
+            open.pop();
+            continue;
+        }
+        let rest = text[at + 1..].trim_start().trim_start_matches("vscale x ");
+        let count = rest.split(|c: char| !c.is_ascii_digit()).next().and_then(|n| n.parse().ok());
+        let product = open.last().unwrap_or(&1).saturating_mul(count.unwrap_or(1_u128).max(1));
+        open.push(product);
+        most = most.max(product);
+    }
+    most
+}
+
+#[cfg(test)]
+mod tests {
+    use super::text_may_lack_size;
+
+    #[test]
+    fn only_counts_that_multiply_make_a_text_doubtful() {
+        assert!(!text_may_lack_size(&"@g = external global [256 x i8]\n".repeat(9)));
+        assert!(text_may_lack_size("@g = external global [4294967296 x [4294967296 x i8]]"));
+        assert!(text_may_lack_size(
+            "%a = type [4294967296 x i8]\n@g = global [4294967296 x %a] undef"
+        ));
+    }
 }

@@ -66,14 +66,8 @@ impl Spirv {
         let Some(repaired) = repaired.filter(|repaired| repairs > 0 && repaired != self) else {
             return result;
         };
-        match repaired.check_repairing(sides, &mut Features::default(), repairs - 1) {
-            Err(Stop::Finding(mut other)) if !other.is_confirmed => {
-                other.summary.insert_str(0, "once a known fault's trigger is repaired, ");
-                Err(Stop::Finding(other))
-            }
-            broken @ Err(Stop::Broken(_)) => broken,
-            _ => result,
-        }
+        let repaired = repaired.check_repairing(sides, &mut Features::default(), repairs - 1);
+        result.map_err(|stop| stop.before(repaired))
     }
 
     /// LLVM's back end leaks state from one module to the next, so only its agreement is taken as

@@ -33,12 +33,13 @@ fn first_new(target: &str, kind: &str, plants: [Option<Plant>; 2]) -> Option<Fin
     let target = Target::named(target).unwrap();
     let oracle = SETUP.oracles.iter().find(|oracle| oracle.kind() == kind).unwrap();
     let [ours, theirs] = plants;
-    let mut judge = Judge::new(side(&serve(oracle), ours), side(&oracle.program, theirs));
+    let mut judge = Judge::new(side(&serve(oracle), ours), side(&oracle.program, theirs))
+        .knowing(SETUP.faults_of(oracle));
     let facts = judge.facts(target).unwrap();
     let is_known = |finding: &Finding| SETUP.known_as(target, oracle, finding).is_some();
     (0..CASES).find_map(|index| {
         let case = target.case_from(&run::entropy(1, target, index), &facts);
-        judge.check(&*case, is_known).unwrap().into_finding().filter(|found| !is_known(found))
+        judge.check(&*case).unwrap().into_finding().filter(|found| !is_known(found))
     })
 }
 

@@ -13,7 +13,8 @@ fn excused(choose: fn(&Stored) -> bool, plants: impl Fn() -> [Option<Plant>; 2])
     let (mut tried, mut excused) = (0, Vec::new());
     for oracle in &SETUP.oracles {
         let [ours, theirs] = plants();
-        let mut judge = Judge::new(side(&serve(oracle), ours), side(&oracle.program, theirs));
+        let mut judge = Judge::new(side(&serve(oracle), ours), side(&oracle.program, theirs))
+            .knowing(SETUP.faults_of(oracle));
         for entry in corpus::built_in(bitparity_corpus::cases()) {
             let Content::Case(stored) = &entry.content else { continue };
             if stored.known.as_ref().is_some_and(|known| !known.flaky)
@@ -53,6 +54,25 @@ fn a_crash_with_another_signal_assertion_or_stack_is_new() {
         };
         assert_eq!(excused(dies, || [None, Some(plant())]), [""; 0]);
     }
+}
+
+#[test]
+fn a_hang_in_place_of_a_known_crash_is_new() {
+    let hangs: fn() -> Plant = || {
+        Box::new(|_, _, answer| {
+            if let Err(NoAnswer::Crashed { .. }) = answer {
+                *answer = Err(NoAnswer::Hung {
+                    cause: "passed its deadline".into(),
+                    words: String::new(),
+                });
+            }
+        })
+    };
+    let dies = |stored: &Stored| {
+        let signature = &stored.known.as_ref().unwrap().signature;
+        signature.contains(": died: ") || signature.contains("address spaces of 32 bits")
+    };
+    assert_eq!(excused(dies, || [None, Some(hangs())]), [""; 0]);
 }
 
 #[test]

@@ -48,13 +48,13 @@ enum Cause {
 pub(super) fn compare(case: &Layout, oracle: &Answer) -> Result<(), Stop> {
     // For each type, whether it or a part of it differs: at all, and in more than its preference.
     let (mut differs, mut spoiled) = (vec![false; case.types.len()], vec![false; case.types.len()]);
-    let (mut compared, mut faults) = (false, Vec::new());
+    let (mut gap, mut faults) = (Some("no sized type for MLIR"), Vec::new());
     let of_mlir = |id: TypeId| oracle.mlir.get(id.index()).copied().flatten();
     for (index, ty) in case.types.iter().enumerate() {
         let id = TypeId(index as u32);
         let Some(llvm) = sizes(oracle, id) else { continue };
         let mlir = of_mlir(id).ok_or_else(|| incomplete(Role::Oracle))?;
-        compared = true;
+        gap = None;
         (differs[index], spoiled[index]) = (holds_any(ty, &differs), holds_any(ty, &spoiled));
         let Some((quantity, llvm, value)) = difference(llvm, mlir) else { continue };
         let finding = |signature: String| {
@@ -71,7 +71,8 @@ pub(super) fn compare(case: &Layout, oracle: &Answer) -> Result<(), Stop> {
         match model::predict(&case.datalayout, ty, of_mlir) {
             Some(predicted) if predicted == mlir => {}
             None if may_lack_size(&case.types, id) => {
-                return Err(Stop::Skipped("a size passes 64 bits as MLIR rounds it".into()));
+                gap = Some("a size passes 64 bits as MLIR rounds it");
+                break;
             }
             predicted => {
                 let words = format!("MLIR's own rules give {predicted:?}, and it gives {mlir:?}");
@@ -91,8 +92,7 @@ pub(super) fn compare(case: &Layout, oracle: &Answer) -> Result<(), Stop> {
     }
     match faults.into_iter().min_by_key(|(only_preferred, _)| *only_preferred) {
         Some((_, finding)) => Err(finding.into()),
-        None if compared => Ok(()),
-        None => Err(Stop::Skipped("no sized type for MLIR".into())),
+        None => gap.map_or(Ok(()), |why| Err(Stop::Skipped(why.into()))),
     }
 }
 
