@@ -38,7 +38,7 @@ impl Session {
         let setup: &Setup = Box::leak(Box::new(Setup {
             subject: Subject::Reference(None),
             oracles: vec![oracle::worker()?],
-            installed: Vec::new(),
+            installed: std::sync::LazyLock::new(Vec::new),
             known: corpus::known_faults(&corpus::built_in(bitparity_corpus::cases())),
             // A watchdog's edges would count as coverage. The engine has a timeout of its own.
             limits: if only_measure { Limits::NONE } else { Limits::default() },

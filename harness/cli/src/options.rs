@@ -1,6 +1,7 @@
 //! Options that several commands share.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use bitparity_cases::{TARGETS, Target};
@@ -23,8 +24,8 @@ pub(crate) struct OracleOptions {
 }
 
 impl OracleOptions {
-    pub(crate) fn choose(&self, installed: &Installed) -> Result<Vec<Oracle>> {
-        installed.choose(&self.llvm, self.oracle.as_deref())
+    pub(crate) fn choose(&self) -> Result<Vec<Oracle>> {
+        Installed::chosen(&self.llvm, self.oracle.as_deref())
     }
 }
 
@@ -63,14 +64,13 @@ impl SetupOptions {
         if !self.no_known {
             entries.extend(corpus::built_in(bitparity_corpus::cases()));
         }
-        let installed = Installed::find();
         Ok(Setup {
             subject: match &self.implementation {
                 Some(program) => Subject::Program(program.clone()),
                 None => Subject::Reference(self.release.clone()),
             },
-            oracles: self.oracles.choose(&installed)?,
-            installed: installed.oracles,
+            oracles: self.oracles.choose()?,
+            installed: LazyLock::new(|| Installed::find().oracles),
             known: corpus::known_faults(&entries),
             limits: Limits { deadline: self.deadline, memory: u64::from(self.memory) << 20 },
         })

@@ -1,6 +1,5 @@
 //! Gives one case its verdict.
 
-use crate::known::Known;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
@@ -10,6 +9,7 @@ use bitparity_protocol::{
     Role, Stop, Strength,
 };
 
+use crate::known::Known;
 use crate::{Error, Result, trace};
 
 /// How a case ended. Whether a finding is known or new is not the case's affair.

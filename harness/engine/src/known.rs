@@ -3,7 +3,7 @@
 use bitparity_protocol::{Finding, Kind};
 use serde::{Deserialize, Serialize};
 
-use crate::summary::add_missing;
+use crate::lists::add_missing;
 
 /// What makes a stored case a known fault.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -24,6 +24,7 @@ mod json;
 mod judge;
 pub mod known;
 mod ledger;
+mod lists;
 pub mod oracles;
 mod out;
 pub mod promote;

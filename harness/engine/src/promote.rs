@@ -14,13 +14,13 @@ use crate::{Error, Releases, Result, Setup, files};
 /// showed it comes first.
 pub fn reproduce<'s>(setup: &'s Setup, stored: &Stored) -> Result<(&'s Oracle, Finding)> {
     let mut tried = Vec::new();
-    let mut oracles: Vec<_> = setup.oracles.iter().chain(&setup.installed).collect();
+    let mut oracles: Vec<_> = setup.oracles.iter().chain(&*setup.installed).collect();
     oracles.sort_by_key(|oracle| stored.found_on != Some(oracle.major()));
     for oracle in oracles.into_iter().filter(|oracle| stored.suits(oracle)) {
         if let Some(finding) = setup.judge(oracle)?.try_once(&*stored.case)?.into_finding() {
             return Ok((oracle, finding));
         }
-        crate::summary::add_missing(&mut tried, [oracle.to_string()]);
+        crate::lists::add_missing(&mut tried, [oracle.to_string()]);
     }
     Err(Error(match tried[..] {
         [] => format!("no installed {} oracle judges this case", stored.oracle),

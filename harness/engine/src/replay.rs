@@ -27,12 +27,19 @@ pub fn replay(setup: &Setup, entries: &[Entry], options: &Replay<'_>) -> Result<
         return Err(Error("there are no cases to replay".into()));
     }
     let mut summary = Summary::new(setup.subject_name());
-    let spare = if options.any_oracle { &setup.installed[..] } else { &[] };
-    let oracles: Vec<_> = setup.oracles.iter().chain(spare).collect();
     let mut ran = vec![false; entries.len()];
     for &target in TARGETS {
-        for (position, &oracle) in oracles.iter().enumerate() {
-            let is_spare = position >= setup.oracles.len();
+        let chosen = setup.oracles.iter().map(|oracle| (oracle, false));
+        let is_left = |entry: &Entry| {
+            (match &entry.content {
+                Content::Case(stored) => stored.target.name == target.name,
+                Content::Entropy(own, _) => own.name == target.name,
+                Content::Damaged(_) => false,
+            }) && !setup.oracles.iter().any(|oracle| options.suits(entry, target, oracle))
+        };
+        let needs_spare = options.any_oracle && entries.iter().any(is_left);
+        let spare = needs_spare.then(|| &*setup.installed).into_iter().flatten();
+        for (oracle, is_spare) in chosen.chain(spare.map(|oracle| (oracle, true))) {
             let due = |&index: &usize| {
                 options.suits(&entries[index], target, oracle) && !(is_spare && ran[index])
             };

@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 
 use bitparity_cases::Target;
 
+use crate::lists::add_missing;
 use crate::oracles::{KINDS, Oracle, how_to_link};
-use crate::summary::{Pair, ProblemKind, Summary, add_missing};
+use crate::summary::{Pair, ProblemKind, Summary};
 use crate::{Error, Result, Setup, Tally, interrupt};
 
 /// When to stop.

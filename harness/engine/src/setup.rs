@@ -1,8 +1,10 @@
-use crate::known::Known;
+use std::sync::LazyLock;
+
 use bitparity_cases::Target;
 use bitparity_protocol::{COMPLETE, Finding, Implementation};
 
 use crate::corpus::KnownFault;
+use crate::known::Known;
 use crate::oracles::Oracle;
 use crate::worker::{Limits, Program, Worker};
 use crate::{Guarded, Judge, Result};
@@ -22,8 +24,9 @@ pub struct Setup {
     pub subject: Subject,
     /// The oracles that were asked for.
     pub oracles: Vec<Oracle>,
-    /// All that there are. A finding is tried on these to learn which releases it affects.
-    pub installed: Vec<Oracle>,
+    /// All that there are. A finding is tried on these to learn which releases it affects. Each
+    /// must be started to be known, so they are sought only once they are needed.
+    pub installed: LazyLock<Vec<Oracle>>,
     /// The faults that do not count as new.
     pub known: Vec<KnownFault>,
     /// What a question to a worker may cost.

@@ -5,6 +5,7 @@ use std::path::Path;
 use bitparity_protocol::{Finding, Kind, Role, text};
 use serde::{Deserialize, Serialize};
 
+use crate::lists::add_missing;
 pub use crate::row::{Pair, Row};
 use crate::stored::CASE_FILE;
 use crate::{Error, Result, files, json};
@@ -244,14 +245,6 @@ impl Summary {
             0
         } else {
             2
-        }
-    }
-}
-
-pub(crate) fn add_missing<T: PartialEq>(list: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
-    for item in more {
-        if !list.contains(&item) {
-            list.push(item);
         }
     }
 }

@@ -32,7 +32,7 @@ fn the_differential_run_finds_nothing_new() {
     let setup = Setup {
         subject: Subject::Reference(None),
         oracles: setting("MUTANT_WORKERS").lines().map(oracle).collect(),
-        installed: Vec::new(),
+        installed: std::sync::LazyLock::new(Vec::new),
         known: corpus::known_faults(&known),
         limits: Limits::default(),
     };

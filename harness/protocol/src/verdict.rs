@@ -163,6 +163,11 @@ impl Stop {
         self
     }
 
+    /// Whether it is a finding for which the oracle is surely at fault.
+    pub fn blames_oracle(&self) -> bool {
+        matches!(self, Self::Finding(finding) if finding.culprit == Some(Role::Oracle))
+    }
+
     /// Gives a finding its reproducer, unless it has one.
     pub fn reproduced_by(mut self, reproducer: impl FnOnce() -> Reproducer) -> Self {
         if let Self::Finding(finding) = &mut self

@@ -37,7 +37,7 @@ pub(crate) struct Export {
 impl Export {
     pub(crate) fn run(self) -> Result<u8> {
         let llvm = self.llvm.as_slice();
-        let [oracle] = &Installed::find_for(llvm).choose(llvm, Some("llvm"))?[..] else {
+        let [oracle] = &Installed::chosen(llvm, Some("llvm"))?[..] else {
             return Err(Error(
                 "a suite holds the answers of one LLVM: name one with --llvm".into(),
             ));

@@ -26,7 +26,7 @@ impl Oracles {
             self.oracles.llvm.push("all".into());
         }
         let installed = Installed::find();
-        let oracles = self.oracles.choose(&installed)?;
+        let oracles = installed.choose(&self.oracles.llvm, self.oracles.oracle.as_deref())?;
         let targets = |oracle: &Oracle| -> Vec<_> {
             TARGETS
                 .iter()
@@ -50,7 +50,7 @@ impl Oracles {
                 vec![oracle.to_string(), targets(oracle).join(" "), oracle.program.to_string()]
             };
             output::table([heading].into_iter().chain(oracles.iter().map(row)))?;
-            oracles::absent(&installed.oracles, TARGETS).iter().try_for_each(|note| {
+            oracles::absent(installed.oracles.iter(), TARGETS).iter().try_for_each(|note| {
                 output::line("").and(output::line(format_args!("note: {note}")))
             })?;
         }

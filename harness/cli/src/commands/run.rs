@@ -53,7 +53,9 @@ impl Run {
         let targets: &[_] =
             &targets.iter().copied().filter(|t| declared.contains_key(t.name)).collect::<Vec<_>>();
         if self.setup.oracles.oracle.is_none() {
-            oracles::absent(&setup.installed, targets).inspect(|note| output::note(note));
+            let others = std::iter::once_with(|| &*setup.installed).flatten();
+            oracles::absent(setup.oracles.iter().chain(others), targets)
+                .inspect(|note| output::note(note));
         }
         // With a worker that is lost or broken, a plain run must not shrink to the targets that are left.
         let is_plain = self.setup.oracles.llvm.is_empty() && self.setup.oracles.oracle.is_none();

@@ -158,7 +158,7 @@ fn a_panic_of_the_reference_is_a_finding() {
 
 #[test]
 fn a_wrong_program_gets_a_folder_with_one_record() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let summary = sandbox
         .run(&format!("run roundtrip --seed 1 --cases 300 --json {}", misreader()))
         .expect(1)

@@ -17,7 +17,7 @@ fn signalled(job: &str, signal: &str) -> String {
 
 #[test]
 fn nothing_outlives_a_job_whatever_signal_ends_it() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let hung = sandbox.reader(&format!("read -r line; {BROOD}; wait"));
     sandbox.write("test.sh", format!("{BROOD}; wait"));
     sandbox.shell("mkdir tmp").expect(0);
@@ -39,7 +39,7 @@ fn nothing_outlives_a_job_whatever_signal_ends_it() {
 
 #[test]
 fn a_worker_dies_with_its_keeper() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let kill = "kill -STOP $PPID; kill -KILL $(cut -d ' ' -f 4 /proc/$PPID/stat) $PPID";
     let worker = sandbox.reader(&format!("exec 9> alive; flock 9; {kill}; exec sleep 600"));
     let script = format!("$B run decode --jobs 1 {worker}; echo code $?; {ALL_GONE}");
@@ -48,7 +48,7 @@ fn a_worker_dies_with_its_keeper() {
 
 #[test]
 fn a_worker_whose_child_holds_the_pipe_is_seen_to_hang_or_to_die() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let case = r#"{"format":1,"target":"decode","case":{"stream":{"magic":[0,0,0,0],"items":[]}}}"#;
     sandbox.write("case.json", case);
     for (end, deadline, words) in
@@ -65,7 +65,7 @@ fn a_worker_whose_child_holds_the_pipe_is_seen_to_hang_or_to_die() {
 
 #[test]
 fn a_test_leaves_no_child_behind() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     for end in ["wait", "false"] {
         sandbox.write("test.sh", format!("{BROOD}; {end}"));
         let job = "reduce $DATA/damaged/intact.bc -o small --test 'sh test.sh' --deadline 300ms";
@@ -80,7 +80,7 @@ fn a_test_leaves_no_child_behind() {
 
 #[test]
 fn a_finding_is_kept_when_ctrl_c_ends_its_reduction() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     // It dies twice, which is one finding. Then it hangs, as the reduction asks it.
     let worker = sandbox.reader(&format!(
         "read -r line; echo >> asked; [ $(wc -l < asked) -le 2 ] && exit 7; {BROOD}; wait"

@@ -18,7 +18,7 @@ fn run_through(sandbox: &Sandbox, target: &str, edit: &str) -> Ran {
 
 #[test]
 fn llvm_passes_every_test_and_each_planted_fault_fails() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let manifest = sandbox.run("export suite --cases 200 --json").expect(0).json();
     assert_eq!(manifest, sandbox.json("suite/suite.json"));
     assert!(manifest["not_exported"]["schema"].is_string(), "{manifest}");
@@ -47,7 +47,7 @@ fn llvm_passes_every_test_and_each_planted_fault_fails() {
 
 #[test]
 fn a_reader_is_tested_with_unusual_files_and_no_llvm() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.run("export suite roundtrip decode --cases 600").expect(0);
     for (target, feature) in [("roundtrip", "field.fixed-0"), ("decode", "accept.over-long-vbr")] {
         let is_example = |test: &&Value| {
@@ -78,7 +78,7 @@ fn a_reader_is_tested_with_unusual_files_and_no_llvm() {
 
 #[test]
 fn a_suite_that_compares_nothing_does_not_pass() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.run("export suite decode --cases 30").expect(0);
     let run = |shell| {
         sandbox.reader(shell);
@@ -96,7 +96,7 @@ fn a_suite_that_compares_nothing_does_not_pass() {
 
 #[test]
 fn a_suite_is_the_same_each_time_and_is_written_whole_or_not_at_all() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.shell("for s in a b; do $B export $s decode --cases 30; done; diff -r a b").expect(0);
     sandbox.run("export a decode").expect(2).says("a: it is not empty");
     sandbox.run("export c decode schema --cases 30").expect(2).says("schema cannot be exported");

@@ -6,7 +6,7 @@ use crate::sandbox::{Sandbox, text};
 
 #[test]
 fn links_are_followed_and_each_folder_is_taken_once() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let script = "mkdir in away; cp $DATA/damaged/intact.bc in; cp $DATA/damaged/truncated.bc away
         ln -s ../away in/first; ln -s ../away in/second; ln -s .. away/up; ln -s . in/self
         $B check --json in";
@@ -33,13 +33,17 @@ fn what_is_named_as_bitcode_and_cannot_be_read_is_exit_2() {
         ("echo | gzip > in/log.gz", 0, "passed over in/log.gz: it is compressed"),
     ] {
         let script = format!("mkdir in; cp $DATA/damaged/intact.bc in; {make}; $B check in");
-        Sandbox::new().shell(&script).expect(code).says(words).never_says("hold no bitstream");
+        Sandbox::linked_only()
+            .shell(&script)
+            .expect(code)
+            .says(words)
+            .never_says("hold no bitstream");
     }
 }
 
 #[test]
 fn unrelated_files_are_not_read_whole() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.shell("mkdir in; cp $DATA/damaged/intact.bc in").expect(0);
     sandbox.compile("int a;", "", "in/elf.o");
     sandbox.compile("int a;", "-target wasm32", "in/a.wasm");

@@ -20,21 +20,21 @@ fn signatures(summary: &Value) -> Vec<&str> {
     list(&summary["findings"]).iter().map(|finding| text(&finding["signature"])).collect()
 }
 
-/// The first oracle of a release, if there is one. Under cargo, rustc's own libLLVM is found too.
+/// The first oracle of a release, if there is one.
 fn first_oracle(major: u32) -> Option<Value> {
     let list = || Sandbox::new().run(&format!("oracles --llvm {major} --json")).lines();
     is_installed(major).then(|| list().remove(0))
 }
 
 /// The names of the features, among those of `groups`, that no agreed case reached.
-fn unreached(row: &Value, groups: &[&str]) -> Vec<String> {
+pub(crate) fn unreached_in(row: &Value, groups: &[&str]) -> Vec<String> {
     let features = row["features"].as_object().unwrap().iter();
     let is_wanted = |name: &str| groups.contains(&name.split('.').next().unwrap());
     features.filter(|(name, n)| is_wanted(name) && *n == 0).map(|(name, _)| name.clone()).collect()
 }
 
 /// The kinds of descriptor that no intrinsic of a release has.
-fn absent_kinds(major: u32) -> Vec<&'static str> {
+pub(crate) fn absent_kinds(major: u32) -> Vec<&'static str> {
     let typed = ["typed-pointer", "pointer-to", "pointer-to-element", "element-pointer"];
     match major {
         16 => vec!["svcount", "externref", "funcref", "pointer", "pointer-to"],
@@ -43,7 +43,7 @@ fn absent_kinds(major: u32) -> Vec<&'static str> {
     }
 }
 
-fn in_groups(groups: &[&str], kinds: &[&str]) -> Vec<String> {
+pub(crate) fn in_groups(groups: &[&str], kinds: &[&str]) -> Vec<String> {
     let all =
         groups.iter().flat_map(|group| kinds.iter().map(move |kind| format!("{group}.{kind}")));
     let mut all: Vec<_> = all.collect();
@@ -63,7 +63,7 @@ fn both_tables_and_every_signature_are_llvms() {
         let row = &summary["targets"][0];
         assert_eq!(count(row, "agreed"), 2, "{summary}");
         let groups = ["built", "decoded"];
-        assert_eq!(unreached(row, &groups), in_groups(&groups, &absent_kinds(major)), "{major}");
+        assert_eq!(unreached_in(row, &groups), in_groups(&groups, &absent_kinds(major)), "{major}");
 
         let mut words = text(&oracle["worker"]).split(' ').map(Into::into);
         let program = Program { path: words.next().unwrap(), arguments: words.collect() };
@@ -76,32 +76,6 @@ fn both_tables_and_every_signature_are_llvms() {
             };
             assert_eq!((tables.words.len(), tables.long.len()), (16_124, 21_914));
             assert_eq!(uncoded, ["exnref"]);
-        }
-    }
-}
-
-#[test]
-fn each_release_agrees_on_every_descriptor_and_token_rule_that_it_has() {
-    for (major, cases) in [(16, 4000), (19, 4000), (22, 12_000), (23, 4000)] {
-        let Some(oracle) = first_oracle(major) else { continue };
-        let llvm = format!("--llvm {} --oracle llvm", text(&oracle["version"]));
-        let arguments = format!("run intrinsic {llvm} --cases {cases} --seed 1 --json");
-        let summary = Sandbox::new().run(&arguments).expect(0).json();
-        let row = &summary["targets"][0];
-        assert!(count(row, "agreed") > cases * 96 / 100, "{row}");
-        let groups = ["built", "matched"];
-        assert_eq!(unreached(row, &groups), in_groups(&groups, &absent_kinds(major)), "{major}");
-        // LLVM 23 leaves no declaration unchecked.
-        let absent = Vec::from_iter((major == 23).then_some("verdict.unchecked"));
-        assert_eq!(unreached(row, &["token", "usage", "route", "verdict"]), absent, "{major}");
-        assert_eq!(unreached(row, &["token-like"]).len(), if major < 22 { 22 } else { 0 });
-        assert_eq!(unreached(row, &["table"]).len(), if major < 23 { 0 } else { 3 });
-        if major == 22 {
-            assert_eq!(unreached(row, &["declared"]), in_groups(&["declared"], &absent_kinds(23)));
-            assert_eq!(unreached(row, &["mangled"]), ["mangled.byte", "mangled.x86_mmx"]);
-            for fault in ["TableGen drops a type", "drops the body"] {
-                assert!(signatures(&summary).iter().any(|s| s.contains(fault)), "{fault}");
-            }
         }
     }
 }

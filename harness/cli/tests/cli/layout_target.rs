@@ -1,44 +1,29 @@
 //! The target `layout` agrees where it should, and fails where it should.
 
+use std::collections::BTreeSet;
+
 use bitparity_cases::facts::DATA_LAYOUTS;
+use bitparity_cases::layout;
 use bitparity_cases::layout::{Answer, Layout, MEASURE, Measured, Size, Sizes};
-use bitparity_cases::{Facts, layout};
+use bitparity_engine::worker::{Limits, Program, Worker};
 use bitparity_engine::{Judge, run};
 use bitparity_linked::{Host, oracle};
 use bitparity_protocol::{Outcome, Rejection};
 use serde_json::Value;
 
 use crate::oracles::is_installed;
-use crate::sandbox::{Sandbox, count, in_checkout, list, text, unreached};
+use crate::sandbox::{Sandbox, count, in_checkout, list, text};
 
 fn signatures(summary: &Value) -> Vec<&str> {
     list(&summary["findings"]).iter().map(|finding| text(&finding["signature"])).collect()
 }
 
-#[test]
-fn each_release_agrees_on_every_feature_that_it_has() {
-    let flags = "specifier.p-name pointer-flag.u pointer-flag.e reject-layout.name";
-    let newest = "specifier.ve pointer-flag.z pointer-flag.o type.byte";
-    let checks = "reject-type.target-parameters reject-text.recursive reject-text.width";
-    let scalable = "size.scalable-struct size.scalable-array reject-layout.index-too-wide";
-    for (major, lacks) in [
-        (16, format!("{newest} {flags} {checks} {scalable}")),
-        (19, format!("{newest} {flags} {checks}")),
-        (22, format!("{newest} type.x86_mmx")),
-        (23, "type.x86_mmx".into()),
-    ] {
-        if !is_installed(major) {
-            continue;
-        }
-        let arguments =
-            format!("run layout --llvm {major} --oracle llvm --cases 60000 --seed 1 --json");
-        let row = Sandbox::new().run(&arguments).expect(0).json()["targets"][0].take();
-        assert!(count(&row, "agreed") > 57_000, "{row}");
-        let mut lacks: Vec<_> = lacks.split(' ').collect();
-
-        lacks.sort();
-        assert_eq!(unreached(&row), lacks, "LLVM {major}");
-    }
+fn signatures_found(mut judge: Judge, cases: u64) -> impl Iterator<Item = String> {
+    let facts = judge.facts(&layout::TARGET).unwrap();
+    (0..cases).filter_map(move |index| {
+        let case = layout::TARGET.case_from(&run::entropy(1, &layout::TARGET, index), &facts);
+        Some(judge.try_once(&*case).unwrap().into_finding()?.signature)
+    })
 }
 
 #[test]
@@ -50,10 +35,14 @@ fn the_wrong_release_fails_and_names_what_changed() {
         if !is_installed(major) {
             continue;
         }
-        let arguments = format!("run layout --release {release} --llvm {major} --oracle llvm");
-        let summary = Sandbox::new().run(&format!("{arguments} --cases 3000 --seed 1 --json"));
-        let summary = summary.expect(1).json();
-        let signatures = signatures(&summary);
+        let list = Sandbox::new().run(&format!("oracles --llvm {major} --oracle llvm --json"));
+        let mut worker =
+            text(&list.lines()[0]["worker"]).split(' ').map(Into::into).collect::<Vec<_>>();
+        let program = Program { path: worker.remove(0), arguments: worker };
+        let llvm = Worker::start(&program, Limits::default()).unwrap();
+        let judge =
+            Judge::new(Box::new(bitparity_answers::service(release).unwrap()), Box::new(llvm));
+        let signatures: BTreeSet<_> = signatures_found(judge, 3000).collect();
         for change in changes {
             assert!(signatures.iter().any(|s| s.contains(change)), "{change} in {signatures:#?}");
         }
@@ -75,50 +64,24 @@ fn main_agrees_with_llvm_23_on_the_types_of_pr_236540_but_for_the_barrier() {
     assert_eq!(signatures(&barrier), ["amdgcn.named.barrier: layout type"]);
 }
 
+#[cfg(not(feature = "mlir"))]
 #[test]
-fn the_generator_finds_upstreams_faults_by_itself() {
-    let found = |arguments: &str, expected: &[&str]| {
-        let summary = Sandbox::new().run(&format!("run layout {arguments} --seed 1 --json"));
-        let summary = summary.expect(0).json();
-        for signature in expected {
-            let is_found = signatures(&summary).iter().any(|found| found.starts_with(signature));
-            assert!(is_found, "{signature} in {summary}");
-        }
-    };
-    let out_of_bounds = "oracle: dx.Padding reads a missing parameter out of bounds";
-    found(
-        "--llvm 22 --oracle llvm --cases 30000",
-        &[out_of_bounds, "oracle: a size overflows silently"],
-    );
-    if cfg!(feature = "mlir") {
-        let abort = "oracle produce: died: MLIR measures a type of kind target";
-        found("--oracle mlir --cases 2000", &[abort, "MLIR gives a field its store size"]);
-    } else {
-        Sandbox::new()
-            .run("run layout --cases 100")
-            .expect(0)
-            .says("note: there is no mlir oracle");
-    }
+fn a_run_without_mlir_says_so() {
+    Sandbox::new().run("run layout --cases 100").expect(0).says("note: there is no mlir oracle");
 }
 
 /// The signature of the first finding that is not LLVM's own, when each of the reference's
 /// answers passes through `spoil`.
 fn first_signature(spoil: impl Fn(&mut Answer) + 'static) -> String {
     let llvm = oracle(Host::Worker);
-    let (facts, version) =
-        (Facts::of(&llvm.description).unwrap(), llvm.description.version.clone());
+    let version = llvm.description.version.clone();
     let mut right = bitparity_answers::service(&version).unwrap();
     let wrong = bitparity_answers::service(&version).unwrap().on(MEASURE, move |case: &Layout| {
         let mut answer = MEASURE.ask(&mut right, case).map_err(|_| "past the limits")?;
         spoil(&mut answer);
         Ok(answer)
     });
-    let mut judge = Judge::new(Box::new(wrong), Box::new(llvm));
-    let cases = (0..20_000).map(|index| run::entropy(1, &layout::TARGET, index));
-    cases
-        .map(|entropy| layout::TARGET.case_from(&entropy, &facts))
-        .filter_map(|case| judge.check(&*case).unwrap().into_finding())
-        .map(|finding| finding.signature)
+    signatures_found(Judge::new(Box::new(wrong), Box::new(llvm)), 20_000)
         .find(|signature| !signature.starts_with("oracle: "))
         .expect("the fault was not found")
 }

@@ -4,6 +4,7 @@
 
 mod architecture;
 mod asm_safety;
+mod campaign;
 mod check_command;
 mod codes;
 #[path = "../common/mod.rs"]
@@ -16,7 +17,6 @@ mod endings;
 mod export;
 mod extents;
 mod false_passes;
-mod floors;
 mod folders;
 mod intrinsic_command;
 mod intrinsic_target;

@@ -10,47 +10,7 @@ use bitparity_model::module::{Module, Value};
 use bitparity_model::types::Type;
 use bitparity_protocol::{Outcome, Role, Service};
 
-use crate::oracles::is_installed;
-use crate::sandbox::{LINKED, Sandbox, count, list, text, unreached};
-
-/// Cargo puts rustc's own LLVM on the library path, and its files name another producer.
-fn first_row(arguments: &str) -> serde_json::Value {
-    let ran = Sandbox::new().shell(&format!("env -u LD_LIBRARY_PATH $B {arguments}"));
-    ran.expect(0).json()["targets"][0].take()
-}
-
-#[test]
-fn each_release_agrees_on_every_feature_that_it_has() {
-    let checks = "reject-table.recursive reject-table.target-parameters";
-    for (major, lacks) in [(16, checks), (19, checks), (22, "")] {
-        if is_installed(major) {
-            let arguments =
-                format!("run module --llvm {major} --oracle llvm --cases 20000 --seed 1 --json");
-            let row = first_row(&arguments);
-            assert!(count(&row, "agreed") > 18_500, "{row}");
-            let never = unreached(&row);
-            assert_eq!(never.join(" "), lacks, "LLVM {major}");
-        }
-    }
-    let row =
-        Sandbox::new().run("run schema --cases 4000 --seed 1 --json").expect(0).json()["targets"]
-            [0]
-        .take();
-    assert!(count(&row, "agreed") > 3900 && unreached(&row).is_empty(), "{row}");
-}
-
-#[test]
-fn the_files_of_the_other_releases_are_read() {
-    for major in [17, 18, 20, 21, 23].into_iter().filter(|&major| is_installed(major)) {
-        let arguments = format!("run module --llvm {major} --cases 2500 --seed 1 --json");
-        let features =
-            Sandbox::new().run(&arguments).expect(0).json()["targets"][0]["features"].take();
-        assert_eq!(count(&features, "bytes.from-api"), 0);
-        assert!(
-            count(&features, "read.declarations") > 1000 && count(&features, "read.bodies") > 10
-        );
-    }
-}
+use crate::sandbox::{LINKED, Sandbox, list, text};
 
 #[test]
 fn the_wrong_release_fails() {

@@ -1,6 +1,7 @@
 //! Finding and choosing LLVMs.
 
 use std::io::Write;
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
@@ -8,7 +9,9 @@ use crate::sandbox::{Sandbox, text};
 
 /// Whether this machine has the oracle. Its absence fails the test in CI, and is said elsewhere.
 pub(crate) fn is_installed(major: u32) -> bool {
-    is_there(&format!("oracles --llvm {major} --oracle llvm"))
+    static KNOWN: [OnceLock<bool>; 24] = [const { OnceLock::new() }; 24];
+    *KNOWN[major as usize]
+        .get_or_init(|| is_there(&format!("oracles --llvm {major} --oracle llvm")))
 }
 
 /// The same for the oracle that these arguments need.

@@ -8,7 +8,7 @@ use crate::sandbox::{LINKED, Sandbox, misreader};
 
 #[test]
 fn no_command_loosens_a_files_permissions() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.write("a.ll", "@a = global i8 1");
     sandbox.run("asm a.ll -o a.bc && $B run decode --cases 10 --out out").expect(0);
     for (command, file) in [
@@ -46,7 +46,7 @@ fn waiting(sandbox: &Sandbox) -> &'static str {
 
 #[test]
 fn a_second_job_on_one_folder_is_refused_and_touches_nothing() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let script = format!(
         "$B run decode --cases 10 --jobs 1 --deadline 1m --out out {} & until [ -e asked ] || ! kill -0 $!; do sleep 0.05; done
         $B run decode --cases 20 --out out; second=$?; $B replay --out out; third=$?
@@ -59,7 +59,7 @@ fn a_second_job_on_one_folder_is_refused_and_touches_nothing() {
 
 #[test]
 fn a_job_that_cannot_start_leaves_the_summary_and_one_that_dies_leaves_no_pass() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.run("run decode --cases 10 --out out").expect(0);
     let before = sandbox.read("out/summary.json");
     sandbox.shell("mkdir none").expect(0);
@@ -85,7 +85,7 @@ fn a_job_that_cannot_start_leaves_the_summary_and_one_that_dies_leaves_no_pass()
 
 #[test]
 fn a_full_temporary_folder_is_exit_2_and_no_finding() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox
         .shell("mkdir tmp; TMPDIR=absent $B run layout")
         .expect(2)
@@ -110,7 +110,7 @@ fn a_full_temporary_folder_is_exit_2_and_no_finding() {
 
 #[test]
 fn a_name_cannot_forge_a_line() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let name = "a\nforged.bc: valid\u{2028}forged.bc";
     sandbox.write(&format!("in/{name}"), "BC");
     std::os::unix::fs::symlink("gone", sandbox.path(&format!("in/link{name}"))).unwrap();
@@ -129,7 +129,7 @@ fn a_name_cannot_forge_a_line() {
 
 #[test]
 fn junit_is_well_formed_whatever_a_summary_holds() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.run("run decode --cases 10 --out out").expect(0);
     let mut summary = sandbox.json("out/summary.json");
     summary["problems"] = json!([{"kind": "incomplete", "message": "\u{fffe}\u{ffff}\0\u{b}]]>"}]);

@@ -10,7 +10,7 @@ fn python_reader() -> String {
 
 #[test]
 fn the_python_example_takes_part_as_a_reader_alone() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.write("my reader.py", python_reader());
     let ran = sandbox.run(r#"run --seed 1 --cases 200 --json --impl 'python3 "my reader.py"'"#);
     let summary = ran.expect(0).json();
@@ -21,7 +21,7 @@ fn the_python_example_takes_part_as_a_reader_alone() {
 
 #[test]
 fn a_crash_is_reduced_and_its_report_has_the_command_that_replays_it() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let broken = python_reader().replace("return CHAR6[self.fixed(6)]", "raise KeyError('char6')");
     sandbox.write("my reader.py", broken);
     let ran = sandbox.run(r#"run --seed 1 --cases 10 --json --impl 'python3 "my reader.py"'"#);
@@ -38,7 +38,7 @@ fn a_crash_is_reduced_and_its_report_has_the_command_that_replays_it() {
 
 #[test]
 fn a_broken_protocol_is_shown_with_the_request_and_the_reply() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let run = |reply: &str| {
         let reader = sandbox.reader(&format!("while read -r line; do printf '{reply}\\n'; done"));
         sandbox.run(&format!("run --seed 1 --cases 20 --jobs 1 {reader}")).expect(2)
@@ -61,7 +61,7 @@ fn a_broken_protocol_is_shown_with_the_request_and_the_reply() {
 
 #[test]
 fn a_program_that_always_hangs_does_not_hold_up_the_job() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let reader = sandbox.reader(&format!("read -r line; printf '{EMPTY}'; sleep 600"));
     for job in ["run --seed 1 --jobs 1", "replay"] {
         sandbox
@@ -76,7 +76,7 @@ fn a_program_that_always_hangs_does_not_hold_up_the_job() {
 
 #[test]
 fn a_narrow_interface_is_excused_only_if_it_is_declared() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let case = |items: &str| {
         let stream = format!(
             r#"{{"magic":[1,2,3,4],"items":[{{"enter":{{"block":8,"width":3}}}},{items}]}}"#

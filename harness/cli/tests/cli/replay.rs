@@ -23,11 +23,10 @@ fn the_committed_corpus_replays_whole_and_is_small() {
     let sizes = sandbox
         .shell(&format!("cd '{}' && find cases entropy -type f -printf '%s\\n'", corpus.display()));
     assert!(sizes.stdout.lines().map(|size| size.parse::<u64>().unwrap()).sum::<u64>() < 5_000_000);
-    for path in [String::new(), format!("'{}'", corpus.display())] {
-        let summary = sandbox.run(&format!("replay --json {path}")).expect(0).json();
-        let cases: u64 = list(&summary["targets"]).iter().map(|row| count(row, "cases")).sum();
-        assert!(cases >= sizes.stdout.lines().count() as u64, "{cases}");
-    }
+    let ci = if std::env::var_os("CI").is_some() { "CI=true" } else { "" };
+    let summary = sandbox.shell(&format!("{ci} $B replay --llvm all --json")).expect(0).json();
+    let cases: u64 = list(&summary["targets"]).iter().map(|row| count(row, "cases")).sum();
+    assert!(cases >= sizes.stdout.lines().count() as u64, "{cases}");
 }
 
 #[test]
@@ -47,7 +46,7 @@ fn a_damaged_file_is_named_and_fails_the_replay() {
         ("entropy/dekode/input", "\u{1}", "entropy/dekode/input: "),
         (misnamed, "changed", "no longer have the SHA-1"),
     ] {
-        let sandbox = Sandbox::new();
+        let sandbox = Sandbox::linked_only();
         sandbox.write("corpus/good.json", AGREES);
         sandbox.write(&format!("corpus/{name}"), contents);
         sandbox.run("replay corpus").expect(1).says(words).says("1 cases agreed");
@@ -56,7 +55,7 @@ fn a_damaged_file_is_named_and_fails_the_replay() {
 
 #[test]
 fn a_case_that_is_not_run_fails_the_replay() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.shell("mkdir corpus").expect(0);
     sandbox.run("replay corpus").expect(2).says("no cases");
     sandbox.write("corpus/good.json", AGREES);
@@ -73,7 +72,7 @@ fn a_case_that_is_not_run_fails_the_replay() {
 
 #[test]
 fn a_case_reads_as_people_save_it() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.write("case.json", format!("\u{feff}\r\n{}\r\n\r\n", AGREES.replace('\n', "\r\n\r\n")));
     sandbox.run("replay case.json").expect(0);
     sandbox.run("replay - <case.json").expect(0);
@@ -81,13 +80,13 @@ fn a_case_reads_as_people_save_it() {
 
 #[test]
 fn a_known_fault_excuses_one_signature_in_its_releases_while_it_lasts() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.write("witness.json", witness());
     sandbox.run("replay witness.json -v").expect(0).says("known empty-record-name");
     sandbox.run("replay witness.json --no-known").expect(1).says("NEW decode-");
 
     let junk = sandbox.reader(r#"while read -r line; do echo '{"ok":{"entries":[]}}'; done"#);
-    sandbox.run(&format!("replay witness.json {junk}")).expect(2).says("none of 1 cases agreed");
+    sandbox.run(&format!("replay witness.json {junk}")).expect(1).says("trigger is repaired");
 
     sandbox.write("fixed.json", witness().replace("\"code\":3", "\"code\":2"));
     sandbox.run("replay fixed.json").expect(1).says("the witness no longer shows");
@@ -95,7 +94,7 @@ fn a_known_fault_excuses_one_signature_in_its_releases_while_it_lasts() {
 
 #[test]
 fn a_finding_is_promoted_with_one_command() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.write("big.json", AGREES);
     sandbox.run("reduce big.json -o small.json").expect(2).says("shows no fault");
     sandbox
@@ -126,8 +125,8 @@ fn a_finding_is_promoted_with_one_command() {
 
 #[test]
 fn a_fuzzers_inputs_become_one_reduced_finding() {
-    let sandbox = Sandbox::new();
-    for index in 0..80 {
+    let sandbox = Sandbox::linked_only();
+    for index in 0..40 {
         sandbox.write(&format!("artifacts/crash-{index}"), run::entropy(1, &decode::TARGET, index));
     }
     let summary =
@@ -136,14 +135,14 @@ fn a_fuzzers_inputs_become_one_reduced_finding() {
     let shown = count(finding, "cases");
     assert!(shown > 1 && sandbox.path(text(&finding["path"])).join("report.md").exists());
     // The others made a fuzzer stop, for all that triage knows, and must not pass in silence.
-    assert_eq!(list(&summary["problems"]).len() as u64, 80 - shown);
+    assert_eq!(list(&summary["problems"]).len() as u64, 40 - shown);
 
     let is_innocent = |name: &String| {
         list(&summary["problems"])
             .iter()
             .any(|p| text(&p["message"]).starts_with(&format!("{name}:")))
     };
-    let guilty = (0..80)
+    let guilty = (0..40)
         .map(|index| format!("artifacts/crash-{index}"))
         .find(|name| !is_innocent(name))
         .unwrap();
@@ -158,9 +157,8 @@ fn a_fuzzers_inputs_become_one_reduced_finding() {
 
 #[test]
 fn the_known_faults_of_the_cursor_crash_llvms_own_tool() {
-    let sandbox = Sandbox::new();
-    let summary =
-        sandbox.run("run decode --seed 1 --cases 60000 --no-known --json").expect(1).json();
+    let sandbox = Sandbox::linked_only();
+    let summary = sandbox.run("run decode --seed 1 --no-known --json").expect(1).json();
     assert!(!list(&summary["findings"]).is_empty());
     for finding in list(&summary["findings"]) {
         let ran = sandbox

@@ -4,7 +4,7 @@ use crate::sandbox::{Sandbox, list, misreader, text};
 
 #[test]
 fn jobs_merge_into_json_markdown_and_junit() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.run("run decode --seed 1 --cases 20 --out good").expect(0);
     sandbox.run("report good -o good.xml").expect(0);
     assert!(sandbox.read("good.xml").contains(r#"failures="0""#));
@@ -32,7 +32,7 @@ fn jobs_merge_into_json_markdown_and_junit() {
 
 #[test]
 fn a_job_that_left_no_summary_fails_the_report() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.run("run decode --cases 20 --out good").expect(0);
     sandbox.shell("mkdir lost").expect(0);
     sandbox.run("report good lost -o all.md").expect(2).says("lost");
@@ -44,7 +44,7 @@ fn a_job_that_left_no_summary_fails_the_report() {
 
 #[test]
 fn a_problem_that_is_told_again_is_listed_once() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.run("run decode --cases 20 --out good").expect(0);
     sandbox.run("report good -o first.json --incomplete 'it goes on'").expect(2);
     sandbox.run("report first.json good -o second.md --incomplete 'it goes on'").expect(2);
@@ -53,7 +53,7 @@ fn a_problem_that_is_told_again_is_listed_once() {
 
 #[test]
 fn a_mistyped_input_costs_no_earlier_report() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.run("run decode --cases 20 --out good").expect(0);
     sandbox.shell("mkdir empty").expect(0);
     sandbox.write("notes.txt", "no summary");
@@ -69,7 +69,7 @@ fn a_mistyped_input_costs_no_earlier_report() {
 
 #[test]
 fn the_parts_of_a_run_merge_into_the_whole() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let run = |arguments: &str| {
         sandbox.run(&format!("run roundtrip --seed 5 {arguments} {}", misreader())).expect(1)
     };
@@ -107,7 +107,7 @@ fn the_parts_of_a_run_merge_into_the_whole() {
 
 #[test]
 fn parts_with_a_gap_do_not_pass_for_one_range() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     for first in [0, 20, 40, 60] {
         sandbox
             .run(&format!("run decode --seed 5 --cases 20 --first-case {first} --out {first}"))
@@ -122,7 +122,7 @@ fn parts_with_a_gap_do_not_pass_for_one_range() {
 
 #[test]
 fn a_finding_is_never_copied_out_of_its_folder() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.run(&format!("run roundtrip --seed 5 --cases 100 --out job {}", misreader())).expect(1);
     let mut summary = sandbox.json("job/summary.json");
     summary["findings"][0]["id"] = "../escaped".into();
@@ -133,7 +133,7 @@ fn a_finding_is_never_copied_out_of_its_folder() {
 
 #[test]
 fn the_page_shows_both_sides_and_what_has_changed() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.run("run roundtrip decode --seed 5 --cases 50 --out before").expect(0);
     sandbox.run(&format!("run roundtrip --seed 5 --cases 100 --out now {}", misreader())).expect(1);
     sandbox.run("report now --since before -o now.html").expect(1);
@@ -157,7 +157,7 @@ fn the_page_shows_both_sides_and_what_has_changed() {
 
 #[test]
 fn a_finding_that_was_not_looked_for_is_not_gone() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox
         .run(&format!("run roundtrip --seed 5 --cases 100 --out before {}", misreader()))
         .expect(1);
@@ -198,7 +198,7 @@ fn no_text_of_a_summary_becomes_markup() {
         "not_applicable": [], "findings": [finding(false), finding(true)],
         "problems": [{"kind": "incomplete", "message": hostile}],
     });
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.write("hostile.json", summary.to_string());
     sandbox.run("run decode --cases 20 --out plain").expect(0);
     for arguments in ["hostile.json --since plain", "plain --since hostile.json"] {

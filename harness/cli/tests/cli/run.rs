@@ -1,52 +1,11 @@
 use serde_json::Value;
 
-use crate::sandbox::{Sandbox, count, list, misreader, text};
-
-/// Every case was compared, but for the few invalid streams that a writer must refuse.
-fn assert_all_compared(row: &Value, cases: u64) {
-    let reasons = row["skip_reasons"].as_object().unwrap();
-    assert!(reasons.keys().all(|reason| reason.starts_with("not a valid stream: ")), "{row}");
-    assert!(count(row, "skipped") < cases / 50, "{row}");
-    assert_eq!(count(row, "agreed") + count(row, "known") + count(row, "skipped"), cases, "{row}");
-}
-
-#[test]
-fn the_reference_agrees_with_llvm_on_every_feature_of_the_stream_targets() {
-    let sandbox = Sandbox::new();
-    let summary =
-        sandbox.run("run roundtrip decode --seed 1 --cases 30000 --json").expect(0).json();
-    assert_eq!(list(&summary["targets"]).len(), 2);
-    for row in list(&summary["targets"]) {
-        assert_all_compared(row, 30000);
-        assert!(count(row, "known") < 30, "{row}");
-        for (feature, agreed) in row["features"].as_object().unwrap() {
-            assert!(agreed.as_u64().unwrap() >= 10, "{feature}: {agreed}");
-        }
-    }
-    assert!(count(&summary["targets"][0]["strength"], "lowered") > 1000);
-    assert!(!sandbox.path("findings").exists());
-}
-
-#[test]
-fn streams_agree_with_llvm_19_too() {
-    let sandbox = Sandbox::new();
-    if crate::oracles::is_there("check --llvm 19 $DATA/damaged/intact.bc") {
-        let summary = sandbox
-            .run("run roundtrip decode --llvm 19 --seed 1 --cases 10000 --json")
-            .expect(0)
-            .json();
-        assert_eq!(list(&summary["targets"]).len(), 2);
-        for row in list(&summary["targets"]) {
-            assert!(text(&row["oracle"]).starts_with("llvm 19."), "{row}");
-            assert_all_compared(row, 10000);
-        }
-    }
-}
+use crate::sandbox::{Sandbox, misreader, text};
 
 #[test]
 fn a_seed_gives_the_same_result_for_any_number_of_jobs() {
     let result = |seed, jobs| {
-        let sandbox = Sandbox::new();
+        let sandbox = Sandbox::linked_only();
         let arguments =
             format!("run roundtrip --seed {seed} --cases 400 --jobs {jobs} --json {}", misreader());
         let mut summary = sandbox.run(&arguments).expect(1).json();
@@ -61,7 +20,7 @@ fn a_seed_gives_the_same_result_for_any_number_of_jobs() {
 
 #[test]
 fn a_missing_llvm_is_exit_2_with_the_command_that_installs_it() {
-    Sandbox::new().run("run --llvm 9").expect(2).says("scripts/");
+    Sandbox::linked_only().run("run --llvm 9").expect(2).says("scripts/");
     let sandbox = Sandbox::without_worker();
     sandbox.shell("BITPARITY_LLVM_PATH= $B run roundtrip").expect(2).says("scripts/");
     sandbox.run("run").expect(2).says("scripts/run");
@@ -72,7 +31,7 @@ fn a_missing_llvm_is_exit_2_with_the_command_that_installs_it() {
 
 #[test]
 fn a_run_that_compares_nothing_fails() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let idle = sandbox.reader(r#"while read -r line; do echo '{"unsupported":"not today"}'; done"#);
     let ran = sandbox.run(&format!("run --cases 50 {idle}")).expect(2);
     ran.says("none of 50 cases agreed").says("implementation: not today").says("not applicable");
@@ -93,7 +52,7 @@ fn an_interrupted_run_keeps_its_counts_and_does_not_pass() {
 
 #[test]
 fn a_finding_that_cannot_be_saved_is_still_reported() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.write("findings", "in the way");
     let ran = sandbox.run(&format!("run roundtrip --seed 1 --cases 100 {}", misreader()));
     assert_ne!(ran.says("NEW roundtrip-").says("is not saved").code, 0);
@@ -101,7 +60,7 @@ fn a_finding_that_cannot_be_saved_is_still_reported() {
 
 #[test]
 fn wrong_usage_is_exit_2() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.run("run roundabout").expect(2).says("the targets are roundtrip, decode");
     for arguments in [
         "--cases 0",

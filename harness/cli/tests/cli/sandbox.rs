@@ -31,6 +31,7 @@ pub(crate) fn misreader() -> String {
 pub(crate) struct Sandbox {
     folder: TempDir,
     program: PathBuf,
+    finds_libraries: bool,
 }
 
 pub(crate) struct Ran {
@@ -44,7 +45,13 @@ impl Sandbox {
         Self {
             folder: TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap(),
             program: BITPARITY.into(),
+            finds_libraries: true,
         }
+    }
+
+    /// The program, with no other oracles than the linked ones to try each finding on.
+    pub(crate) fn linked_only() -> Self {
+        Self { finds_libraries: false, ..Self::new() }
     }
 
     /// The program, with no linked worker beside it.
@@ -57,7 +64,7 @@ impl Sandbox {
 
     /// The program, with an oracle that runs `shell` on each request, `$line`, before LLVM does.
     pub(crate) fn with_oracle(shell: &str) -> Self {
-        let sandbox = Self::without_worker();
+        let sandbox = Self { finds_libraries: false, ..Self::without_worker() };
         let filter = format!("while read -r line; do\n{shell}\nprintf '%s\\n' \"$line\"\ndone");
         sandbox.write("worker", format!("#!/bin/sh\n{filter} | {LINKED}\n"));
         fs::set_permissions(sandbox.path("worker"), fs::Permissions::from_mode(0o755)).unwrap();
@@ -98,7 +105,10 @@ impl Sandbox {
             .args(["-c", command])
             .env("B", &self.program)
             .env("DATA", in_checkout("harness/cli/tests/data"))
+            .envs((!self.finds_libraries).then_some(("BITPARITY_LLVM_PATH", "")))
             .env_remove("CI")
+            // Cargo puts rustc's own LLVM on the library path.
+            .env_remove("LD_LIBRARY_PATH")
             .current_dir(&self.folder)
             .output()
             .unwrap();

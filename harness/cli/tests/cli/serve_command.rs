@@ -16,9 +16,13 @@ fn the_served_reference_gets_the_verdicts_of_the_built_in_one() {
     let version = bitparity_linked::oracle(bitparity_linked::Host::Worker).description.version;
     assert_eq!(counts(&format!("--impl \"$B serve --release {version}\"")), counts(""));
     if is_installed(17) {
-        let run = "run layout --llvm 17 --seed 1 --cases 300 --impl";
-        sandbox.run(&format!("{run} \"$B serve --release 17\"")).expect(0);
-        sandbox.run(&format!("{run} \"$B serve\"")).expect(1).says("NEW");
+        sandbox.write(
+            "mmx.json",
+            r#"{"format":1,"target":"layout","case":{"datalayout":"","types":["x86_mmx"]}}"#,
+        );
+        let replay = "replay mmx.json --llvm 17 --impl";
+        sandbox.run(&format!("{replay} \"$B serve --release 17\"")).expect(0);
+        sandbox.run(&format!("{replay} \"$B serve\"")).expect(1).says("NEW");
     }
     sandbox.run("serve --release 3").expect(2);
 }
@@ -41,6 +45,7 @@ fn a_run_that_passes_shows_its_table_and_its_verdict() {
     let (sandbox, run) = (Sandbox::new(), "run module --seed 1 --cases 2000");
     let ran = sandbox.run(run).expect(0).says("passed: ");
     assert_eq!(ran.stdout.lines().count(), 4, "{}", ran.stdout);
+    assert!(!sandbox.path("findings").exists());
     sandbox.run(&format!("{run} --verbose")).expect(0).says("\nknown ").says(" skipped: ");
 }
 

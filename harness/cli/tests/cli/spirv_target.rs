@@ -10,7 +10,7 @@ use bitparity_spirv::types::Types;
 use bitparity_spirv::{Environment, Global, Registry, StorageClass, Target, types};
 
 use crate::oracles::is_there;
-use crate::sandbox::{LINKED, Sandbox, count, in_checkout, list, text};
+use crate::sandbox::{LINKED, Sandbox, in_checkout};
 
 /// The kinds of oracle that can judge the target here.
 pub(crate) fn kinds() -> Vec<&'static str> {
@@ -28,38 +28,6 @@ fn program(kind: &str) -> Program {
 
 fn worker(kind: &str) -> Box<dyn Implementation> {
     Box::new(Worker::start(&program(kind), Limits::default()).unwrap())
-}
-
-#[test]
-fn both_oracles_agree_on_every_feature_and_the_generator_finds_their_faults() {
-    for kind in kinds() {
-        let (cases, faults): (_, &[&str]) = match kind {
-            "llvm" => (
-                5000,
-                &[
-                    "apint-drops-int8",
-                    "array-length-cut",
-                    "global-without-function",
-                    "nested-undef",
-                    "odd-vector-crash",
-                ],
-            ),
-            _ => (6000, &["mlir-duplicate-vector", "mlir-vec3-stride"]),
-        };
-        let arguments =
-            format!("run spirv --llvm 22 --oracle {kind} --cases {cases} --seed 1 --json");
-        let summary = Sandbox::new().run(&arguments).expect(0).json();
-        let row = &summary["targets"][0];
-        assert!(count(row, "agreed") > cases * 8 / 10, "{row}");
-        let features = row["features"].as_object().unwrap().iter();
-        let unreached: Vec<_> = features
-            .filter(|(name, n)| *n == 0 && name.starts_with("mlir") == (kind == "mlir"))
-            .collect();
-        assert_eq!(unreached, []);
-        let found: Vec<_> =
-            list(&summary["findings"]).iter().map(|finding| text(&finding["id"])).collect();
-        assert!(faults.iter().all(|fault| found.contains(fault)), "{found:?}");
-    }
 }
 
 /// What upstream's tools show of a fault that neither ends them nor makes their output invalid.

@@ -7,7 +7,7 @@ use crate::sandbox::{BITPARITY, Sandbox, in_checkout};
 
 #[test]
 fn colour_is_only_for_a_terminal_that_wants_it() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let on_terminal = "python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])'";
     for (arguments, words) in [("run decode --cases 20", "passed"), ("dump nothing", "error")] {
         let is_coloured = |how: &str| {
@@ -23,7 +23,7 @@ fn colour_is_only_for_a_terminal_that_wants_it() {
 
 #[test]
 fn a_closed_pipe_changes_no_exit_code() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     let [intact, damaged] = ["intact", "truncated"]
         .map(|name| in_checkout(&format!("harness/cli/tests/data/damaged/{name}.bc")));
     sandbox.write("intact.bc", std::fs::read(intact).unwrap());
@@ -59,7 +59,7 @@ fn a_closed_pipe_changes_no_exit_code() {
 
 #[test]
 fn bash_completes_commands_options_and_targets() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox.run("completions bash >script").expect(0);
     let complete = |before: &str, word: &str| {
         let previous = before.rsplit(' ').next().unwrap();
@@ -78,7 +78,7 @@ fn bash_completes_commands_options_and_targets() {
 #[test]
 fn a_folder_gets_a_progress_bar_on_a_terminal_and_a_tally() {
     let on_terminal = "TERM=xterm python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])'";
-    let (sandbox, check) = (Sandbox::new(), "$B check --no-llvm $DATA/zig </dev/null");
+    let (sandbox, check) = (Sandbox::linked_only(), "$B check --no-llvm $DATA/zig </dev/null");
     let tally = "3 valid, 0 invalid, 0 not examined";
     sandbox.shell(&format!("{on_terminal} {check}")).says("/3 files").says(tally);
     assert!(sandbox.shell(check).never_says("/3 files").stdout.trim_end().ends_with(tally));

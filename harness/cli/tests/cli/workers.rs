@@ -44,7 +44,7 @@ fn a_hang_ends_at_the_deadline() {
 
 #[test]
 fn a_worker_that_swells_is_stopped() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     // The memory is that of a child in another process group.
     let hog = sandbox.reader("read -r line; setsid tail /dev/zero; exit");
     sandbox.write(
@@ -59,7 +59,7 @@ fn a_worker_that_swells_is_stopped() {
 
 #[test]
 fn breaking_the_protocol_is_exit_2() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     sandbox
         .run("run --impl no-such-program")
         .expect(2)
@@ -74,7 +74,7 @@ fn breaking_the_protocol_is_exit_2() {
 
 #[test]
 fn a_worker_that_cannot_start_is_quoted_with_its_numbers() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     for before in ["", "echo loading >&2"] {
         sandbox.write(
             "old.sh",
@@ -87,7 +87,7 @@ fn a_worker_that_cannot_start_is_quoted_with_its_numbers() {
 
 #[test]
 fn an_implementation_that_fails_only_after_other_cases_does_not_pass() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::linked_only();
     // It answers `describe` and one question, and then its input ends.
     let command = format!("--impl \"sh -c 'sed -u 2q | {LINKED}'\"");
     let summary = sandbox

@@ -76,21 +76,22 @@ pub struct Installed {
 impl Installed {
     /// Searches this machine.
     pub fn find() -> Self {
-        Self::search(|_| true)
+        Self::search(|_| true, true)
     }
 
-    /// Searches only as far as [`choose`](Self::choose) needs for this `--llvm`. Each libLLVM
-    /// that is not opened saves a start.
-    pub fn find_for(llvm: &[String]) -> Self {
+    /// The oracles that `--llvm` and `--oracle` ask for. One that is missing is an error, with the
+    /// command that installs it. Only those that may be meant are started.
+    pub fn chosen(llvm: &[String], kind: Option<&str>) -> Result<Vec<Oracle>> {
         let names = |wanted: &String, major: u32| {
             wanted == "all"
                 || wanted.split('.').next().is_some_and(|first| first.parse() == Ok(major))
         };
-        let installed = Self::search(|major| llvm.iter().any(|wanted| names(wanted, major)));
-        if llvm.is_empty() && installed.oracles.is_empty() { Self::find() } else { installed }
+        let wanted = |major| llvm.iter().any(|wanted| names(wanted, major));
+        let likely = Self::search(wanted, kind != Some(KINDS[0]));
+        likely.choose(llvm, kind).or_else(|_| Self::find().choose(llvm, kind))
     }
 
-    fn search(wanted: impl Fn(u32) -> bool) -> Self {
+    fn search(wanted: impl Fn(u32) -> bool, with_mlir: bool) -> Self {
         let own = match myself() {
             Ok(own) => own,
             Err(error) => return Self { oracles: Vec::new(), failures: vec![error] },
@@ -102,8 +103,9 @@ impl Installed {
         let opened = libraries.iter().map(|library| opener(&own, &library.path));
         let further = further_linked(&own).into_iter().filter(|&(major, _)| wanted(major));
         let further = further.map(|(_, path)| Program { path: path.into(), arguments: Vec::new() });
-        let programs = [linked(Vec::new()), linked(vec![MLIR.into()])]
+        let programs = [linked(Vec::new())]
             .into_iter()
+            .chain(with_mlir.then(|| linked(vec![MLIR.into()])))
             .chain(further)
             .chain(opened);
 
@@ -122,8 +124,7 @@ impl Installed {
         installed
     }
 
-    /// The oracles that `--llvm` and `--oracle` ask for. One that is missing is an error, with
-    /// the command that installs it.
+    /// As [`chosen`](Self::chosen), among these.
     pub fn choose(&self, llvm: &[String], kind: Option<&str>) -> Result<Vec<Oracle>> {
         if let Some(kind) = kind.filter(|kind| !KINDS.contains(kind)) {
             return Err(Error(format!(
@@ -169,10 +170,12 @@ impl Installed {
 }
 
 /// What to say if a kind of oracle that could judge one of `targets` is not installed.
-pub fn absent(installed: &[Oracle], targets: &[&Target]) -> Option<String> {
+pub fn absent<'o>(
+    mut installed: impl Iterator<Item = &'o Oracle>,
+    targets: &[&Target],
+) -> Option<String> {
     let is_wanted = targets.iter().any(|target| target.name == layout::TARGET.name);
-    let is_absent = installed.iter().all(|oracle| oracle.kind() != MLIR);
-    (is_wanted && is_absent)
+    (is_wanted && installed.all(|oracle| oracle.kind() != MLIR))
         .then(|| format!("there is no {MLIR} oracle. {}", how_to_install("22", MLIR)))
 }
 

@@ -9,7 +9,8 @@ use serde::Serialize;
 use super::changes::Changes;
 use super::plot::Plot;
 use super::{overlaps, result, total};
-use crate::summary::{Found, Pair, Row, Summary, add_missing};
+use crate::lists::add_missing;
+use crate::summary::{Found, Pair, Row, Summary};
 use crate::text::printable;
 use crate::{Error, Result, json};
 

@@ -10,7 +10,8 @@ pub use html::html;
 pub use junit::junit;
 pub use markdown::markdown;
 
-use crate::summary::{Row, Summary, add_missing};
+use crate::lists::add_missing;
+use crate::summary::{Row, Summary};
 
 /// The headings of the table of counts.
 pub const COLUMNS: [&str; 11] = [

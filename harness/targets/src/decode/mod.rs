@@ -35,7 +35,11 @@ impl Decode {
     ) -> Result<(), Stop> {
         sides.is_plain = file.bytes.len() <= plain::SIZE;
         let ours = sides.ask(Role::Implementation, READ, file)?;
-        let theirs = sides.ask(Role::Oracle, READ, file)?;
+        let theirs =
+            sides.ask(Role::Oracle, READ, file).map_err(|stop| match stop.blames_oracle() {
+                true => stop.before(Self::compare_start(file, &ours, sides)),
+                false => stop,
+            })?;
         reached::count(self, file, &theirs, reached);
         let (origin, reader) = (u64::from(self.offset()) * 8, sides.implementation.description());
         let source = Source { stream: &self.stream, damage: &self.damage, origin };
@@ -49,6 +53,18 @@ impl Decode {
                 Err(finding.message(&theirs.message).sides(ours.message, theirs.message).into())
             }
             (verdict, ..) => verdict,
+        }
+    }
+
+    /// The oracle's death excuses nothing that comes before its trigger, which is most likely where
+    /// the implementation stopped.
+    fn compare_start(file: &ToRead, ours: &Reading, sides: &mut Sides<'_>) -> Result<(), Stop> {
+        let stopped = ours.error.as_ref().and_then(|error| error.bit).map(|bit| (bit / 8) as usize);
+        let length = stopped.filter(|&at| at < file.bytes.len()).unwrap_or(file.bytes.len() / 2);
+        let start = ToRead { bytes: file.bytes[..length].into(), ..file.clone() };
+        match length {
+            0 => Ok(()),
+            _ => Self::of_bytes(&start.bytes).compare(&start, sides, &mut Features::default()),
         }
     }
 }

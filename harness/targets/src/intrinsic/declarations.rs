@@ -3,7 +3,7 @@
 
 use bitparity_model::intrinsics::{Intrinsic, Usage};
 use bitparity_protocol::Outcome::{Accepted, Rejected};
-use bitparity_protocol::{Kind, Role, Stop};
+use bitparity_protocol::{Role, Stop};
 
 use super::calls::{CANDIDATES, DANGLING, Given, IDENTIFY, Identified, VERIFY};
 use super::case::Declaration;
@@ -29,18 +29,15 @@ fn check_once(
     let intrinsics = sides.ask(Role::Oracle, CANDIDATES, &case.name)?;
     let mut check = Check { given: Given { intrinsics, case: case.clone() }, sides };
     let mut both_steps = || {
-        let Some(Identified { intrinsic, name }) = check.identify()? else {
+        let Some(Identified { intrinsic, name }) = check.identify(may_repair)? else {
             reached::hit(reached, "verdict", "no-intrinsic");
             return Ok(());
         };
-        let verdict = check.verify(name.accepted()).map_err(|stop| match &stop {
-            Stop::Finding(death)
-                if may_repair
-                    && (death.kind, death.culprit) == (Kind::Crash, Some(Role::Oracle)) =>
-            {
-                stop.before(check.repaired(&intrinsic, name.accepted().is_some()))
+        let verdict = check.verify(name.accepted()).map_err(|stop| {
+            match may_repair && stop.blames_oracle() {
+                true => stop.before(check.repaired(&intrinsic, name.accepted().is_some())),
+                false => stop,
             }
-            _ => stop,
         });
         reached::hit(reached, "verdict", &verdict?);
         reached::declaration(reached, case, name.accepted().and(check.named(&intrinsic)));
@@ -86,14 +83,26 @@ impl Check<'_, '_> {
             .map_or(Ok(()), |right| check_once(&right, self.sides, &mut Features::default(), false))
     }
 
+    /// The finding for an answer of LLVM's that rests on undefined behaviour.
+    fn undefined(
+        &mut self,
+        hazard: Hazard,
+        intrinsic: &str,
+        answer: Result<String, Stop>,
+        may_repair: bool,
+    ) -> Stop {
+        let stop = hazard.finding(&self.described(), answer);
+        if may_repair { stop.before(self.repaired(intrinsic, false)) } else { stop }
+    }
+
     /// The answer of both sides.
-    fn identify(&mut self) -> Result<Option<Identified>, Stop> {
+    fn identify(&mut self, may_repair: bool) -> Result<Option<Identified>, Stop> {
         let ours = self.sides.ask(Role::Implementation, IDENTIFY, &self.given)?;
         let theirs = self.sides.ask(Role::Oracle, IDENTIFY, &self.given);
         let hazard = ours.as_ref().and_then(|ours| self.hazard(ours));
         let theirs = match (&ours, theirs, hazard) {
-            (_, Err(death), Some(hazard)) => {
-                return Err(hazard.finding(&self.described(), Err(death)));
+            (Some(ours), Err(death), Some(hazard)) => {
+                return Err(self.undefined(hazard, &ours.intrinsic, Err(death), may_repair));
             }
             (
                 Some(ours),
@@ -101,7 +110,7 @@ impl Check<'_, '_> {
                 Some(hazard),
             ) if ours.intrinsic == intrinsic => {
                 self.sides.oracle.refresh();
-                return Err(hazard.finding(&self.described(), Ok(name)));
+                return Err(self.undefined(hazard, &intrinsic, Ok(name), may_repair));
             }
             (Some(ours), Ok(None), _) if self.is_lost(&ours.intrinsic)? => {
                 return Err(self.fault("does not find one of its intrinsics by name"));

@@ -121,7 +121,10 @@ fn judge(
             let record = record(index).unwrap_or_default();
             let summary = format!("`{record}` has {flaw}, and TableGen {end}");
             let finding = invalid(Role::Oracle, &format!("TableGen mishandles {flaw}"), summary);
-            Err(Finding { kind, ..finding }.message(words).into())
+            let mut repaired = definitions.to_vec();
+            repaired[index] = Definition { results: Vec::new(), parameters: Vec::new() };
+            let repaired = judge(&repaired, major, sides, &mut Features::default());
+            Err(Stop::from(Finding { kind, ..finding }.message(words)).before(repaired))
         }
         _ => {
             match (compare(&ours, &theirs, &record)?, &theirs) {

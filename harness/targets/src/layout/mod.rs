@@ -49,7 +49,12 @@ impl Question for Layout {
             self.types.len() <= plain::SIZE && self.text.as_deref().is_none_or(plain::type_text);
         let mut compare = || {
             let ours = sides.ask(Role::Implementation, MEASURE, self)?;
-            let theirs = sides.ask(Role::Oracle, MEASURE, self)?;
+            let theirs = sides.ask(Role::Oracle, MEASURE, self).map_err(|stop| {
+                match stop.blames_oracle().then(|| mlir::repaired(self)).flatten() {
+                    Some(repaired) => stop.before(repaired.check(sides, &mut Features::default())),
+                    None => stop,
+                }
+            })?;
             let fault_of_llvm = compare::answers(self, &ours, &theirs)?;
             match (sides.oracle.description().name == MLIR, fault_of_llvm) {
                 (false, None) => {}

@@ -1,9 +1,11 @@
 //! Faults of LLVM's that end in no crash, told from the case itself.
 
 use bitparity_model::Bytes;
+use bitparity_model::module::Module;
 use bitparity_protocol::Outcome::{Accepted, Rejected};
 use bitparity_protocol::{Finding, Kind, Outcome, Role, Stop};
 
+use super::buildable::Buildable;
 use super::calls::Source;
 use super::compare;
 use crate::layout::doubtful;
@@ -51,7 +53,6 @@ pub(crate) fn may_lack_size(source: &Source) -> bool {
 
 /// Whether a text has what one of these faults takes.
 pub(super) fn is_tempted(source: &Source) -> bool {
-    let is_trigger = |word| is_overlong_float(word) || is_at_end_of_numbers(word);
     matches!(source, Source::Text(text) if text.split(SEPARATORS).any(is_trigger))
 }
 
@@ -64,6 +65,32 @@ pub(super) fn death(ours: Option<&Outcome<Bytes>>, mut stop: Stop) -> Stop {
         death.culprit = None;
     }
     stop
+}
+
+/// LLVM mangles names, and upgrades a data layout, only for a module that has a target.
+pub(crate) fn without_target(module: &Buildable) -> Option<Buildable> {
+    let mut repaired = Module::clone(module);
+    (repaired.triple, repaired.datalayout) = Default::default();
+    repaired.try_into().ok().filter(|repaired| repaired != module)
+}
+
+/// The source without the triggers of LLVM's known faults, if it may have one.
+pub(super) fn repaired(source: &Source) -> Option<Source> {
+    match source {
+        Source::Module(module) => without_target(module).map(Source::Module),
+        Source::Text(text) => {
+            let has_trigger =
+                |line: &str| line.starts_with("target ") || line.split(SEPARATORS).any(is_trigger);
+            let rest: String =
+                text.split_inclusive('\n').filter(|line| !has_trigger(line)).collect();
+            (rest != *text).then_some(Source::Text(rest))
+        }
+        Source::File(_) => None,
+    }
+}
+
+fn is_trigger(word: &str) -> bool {
+    is_overlong_float(word) || is_at_end_of_numbers(word)
 }
 
 fn is_at_end_of_numbers(word: &str) -> bool {

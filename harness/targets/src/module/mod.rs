@@ -57,6 +57,15 @@ impl Question for Case {
         };
         let input = ToWrite { source, revision: sides.revision()? };
         write_and_read(&input, sides, reached)
+            .map_err(|stop| {
+                match faults::repaired(&input.source).filter(|_| stop.blames_oracle()) {
+                    Some(source) => {
+                        let repaired = ToWrite { source, revision: input.revision.clone() };
+                        stop.before(write_and_read(&repaired, sides, &mut Features::default()))
+                    }
+                    None => stop,
+                }
+            })
             .map_err(|stop| stop.reproduced_by(|| reproducer(&input.source)))?;
         Ok(Strength::Upstream)
     }

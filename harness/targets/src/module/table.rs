@@ -94,7 +94,10 @@ impl TypeTable {
         reached: &mut Features,
     ) -> Result<Strength, Stop> {
         let file = self.file();
-        self.compare(&file, sides, reached).map_err(|stop| {
+        self.compare(&file, sides, reached).map_err(|mut stop| {
+            if let Some(repaired) = stop.blames_oracle().then(|| self.repaired()).flatten() {
+                stop = stop.before(repaired.check(sides, &mut Features::default()));
+            }
             stop.reproduced_by(|| Reproducer {
                 files: vec![("input.bc", file.to_vec())],
                 commands: vec!["llvm-dis input.bc -o -"],
@@ -110,9 +113,6 @@ impl TypeTable {
         reached: &mut Features,
     ) -> Result<(), Stop> {
         let ours = sides.ask(Role::Implementation, READ, file)?;
-        let is_huge = |(code, operands): &(u32, Vec<u64>)| {
-            *code == NUMENTRY && operands.first() >= Some(&(1 << 26))
-        };
         let theirs = sides.ask(Role::Oracle, READ, file).map_err(|stop| match stop {
             Stop::Finding(mut finding)
                 if self.records.iter().any(is_huge) && matches!(ours, Outcome::Rejected(_)) =>
@@ -147,16 +147,32 @@ impl TypeTable {
         Ok(())
     }
 
+    /// How many types its records define.
+    fn count(&self) -> u64 {
+        self.records.iter().filter(|(code, _)| ![NUMENTRY, 19].contains(code)).count() as u64
+    }
+
+    /// The table without the triggers of LLVM's known deaths, if it has one.
+    fn repaired(&self) -> Option<Self> {
+        let mut repaired = self.clone();
+        for record in &mut repaired.records {
+            if is_huge(record) {
+                record.1[0] = self.count();
+            } else if has_last_space(record) {
+                *record.1.last_mut()? = 1;
+            }
+        }
+        (repaired != *self).then_some(repaired)
+    }
+
     pub(super) fn smaller(&self) -> impl Iterator<Item = Self> {
         let fewer_symbols = shorter(&self.symbols).map(|symbols| Self { symbols, ..self.clone() });
         // A table with fewer types must say so, and one with fewer names must not.
         let fewer_records = shorter(&self.records).flat_map(|records| {
             let plain = Self { records, ..self.clone() };
-            let types =
-                plain.records.iter().filter(|(code, _)| ![NUMENTRY, 19].contains(code)).count();
             let recounted = edited(&plain, |table| {
                 let counts = table.records.iter_mut().filter(|(code, _)| *code == NUMENTRY);
-                counts.for_each(|(_, operands)| *operands = vec![types as u64]);
+                counts.for_each(|(_, operands)| *operands = vec![plain.count()]);
             });
             [recounted, plain]
         });
@@ -186,6 +202,10 @@ impl TypeTable {
             .chain(simpler)
             .chain(plainer_symbols)
     }
+}
+
+fn is_huge((code, operands): &(u32, Vec<u64>)) -> bool {
+    *code == NUMENTRY && operands.first() >= Some(&(1 << 26))
 }
 
 /// Whether it is a pointer into an address space that LLVM's tables keep for their own use.

@@ -95,6 +95,16 @@ fn declared(module: &Module, spelled: &str) -> Option<Fields> {
 
 impl Lifted {
     pub(super) fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<(), Stop> {
+        self.check_once(sides, reached).map_err(|mut stop| {
+            let repaired = module::faults::without_target(&self.module);
+            if let Some(module) = repaired.filter(|_| stop.blames_oracle()) {
+                stop = stop.before(Self { module, ..*self }.check(sides, &mut Features::default()));
+            }
+            stop.reproduced_by(|| module::reproducer(&Source::Module(self.module.clone())))
+        })
+    }
+
+    fn check_once(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<(), Stop> {
         if self.form == Form::Stock {
             return Err(Stop::Skipped("the stock form has no fields".into()));
         }
@@ -136,7 +146,6 @@ impl Lifted {
                 }
             },
         }
-        .map_err(|stop| stop.reproduced_by(|| module::reproducer(&stock.source)))
     }
 
     fn check_file(

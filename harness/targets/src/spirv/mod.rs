@@ -43,6 +43,8 @@ pub static TARGET: Target = Target {
 
 /// How many faults of one case are repaired, one after another.
 const REPAIRS: u32 = 4;
+/// How many smaller cases are tried in place of a repair.
+const NEAREST: usize = 32;
 
 impl Spirv {
     /// The finding of a known fault stands only if the case without its trigger shows nothing else.
@@ -63,11 +65,41 @@ impl Spirv {
             }
             _ => None,
         };
-        let Some(repaired) = repaired.filter(|repaired| repairs > 0 && repaired != self) else {
+        if repairs == 0 || !matches!(&result, Err(Stop::Finding(finding)) if finding.is_confirmed) {
             return result;
+        }
+        let check = |case: &Self, sides: &mut Sides<'_>| match case == self {
+            true => Ok(Strength::Upstream),
+            false => case.check_repairing(sides, &mut Features::default(), repairs - 1),
         };
-        let repaired = repaired.check_repairing(sides, &mut Features::default(), repairs - 1);
-        result.map_err(|stop| stop.before(repaired))
+        let repaired = repaired.as_ref().unwrap_or(self);
+        let mut behind = check(repaired, sides);
+        if matches!(behind, Ok(_) | Err(Stop::BothRejected)) && repaired.is_refused(sides)? {
+            behind = check(&repaired.nearest_taken(sides)?, sides);
+        }
+        result.map_err(|stop| stop.before(behind))
+    }
+
+    fn is_refused(&self, sides: &mut Sides<'_>) -> Result<bool, Stop> {
+        let Answer { types, module, .. } = sides.ask(Role::Implementation, LOWER, self)?;
+        Ok(module.is_some_and(|module| module.accepted().is_none())
+            || types.iter().any(|ty| ty.accepted().is_none()))
+    }
+
+    /// Of a case that the implementation refuses, no module is compared. This is the largest part
+    /// of it that the implementation takes, or else the least case of its kind.
+    fn nearest_taken(&self, sides: &mut Sides<'_>) -> Result<Self, Stop> {
+        let mut smaller: Vec<_> = Question::shrink(self).collect();
+        smaller.sort_by_cached_key(|case| serde_json::to_vec(case).map_or(0, |json| json.len()));
+        for case in smaller.into_iter().rev().take(NEAREST) {
+            if !case.is_refused(sides)? {
+                return Ok(case);
+            }
+        }
+        Ok(match self {
+            Self::Unit(unit) => Self::Unit(unit.least()),
+            Self::Dialect(dialect) => Self::Dialect(dialect.least()),
+        })
     }
 
     /// LLVM's back end leaks state from one module to the next, so only its agreement is taken as

@@ -235,6 +235,14 @@ pub(super) fn bits(ty: &Type) -> Option<u32> {
 }
 
 impl Unit {
+    /// A unit for the same target, with nothing but an empty function.
+    pub(super) fn least(&self) -> Self {
+        let (types, globals, resources) = Default::default();
+        let functions =
+            vec![Function { entry: self.triple == Triple::Vulkan, ..Function::default() }];
+        Self { types, globals, resources, functions, ..self.clone() }
+    }
+
     pub(super) fn ty(&self, id: TypeId) -> &Type {
         &self.types[id.index()]
     }

@@ -112,7 +112,8 @@ impl Check {
         let or_without =
             |Error(why)| Error(format!("{why}\nOr check the file alone, with --no-llvm."));
         let mut oracles =
-            self.oracles.choose(&Installed::find_for(&self.oracles.llvm)).map_err(or_without)?;
+            Installed::chosen(&self.oracles.llvm, self.oracles.oracle.as_deref().or(Some("llvm")))
+                .map_err(or_without)?;
         oracles.retain(|oracle| oracle.kind() == "llvm" && check::can_consult(&oracle.description));
         oracles.sort_by_key(Oracle::major);
         match oracles.is_empty() {

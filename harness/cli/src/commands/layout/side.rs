@@ -52,7 +52,7 @@ impl Side {
 pub(crate) fn oracle(release: Option<Release>, llvm: Option<&str>) -> Result<Oracle> {
     let of_release = release.map(|release| release.major().map_or("all".into(), |m| m.to_string()));
     let wanted: Vec<String> = llvm.map(String::from).or(of_release).into_iter().collect();
-    let oracles = Installed::find_for(&wanted).choose(&wanted, Some("llvm"))?;
+    let oracles = Installed::chosen(&wanted, Some("llvm"))?;
     Ok(oracles.into_iter().rev().max_by_key(Oracle::major).expect("a choice is never empty"))
 }
 

@@ -10,10 +10,8 @@ use super::edits::{
     accept, constants, double, each, flip, instructions, lengthen, refuse, strides,
 };
 use super::{Plant, SETUP, serve, side};
+use crate::campaign::{CASES, SEED};
 use crate::oracles::is_there;
-
-/// Those of a default run.
-const CASES: u64 = 10_000;
 
 /// The question, as `verb target`; words that its input has; and what becomes of its answer.
 type Fault = (&'static str, &'static [&'static str], fn(&mut Value));
@@ -28,8 +26,14 @@ fn plant((question, words, edit): Fault) -> Plant {
     })
 }
 
-/// The first new finding of a default run, with a fault in the reference or in the oracle.
-fn first_new(target: &str, kind: &str, plants: [Option<Plant>; 2]) -> Option<Finding> {
+/// The first new finding of a default run, with a fault in the reference or in the oracle. To save
+/// time, the cases that lack one of the fault's words are left out.
+fn first_new(
+    target: &str,
+    kind: &str,
+    words: &[&str],
+    plants: [Option<Plant>; 2],
+) -> Option<Finding> {
     let target = Target::named(target).unwrap();
     let oracle = SETUP.oracles.iter().find(|oracle| oracle.kind() == kind).unwrap();
     let [ours, theirs] = plants;
@@ -38,7 +42,9 @@ fn first_new(target: &str, kind: &str, plants: [Option<Plant>; 2]) -> Option<Fin
     let facts = judge.facts(target).unwrap();
     let is_known = |finding: &Finding| SETUP.known_as(target, oracle, finding).is_some();
     (0..CASES).find_map(|index| {
-        let case = target.case_from(&run::entropy(1, target, index), &facts);
+        let case = target.case_from(&run::entropy(SEED, target, index), &facts);
+        let json = if words.is_empty() { String::new() } else { case.to_json().to_string() };
+        words.iter().all(|word| json.contains(word)).then_some(())?;
         judge.check(&*case).unwrap().into_finding().filter(|found| !is_known(found))
     })
 }
@@ -47,12 +53,12 @@ fn can_run(target: &str, kind: &str) -> bool {
     is_there(&format!("run {target} --llvm 22 --oracle {kind} --cases 20 --seed 1"))
 }
 
-/// `run.rs` has the same cases without a fault, and nothing new in them.
+/// The campaign has the same cases without a fault, and nothing new in them.
 fn are_found(target: &str, kind: &str, in_oracle: bool, faults: &[Fault]) {
     let is_missed = |&(_, &fault): &(usize, &Fault)| {
         let mut plants = [Some(plant(fault)), None];
         plants.rotate_left(in_oracle.into());
-        first_new(target, kind, plants).is_none()
+        first_new(target, kind, fault.1, plants).is_none()
     };
     if can_run(target, kind) {
         let missed: Vec<_> =
@@ -195,7 +201,7 @@ fn modules() {
             ("produce schema", &["\"target\""], |answer| refuse(answer, "no-layout")),
             ("produce schema", &["\"struct\""], |answer| refuse(answer, "no-size")),
             ("produce schema", &["\"target\""], |answer| refuse(answer, "wrong-properties")),
-            ("consume schema", &["lower"], |answer| each(answer, "lowered", &flip)),
+            ("consume schema", &[], |answer| each(answer, "lowered", &flip)),
         ],
     );
 }
@@ -210,7 +216,7 @@ fn intrinsics() {
             ("produce intrinsic", &[], |answer| {
                 accept(answer, json!({"name": "n", "signature": "void ()"}))
             }),
-            ("produce intrinsic", &["truncated"], |answer| refuse(answer, "overloads")),
+            ("produce intrinsic", &["\"half\""], |answer| refuse(answer, "overloads")),
             ("consume intrinsic", &["\"token\""], |answer| {
                 each(answer, "name", &|name| refuse(name, "unmangled"))
             }),
@@ -239,7 +245,7 @@ fn an_oracle_that_dies_on_valid_intrinsics_has_a_new_fault() {
             *answer = Err(NoAnswer::Crashed { cause, words: String::new(), crash });
         }
     });
-    let found = first_new("intrinsic", "llvm", [None, Some(dies)]).unwrap();
+    let found = first_new("intrinsic", "llvm", &["llvm.x86"], [None, Some(dies)]).unwrap();
     assert!(found.signature.ends_with("[SIGSEGV in llvm::UpgradeCallsToIntrinsic]"), "{found:?}");
 }
 

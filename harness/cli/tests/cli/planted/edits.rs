@@ -89,3 +89,28 @@ pub(super) fn strides(answer: &mut Value) {
         }
     });
 }
+
+/// Changes the values in an answer, and keeps its shape and its verdicts.
+pub(super) fn spoil_all(answer: &mut Value) {
+    for key in ["abi_align", "widest_native", "code", "enter"] {
+        each(answer, key, &|number| {
+            if let Some(own) = number.as_u64() {
+                *number = (own + 1).into();
+            }
+        });
+    }
+    each(answer, "text", &lengthen);
+    each(answer, "long", &|long| bytes(long, |long| long.push(1)));
+    each(answer, "bytes", &flip);
+    each(answer, "error", &|error| *error = Value::Null);
+    if let Some(module) = answer.pointer_mut("/module/accepted") {
+        return bytes(module, |module| module[4] = 0xff);
+    }
+    each(answer, "accepted", &|value| match value {
+        Value::String(text) if text.starts_with("llvm.") => lengthen(value),
+        Value::Object(module) if module.is_empty() || module.contains_key("types") => {
+            *value = json!({"types": ["float"], "variables": [{"symbol": {"name": "planted"}}]});
+        }
+        _ => flip(value),
+    });
+}

@@ -71,7 +71,7 @@ static SETUP: LazyLock<Setup> = LazyLock::new(|| {
     Setup {
         subject: Subject::Reference(None),
         oracles: [linked(&[]).unwrap()].into_iter().chain(linked(&["mlir"]).ok()).collect(),
-        installed: Vec::new(),
+        installed: LazyLock::new(Vec::new),
         known: corpus::known_faults(&corpus::built_in(bitparity_corpus::cases())),
         limits: Limits::default(),
     }

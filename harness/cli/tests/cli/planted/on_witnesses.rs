@@ -5,6 +5,7 @@ use bitparity_engine::stored::Stored;
 use bitparity_engine::{Judge, Verdict};
 use bitparity_protocol::{Crash, NoAnswer};
 
+use super::edits::spoil_all;
 use super::{Plant, SETUP, serve, side};
 
 /// The witnesses that a linked oracle suits, and that are still known with the fault in the reference
@@ -90,4 +91,17 @@ fn a_death_of_either_side_at_any_witness_is_new() {
     };
     assert_eq!(excused(|_| true, || [dies(), None]), [""; 0]);
     assert_eq!(excused(|_| true, || [None, dies()]), [""; 0]);
+}
+
+#[test]
+fn a_wrong_answer_of_either_side_at_any_witness_is_new() {
+    let wrong = || -> Option<Plant> {
+        Some(Box::new(|key, _, answer| {
+            if key.target != "intrinsic-list" {
+                answer.iter_mut().for_each(spoil_all);
+            }
+        }))
+    };
+    let excused = [excused(|_| true, || [wrong(), None]), excused(|_| true, || [None, wrong()])];
+    assert_eq!(excused, [[""; 0]; 2]);
 }

@@ -13,7 +13,7 @@ const TYPED_POINTERS: &str = "LLVMPointerType";
 /// Without a `language` there is no TableGen, and the case will be counted as skipped.
 pub(super) fn some(u: &mut Unstructured<'_>, language: Option<&Language>) -> Vec<Definition> {
     let Some(language) = language else { return vec![Definition::default()] };
-    let flawed = u.one_in(2);
+    let flawed = !u.one_in(4);
     // The first definition follows the fuzzer's bytes; the rest would use them up.
     let mut definitions = vec![Writer::new(u, language).definition()];
     let more = if flawed { 2 } else { u.boundary(7, 1) as usize };
@@ -140,7 +140,7 @@ impl<'w, 'u> Writer<'w, 'u> {
             1 => parameters.insert(0, value("isVoid")),
             2 => results.push(Declared::Derived { of: self.u.range(1, 2), how: Derivation::Same }),
             3 => parameters = (0..self.u.range(31, 34)).map(|_| self.any()).collect(),
-            4 => results = vec![value("i32"); self.u.pick(&[9, 10, 258, 257, 258, 259])],
+            4 => results = vec![value("i32"); self.u.pick(&[9, 10, 258, 257, 258, 259, 300])],
             5 => {
                 let space = self.u.pick(&[255, 256, 257]);
                 parameters.push(self.pointer_into(space, true));

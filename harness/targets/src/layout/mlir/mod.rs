@@ -96,6 +96,25 @@ pub(super) fn compare(case: &Layout, oracle: &Answer) -> Result<(), Stop> {
     }
 }
 
+/// The case without the types and specifiers at which MLIR aborts, if it has one.
+pub(super) fn repaired(case: &Layout) -> Option<Layout> {
+    let types = case.types.iter().map(|ty| match *ty {
+        Type::Target { .. } | Type::X86Amx => Type::Integer(8),
+        Type::Vector { count, element, .. } => Type::Vector { count, element, scalable: false },
+        _ => ty.clone(),
+    });
+    let is_kept = |specifier: &&str| {
+        let width = specifier.strip_prefix('f').and_then(|rest| rest.split(':').next());
+        width.is_none_or(|width| ["16", "32", "64", "80", "128"].contains(&width))
+    };
+    let repaired = Layout {
+        datalayout: case.datalayout.split('-').filter(is_kept).collect::<Vec<_>>().join("-"),
+        types: types.collect::<Vec<_>>().try_into().ok()?,
+        text: case.text.clone(),
+    };
+    (repaired != *case).then_some(repaired)
+}
+
 fn sizes(oracle: &Answer, id: TypeId) -> Option<&Sizes> {
     oracle.types.get(id.index())?.accepted().and_then(|measured| match &measured.size {
         Size::Sized(sizes) => Some(sizes),

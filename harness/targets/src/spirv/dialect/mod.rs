@@ -60,6 +60,16 @@ impl Dialect {
         MLIR.repaired(self, finding).filter(Self::is_well_formed)
     }
 
+    /// A case that asks the same of a type that nothing is wrong with.
+    pub(super) fn least(&self) -> Self {
+        let ty = match self.ask {
+            Ask::Print | Ask::LayOut => "!spirv.struct<(f32)>",
+            Ask::Serialize => "!spirv.ptr<f32, Private>",
+            Ask::SerializeKernel => "!spirv.ptr<f32, CrossWorkgroup>",
+        };
+        Self { types: vec![ty.into()], ..*self }
+    }
+
     /// Returns whether both sides accept every type.
     fn compare_types(
         &self,

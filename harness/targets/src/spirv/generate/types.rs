@@ -116,7 +116,8 @@ impl Generator<'_, '_> {
     pub(super) fn unusual(&mut self) -> TypeId {
         let word = self.intern(Type::Integer(32));
         let vector = |count, element, scalable| Type::Vector { count, element, scalable };
-        let ty = match self.u.range(0, 14) {
+        let ty = match self.u.range(0, 17) {
+            15 => Type::Pointer(self.u.range(14, 20)),
             12 => vector(self.u.pick(&[8, 16]), word, false),
             choice @ (13 | 14) => {
                 let element = self.intern(Type::Array { count: 0, element: word });
@@ -135,8 +136,8 @@ impl Generator<'_, '_> {
             7 => vector(2, self.intern(Type::Pointer(3)), false),
             8 => Type::Pointer(self.u.range(0, 23).min(14)),
             9 => vector(2, word, true),
-            10 => Type::Target {
-                name: self.u.pick(&["spirv.Unknown", "other"]).into(),
+            10 | 16 | 17 => Type::Target {
+                name: self.u.pick(&["spirv.Unknown", "other", "spirv.Unknown"]).into(),
                 types: Vec::new(),
                 integers: Vec::new(),
             },
