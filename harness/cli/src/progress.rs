@@ -28,7 +28,10 @@ impl Bar {
             thread::spawn(move || {
                 while stopped.recv_timeout(QUIET) == Err(RecvTimeoutError::Timeout) {
                     let all = bar.length().map_or(String::new(), |all| format!(" of {all}"));
-                    output::progress(&format!("{}: {}{all} cases", bar.prefix(), bar.position()));
+                    output::progress(&match bar.prefix().as_str() {
+                        "" => "opening the oracles".to_owned(),
+                        pair => format!("{pair}: {}{all} cases", bar.position()),
+                    });
                 }
             });
         } else {

@@ -52,7 +52,9 @@ fn a_run_that_passes_shows_its_table_and_its_verdict() {
 #[test]
 fn a_slow_run_gives_a_log_signs_of_life() {
     let sandbox = Sandbox::new();
-    let reader = sandbox.reader("until grep -q progress log; do sleep 0.2; done");
+    let reader = sandbox.reader("until grep -q progress:.decode log; do sleep 0.2; done");
     sandbox.run(&format!("run decode --cases 1 --jobs 1 --deadline 1m {reader} 2> log"));
-    assert!(sandbox.read("log").starts_with("progress: decode against llvm "));
+    assert!(
+        sandbox.read("log").lines().any(|line| line.starts_with("progress: decode against llvm "))
+    );
 }
