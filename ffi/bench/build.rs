@@ -3,11 +3,14 @@
 use bitparity_llvm_config::Llvm;
 
 fn main() {
-    println!("cargo::rerun-if-changed=src/llvm.cpp");
+    println!("cargo::rerun-if-changed=src");
     let llvm = Llvm::find();
     let mut build = llvm.cxx();
     build.compiler("g++").opt_level(2).flag("-DNDEBUG").flag("-fno-exceptions");
-    build.flag("-fno-access-control").file("src/llvm.cpp").compile("bitparity_bench");
+    build
+        .flag("-fno-access-control")
+        .files(["src/llvm.cpp", "src/modules.cpp"])
+        .compile("bitparity_bench");
     llvm.link();
     println!("cargo::rustc-link-arg=-Wl,-rpath,{}", llvm.lib_dir());
 }

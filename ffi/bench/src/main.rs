@@ -5,7 +5,9 @@
 
 mod contenders;
 mod llvm;
+mod modules;
 mod outcome;
+mod race;
 mod script;
 
 use std::path::Path;
@@ -14,24 +16,8 @@ use std::{env, fs};
 
 use bitparity_protocol::file::Digest;
 pub(crate) use outcome::Outcome;
+use race::race;
 use script::Script;
-
-type Contender<'a> = &'a dyn Fn() -> Outcome<Duration>;
-
-const ROUNDS: usize = 25;
-
-/// Each contender's best time. They take turns, so that they meet the same noise.
-fn race<const N: usize>(contenders: [Contender<'_>; N]) -> [Outcome<Duration>; N] {
-    let mut best = contenders.map(|run| run());
-    for _ in 1..ROUNDS {
-        for (best, run) in best.iter_mut().zip(contenders) {
-            if let &mut Ok(so_far) = best {
-                *best = run().map(|time| time.min(so_far));
-            }
-        }
-    }
-    best
-}
 
 fn decoding(
     decode: fn(&[u8]) -> Outcome<Digest>,
@@ -119,11 +105,18 @@ fn scale(name: &str, file: &[u8]) -> Outcome<()> {
 
 fn main() -> Outcome<()> {
     let mut files = Vec::new();
-    for path in env::args().skip(1) {
+    let is_of_modules = env::args().any(|argument| argument == "--modules");
+    for path in env::args().skip(1 + usize::from(is_of_modules)) {
         let file = fs::read(&path).map_err(|error| format!("{path}: {error}"))?;
         files.push((Path::new(&path).file_name().unwrap_or_default().display().to_string(), file));
     }
-    let (first_name, first) = files.first().ok_or("usage: bitparity-bench FILE...")?;
+    let (first_name, first) = match &files[..] {
+        [(_, with_debug), (_, without)] if is_of_modules => {
+            return modules::table(with_debug, without);
+        }
+        [first, ..] if !is_of_modules => first,
+        _ => return Err("usage: bitparity-bench FILE... | --modules WITH_DEBUG WITHOUT".into()),
+    };
     println!(
         "| file | MB | records | checksum | LLVM decodes, MB/s | bitparity | llvm-bitcode 0.4.1 | \
          llvm-bitstream 0.0.3 | LLVM encodes, MB/s | bitparity |\n|{}",

@@ -86,6 +86,8 @@ impl Llvm {
             return service;
         }
         service.description.facts.set(REVISION, &module::revision(self.api, &self.version()));
+        // It judges this target through the questions of others, and answers none of its own.
+        service.description.targets.insert(bitparity_cases::schema::TARGET.name.into(), Vec::new());
         let service = service
             .on(modules::WRITE, move |input| module::write(self.api, &input.source))
             .on(modules::READ, move |file| Ok(module::read(self.api, file).into()));

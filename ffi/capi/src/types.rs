@@ -100,7 +100,7 @@ impl Context {
     /// # Safety
     ///
     /// `types` are types of this context.
-    unsafe fn target(&self, name: &str, types: &[Ref], ints: &[u32]) -> Result<Ref, Rejection> {
+    unsafe fn target(&self, name: &[u8], types: &[Ref], ints: &[u32]) -> Result<Ref, Rejection> {
         let api = self.api;
         // SAFETY: the caller's promise; LLVM copies the name and both lists, and an error is ours
         // to consume.
@@ -115,12 +115,12 @@ impl Context {
                     ints.len() as c_uint,
                 ));
             };
-            let result = checked(self.raw, name.as_bytes().into(), types.into(), ints.into());
+            let result = checked(self.raw, name.into(), types.into(), ints.into());
             result.take(api).map_err(|words| Rejection::new(Some("target-parameters"), words))
         }
     }
 }
 
-fn c_string(name: &str) -> CString {
+fn c_string(name: &[u8]) -> CString {
     CString::new(name).expect("a table's names have no zero byte")
 }

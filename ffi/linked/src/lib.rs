@@ -18,7 +18,7 @@ mod write;
 use bitparity_cases::facts::MODULES;
 use bitparity_cases::roundtrip::Output;
 use bitparity_cases::stream::SKIP_BLOCKS;
-use bitparity_cases::{decode, roundtrip, schema};
+use bitparity_cases::{decode, roundtrip};
 use bitparity_model::Bytes;
 use bitparity_protocol::{Service, file};
 pub use host::Host;
@@ -31,8 +31,6 @@ pub fn oracle(host: Host) -> Service {
         .on(roundtrip::READ, move |file| read::reading(file, host))
         .on(decode::READ, move |file| read::reading(file, host))
         .on(file::DIGEST, move |file| read::digest(file, host));
-    // It judges this target through the questions of others, and answers none of its own.
-    service.description.targets.insert(schema::TARGET.name.into(), Vec::new());
     service.description.extensions.push(SKIP_BLOCKS.into());
     service.description.facts.set(MODULES, &module::samples());
     spirv::with_back_end(service)

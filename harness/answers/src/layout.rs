@@ -129,6 +129,6 @@ fn layout_kind(kind: &ErrorKind) -> &'static str {
 }
 
 fn type_kind(error: &TypeError) -> Within<&'static str> {
-    let named = bitparity_ir::module::Error::from(error.clone());
+    let named = bitparity_ir::Error::from(error.clone());
     if named.is_beyond_scope() { Err(error.to_string()) } else { Ok(named.rule()) }
 }

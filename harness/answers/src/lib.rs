@@ -4,7 +4,7 @@
 
 mod intrinsic;
 mod layout;
-mod module;
+pub mod module;
 mod schema;
 mod spirv;
 mod stream;

@@ -4,20 +4,17 @@ use bitparity_bitstream::{Abbreviation, Dialect, Item, Op, Stream, Writer, read_
 use bitparity_cases::schema::{
     CONSUME, Consumed, Data, PRODUCE, Produced, ToConsume, ToProduce, file,
 };
-use bitparity_ir::module::{Form, Producer};
+use bitparity_ir::bitcode::{self, Form};
 use bitparity_ir::structured::{Field, StringTable};
-use bitparity_ir::{Release, module, structured};
+use bitparity_ir::{Release, convert, structured};
 use bitparity_model::Bytes;
 use bitparity_protocol::{Outcome, Rejection, Service};
 
-use crate::module::outcome;
+use crate::module::{import, outcome, producer};
 
 type Failure = Box<dyn std::error::Error>;
 
 pub(super) fn register(service: Service, release: Release) -> Service {
-    if !module::can_write(release) {
-        return service;
-    }
     service.on(PRODUCE, move |input| produce(input, release)).on(CONSUME, consume)
 }
 
@@ -28,9 +25,10 @@ fn rejected<T>(result: Result<T, Failure>) -> Outcome<T> {
 fn produce(input: &ToProduce, release: Release) -> Result<Outcome<Produced>, String> {
     let bytes = match input {
         ToProduce::Data(data) => rejected(write(data)),
-        ToProduce::Module { module, form, revision } => {
-            outcome(module::write(module, Producer { release, revision: revision.clone() }, *form))?
-        }
+        ToProduce::Module { module, form, revision } => outcome(
+            import(module, release)
+                .and_then(|module| bitcode::write(&module, &producer(release, revision), *form)),
+        )?,
     };
     Ok(match bytes {
         Outcome::Accepted(bytes) => {
@@ -67,7 +65,7 @@ fn consume(input: &ToConsume) -> Result<Outcome<Consumed>, String> {
     match input {
         ToConsume::Data(file) => Ok(rejected(read(file).map(Consumed::Records))),
         ToConsume::Lower(file) => {
-            outcome(module::convert(file, None, Form::Stock).map(Bytes).map(Consumed::Lowered))
+            outcome(convert(file, None, Form::Stock).map(Bytes).map(Consumed::Lowered))
         }
     }
 }

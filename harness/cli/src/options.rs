@@ -8,7 +8,6 @@ use bitparity_cases::{TARGETS, Target};
 use bitparity_engine::oracles::{Installed, Oracle};
 use bitparity_engine::worker::{Limits, Program};
 use bitparity_engine::{Out, Result, Setup, Subject, corpus};
-use bitparity_ir::{Release, module};
 use clap::Args;
 
 /// Which LLVM to ask.
@@ -107,12 +106,6 @@ pub(crate) fn target(name: &str) -> std::result::Result<&'static Target, String>
         let names: Vec<_> = TARGETS.iter().map(|target| target.name).collect();
         format!("the targets are {}", names.join(", "))
     })
-}
-
-/// A release whose files are written.
-pub(crate) fn writable_release(text: &str) -> std::result::Result<Release, String> {
-    let release = text.parse().ok().filter(|&release| module::can_write(release));
-    release.ok_or_else(|| "files are written for 16, 19 and 22, or a full version of one".into())
 }
 
 /// `90s`, `10m` or `1h 30m`; a bare number is seconds.

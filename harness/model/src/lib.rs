@@ -10,9 +10,11 @@ pub mod intrinsics;
 pub mod module;
 pub mod stream;
 pub mod structured;
+mod text;
 pub mod types;
 
 pub use bytes::Bytes;
+pub use text::Text;
 
 #[cfg(feature = "serde")]
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

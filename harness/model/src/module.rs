@@ -1,10 +1,11 @@
-//! A module without its function bodies, attributes and metadata.
+//! The types and symbols of a module, as the cases and the protocol of `module` and `schema` hold them.
 //!
 //! Types and constants are entries of tables, and name their parts by their place.
 
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
+use crate::Text;
 #[cfg(feature = "serde")]
 use crate::is_default;
 use crate::types::{Type, TypeId};
@@ -64,7 +65,7 @@ sparse! {
     /// A module. Whether it is valid, and in which release, is for each side to say.
     Module {
         /// `source_filename`.
-        source_filename: String,
+        source_filename: Text,
         /// `target triple`.
         triple: String,
         /// `target datalayout`.
@@ -100,7 +101,7 @@ sparse! {
     /// What variables and functions have in common.
     Symbol {
         /// Empty for one that is only numbered.
-        name: String,
+        name: Text,
         /// The type of a variable's value, or of a function.
         ty: TypeId,
         /// Its linkage.
@@ -118,7 +119,7 @@ sparse! {
         /// `align`, in bytes.
         alignment: Option<u64>,
         /// Empty for none.
-        section: String,
+        section: Text,
     }
 }
 

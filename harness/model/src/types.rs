@@ -6,6 +6,7 @@
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
+use crate::Text;
 #[cfg(feature = "serde")]
 use crate::is_default;
 
@@ -26,7 +27,7 @@ impl TypeId {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(untagged))]
 pub enum Name {
     /// `%point`, or `%"0"`.
-    Text(String),
+    Text(Text),
     /// `%0`: the struct has an identity but no name.
     Number(u32),
 }
@@ -117,7 +118,7 @@ pub enum Type {
     /// `target("name", types, integers)`.
     Target {
         /// Its name.
-        name: String,
+        name: Text,
         /// Its type parameters.
         #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_default"))]
         types: Vec<TypeId>,

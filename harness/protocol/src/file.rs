@@ -23,6 +23,8 @@ pub const SYMBOLS: Call<(Bytes, bool), Answered<Option<Table>>> =
     Call::new(Verb::Consume, "file-symbols");
 /// Reads each module, and writes it as a file of its own.
 pub const REWRITE: Call<Bytes, Answered<Vec<Bytes>>> = Call::new(Verb::Consume, "file-rewrite");
+/// Reads each module, and gives its text.
+pub const PRINT: Call<Bytes, Answered<Vec<String>>> = Call::new(Verb::Consume, "file-print");
 /// Compares each module of a file with what another release gave for it under [`REWRITE`].
 pub const COMPARE: Call<(Bytes, Vec<Bytes>), Answered<Vec<Misreadings>>> =
     Call::new(Verb::Consume, "file-compare");

@@ -21,6 +21,8 @@ pub const INTRINSICS: Fact<Known> = Fact::new("intrinsics");
 pub struct Facts {
     /// The oracle's name.
     pub(crate) name: String,
+    /// Whether it lacks the writer of streams, as an LLVM that is not linked does.
+    pub(crate) lacks_streams: bool,
     pub(crate) modules: Vec<Bytes>,
     pub(crate) data_layouts: BTreeMap<String, String>,
     pub(crate) intrinsics: Known,
@@ -28,12 +30,18 @@ pub struct Facts {
 
 impl Facts {
     /// Those that an oracle's description holds.
-    pub fn of(Description { name, facts, .. }: &Description) -> Result<Self, String> {
+    pub fn of(oracle: &Description) -> Result<Self, String> {
+        let Description { name, facts, .. } = oracle;
         Ok(Self {
             name: name.clone(),
+            lacks_streams: lacks_streams(oracle),
             modules: facts.get(MODULES)?,
             data_layouts: facts.get(DATA_LAYOUTS)?,
             intrinsics: facts.get(INTRINSICS)?,
         })
     }
+}
+
+pub(crate) fn lacks_streams(oracle: &Description) -> bool {
+    !oracle.targets.contains_key("roundtrip")
 }

@@ -21,7 +21,7 @@ fn is_symbol(name: &str) -> bool {
 
 pub(crate) fn module(module: &Module) -> bool {
     module.types.len() <= SIZE
-        && module.symbols().all(|symbol| is_symbol(&symbol.name))
+        && module.symbols().all(|symbol| is_symbol(&symbol.name.lossy()))
         && module.functions.iter().all(|function| !function.defined)
         && module.constants.iter().all(|constant| constant.value != Value::Unmodelled)
 }

@@ -69,6 +69,11 @@ impl<'a> Sides<'a> {
         self.oracle.description().facts.get(REVISION).map_err(Stop::Broken)
     }
 
+    /// Whether the oracle can write any stream, and not only modules.
+    pub(crate) fn has_streams(&self) -> bool {
+        !crate::facts::lacks_streams(self.oracle.description())
+    }
+
     /// Skips the case if it needs an extension that the implementation does not declare.
     pub(crate) fn require(&self, extension: &str, needed: bool) -> Result<(), Stop> {
         if needed && !self.implementation.description().has(extension) {

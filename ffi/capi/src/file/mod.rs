@@ -28,6 +28,7 @@ pub(crate) fn serve(service: Service, api: &'static Api) -> Service {
         .on(file::REWRITE, move |bytes| {
             Ok(each(api, bytes, |unread| whole(api, unread, rewritten)))
         })
+        .on(file::PRINT, move |bytes| Ok(each(api, bytes, |unread| whole(api, unread, print))))
         .on(file::COMPARE, move |(bytes, rewritten)| Ok(compare(api, bytes, rewritten)))
 }
 
@@ -88,7 +89,7 @@ fn reading(context: &Context, module: ModuleRef<'_>) -> Reading {
     unsafe {
         reading.datalayout = api::copy((api.data_layout)(module.0));
         for function in describe::functions(context, module) {
-            let name = describe::name(context, function);
+            let name = describe::name(context, function).lossy().into_owned();
             if name.starts_with("llvm.") {
                 if (api.intrinsic_id)(function) == 0 && !(api.first_use)(function).is_null() {
                     reading.unknown_intrinsics.push(name.clone());
@@ -108,10 +109,12 @@ fn rewritten(context: &Context, module: ModuleRef<'_>) -> Bytes {
     module::bytes(context, module)
 }
 
-fn compare(api: &'static Api, bytes: &[u8], rewritten: &[Bytes]) -> Answered<Vec<Vec<Misreading>>> {
+fn print(context: &Context, module: ModuleRef<'_>) -> String {
     // SAFETY: the module is alive, and the text is ours to free.
-    let print =
-        |_: &Context, module: ModuleRef<'_>| unsafe { api.take((api.module_text)(module.0)) };
+    unsafe { context.api.take((context.api.module_text)(module.0)) }
+}
+
+fn compare(api: &'static Api, bytes: &[u8], rewritten: &[Bytes]) -> Answered<Vec<Vec<Misreading>>> {
     let mut rewritten = rewritten.iter();
     each(api, bytes, |unread| {
         let other = rewritten.next().ok_or("the file has fewer modules for the other release")?;

@@ -29,7 +29,7 @@ pub(super) fn differences(meant: &str, read: &str) -> Vec<Misreading> {
             let [meant_line, read_line] =
                 excerpts([&meant, &read].map(|lines| lines.get(at).map_or(ABSENT, |line| line)));
             found.push(Misreading {
-                symbol: unescaped(name.trim_matches('"')),
+                symbol: unescaped(name.trim_matches('"')).lossy().into(),
                 instruction: at.checked_sub(1).map(|index| (index, meant.len() - 1)),
                 meant: meant_line,
                 read: read_line,

@@ -13,8 +13,8 @@ use crate::abi::Ref;
 use crate::context::{Context, ModuleRef};
 use crate::reasons;
 
-fn c_string(text: &str) -> CString {
-    CString::new(text).expect("a buildable module's texts have no zero byte")
+fn c_string(text: impl AsRef<[u8]>) -> CString {
+    CString::new(text.as_ref()).expect("a buildable module's texts have no zero byte")
 }
 
 pub(super) fn module<'c>(
@@ -55,7 +55,7 @@ pub(super) fn module<'c>(
         let functions = plain.functions.iter().map(|function| {
             let Symbol { name, ty, address_space, .. } = &function.symbol;
             // A new function is put where the data layout says that the program is.
-            (api.set_data_layout)(module.0, c_string(&format!("P{address_space}")).as_ptr());
+            (api.set_data_layout)(module.0, c_string(format!("P{address_space}")).as_ptr());
             let global = (api.add_function)(module.0, c_string(name).as_ptr(), types[ty.index()].0);
             set_symbol(context, global, &function.symbol);
             (api.set_convention)(global, function.calling_convention);

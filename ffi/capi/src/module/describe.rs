@@ -2,8 +2,10 @@
 //! initializers are only said to be there.
 
 use std::collections::HashMap;
+use std::ffi::CStr;
 use std::{iter, ptr};
 
+use bitparity_model::Text;
 use bitparity_model::module::{
     Constant, ConstantId, DllStorage, Function, Module, Symbol, TlsModel, UnnamedAddr, Value,
     Variable, Visibility,
@@ -72,7 +74,7 @@ pub(crate) fn functions(context: &Context, module: ModuleRef<'_>) -> impl Iterat
 /// # Safety
 ///
 /// `value` is one of this context.
-pub(crate) unsafe fn name(context: &Context, value: Ref) -> String {
+pub(crate) unsafe fn name(context: &Context, value: Ref) -> Text {
     // SAFETY: the caller's promise.
     unsafe { counted(|length| (context.api.value_name)(value, length)) }
 }
@@ -116,14 +118,14 @@ pub(super) fn module(context: &Context, module: ModuleRef<'_>) -> Module {
 /// # Safety
 ///
 /// `text` gives a string and sets its length.
-unsafe fn counted(text: impl FnOnce(&mut usize) -> *const std::ffi::c_char) -> String {
+unsafe fn counted(text: impl FnOnce(&mut usize) -> *const std::ffi::c_char) -> Text {
     let mut length = 0;
     let start = text(&mut length);
     if length == 0 {
-        return String::new();
+        return Text::default();
     }
     // SAFETY: the caller's promise.
-    String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(start.cast(), length) }).into()
+    unsafe { std::slice::from_raw_parts(start.cast::<u8>(), length) }.into()
 }
 
 impl Describer<'_> {
@@ -152,7 +154,11 @@ impl Describer<'_> {
             symbol.address_space = (api.address_space)((api.type_of)(global));
             symbol.alignment = Some((api.alignment)(global).into()).filter(|&bytes| bytes > 0);
             let section = (api.section)(global);
-            symbol.section = if section.is_null() { String::new() } else { api::copy(section) };
+            symbol.section = if section.is_null() {
+                Text::default()
+            } else {
+                CStr::from_ptr(section).to_bytes().into()
+            };
         }
         symbol
     }
@@ -190,7 +196,7 @@ impl Describer<'_> {
                 kind::STRUCT => {
                     let name = ((api.is_literal)(raw) == 0).then(|| match (api.struct_name)(raw) {
                         name if name.is_null() => Name::Number(self.id(raw).0),
-                        name => Name::Text(api::copy(name)),
+                        name => Name::Text(CStr::from_ptr(name).to_bytes().into()),
                     });
                     match name {
                         Some(name) if (api.is_opaque)(raw) != 0 => Type::Opaque(name),
@@ -210,7 +216,7 @@ impl Describer<'_> {
 }
 
 /// A string from between the quotes of LLVM's text.
-pub(crate) fn unescaped(mut escaped: &str) -> String {
+pub(crate) fn unescaped(mut escaped: &str) -> Text {
     let mut name = Vec::new();
     while let Some((plain, after)) = escaped.split_once('\\') {
         let byte = after.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
@@ -218,7 +224,7 @@ pub(crate) fn unescaped(mut escaped: &str) -> String {
         escaped = &after[if byte.is_some() { 2 } else { 1 }..];
     }
     name.extend(escaped.bytes());
-    String::from_utf8_lossy(&name).into()
+    name.into()
 }
 
 /// From `target("name", types, integers)`.

@@ -3,13 +3,12 @@ use std::path::{Path, PathBuf};
 use bitparity_engine::{Result, files};
 use bitparity_inspect::listing::{Assembled, Listing, is_listing};
 use bitparity_inspect::text;
-use bitparity_ir::module::{Form, Producer};
-use bitparity_ir::{Release, module};
+use bitparity_ir::bitcode::{self, Form, Producer};
 use clap::Args;
 
-use crate::{options, output};
+use crate::output;
 
-/// Turn a dump back into its file, or assemble LLVM's text of types, variables and declarations
+/// Turn a dump back into its file, or assemble LLVM's text as llvm-as does
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  bitparity dump in.bc > in.txt; bitparity asm in.txt -o out.bc\n  \
@@ -22,9 +21,9 @@ pub(crate) struct Asm {
     /// Where to write the file; - is standard output
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
-    /// Write as this release does: 16, 19, 22, or a full version of one
-    #[arg(long, default_value = "22.1.8", value_parser = options::writable_release)]
-    release: Release,
+    /// Write as this release does: 16 to 23, or a full version such as 22.1.2-rust-1.95.0-stable
+    #[arg(long, default_value = "22.1.8")]
+    release: Producer,
     /// The revision that some builds of LLVM put after their version in the symbol table
     #[arg(long, value_name = "TEXT")]
     revision: Option<String>,
@@ -80,9 +79,12 @@ impl Asm {
             (_, true) => Form::Schemaless,
             _ => Form::Stock,
         };
-        let producer =
-            Producer { release: self.release, revision: self.revision.clone().unwrap_or_default() };
-        let file = module::write(&module::parse(&text, &name, self.release)?, producer, form)?;
-        Ok(Assembled { file, note: None })
+        let mut producer = self.release.clone();
+        producer.revision = self.revision.clone().unwrap_or_default();
+        let module = bitparity_ir::text::parse(&text, &*name, producer.release)?;
+        bitparity_ir::verify(&module)?;
+        let file = bitcode::write(&module, &producer, form)?;
+        let note = "the file has no symbol table, since the symbols of `module asm` need an assembler; a linker makes one";
+        Ok(Assembled { file, note: (!module.assembly.is_empty()).then(|| note.into()) })
     }
 }

@@ -1,18 +1,18 @@
 use std::path::PathBuf;
 
 use bitparity_engine::{Result, files};
-use bitparity_ir::module::Form;
-use bitparity_ir::{Release, module};
+use bitparity_ir::bitcode::{Form, Producer};
+use bitparity_ir::convert;
 use clap::{Args, ValueEnum};
 
-use crate::{options, output};
+use crate::output;
 
-/// Lift a module's target extension types to the form of D150371, or lower them again
+/// Write a module again: lifted to the form of D150371, lowered from it, or for another release
 #[derive(Args)]
 #[command(after_help = "Examples:\n  bitparity convert stock.bc --to schema -o lifted.bc\n  \
                         bitparity convert lifted.bc --to stock -o stock.bc")]
 pub(crate) struct Convert {
-    /// A module of types, global variables and declarations; - is standard input
+    /// A file of LLVM 16 to 23; - is standard input
     file: PathBuf,
     /// Where to write the file; - is standard output
     #[arg(short, long, value_name = "OUT")]
@@ -21,8 +21,8 @@ pub(crate) struct Convert {
     #[arg(long, value_name = "FORM")]
     to: To,
     /// Write as this release does, and by its rules [default: the one that wrote the file]
-    #[arg(long, value_parser = options::writable_release)]
-    release: Option<Release>,
+    #[arg(long)]
+    release: Option<Producer>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -42,7 +42,7 @@ impl Convert {
             To::Schemaless => Form::Schemaless,
             To::Stock => Form::Stock,
         };
-        match module::convert(&files::read(&self.file)?, self.release, form) {
+        match convert(&files::read(&self.file)?, self.release.as_ref(), form) {
             Ok(file) => output::file(&self.output, &file).map(|()| 0),
             Err(why) => Ok(output::invalid(&self.file, why)),
         }

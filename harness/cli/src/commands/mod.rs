@@ -4,7 +4,9 @@ mod asm;
 mod check;
 mod completions;
 mod convert;
+
 mod diff;
+mod dis;
 mod dump;
 mod export;
 mod intrinsic;
@@ -40,6 +42,7 @@ pub(crate) enum Command {
     Dump(dump::Dump),
     Asm(asm::Asm),
     Diff(diff::Diff),
+    Dis(dis::Dis),
     Convert(convert::Convert),
     Layout(layout::Layout),
     Completions(completions::Completions),
@@ -66,6 +69,7 @@ impl Command {
             Self::Dump(command) => command.run(),
             Self::Asm(command) => command.run(),
             Self::Diff(command) => command.run(),
+            Self::Dis(command) => command.run(),
             Self::Convert(command) => command.run(),
             Self::Layout(command) => command.run(),
             Self::Completions(command) => {

@@ -13,22 +13,39 @@ fn finding(sandbox: &Sandbox, pair: &str, fault: &str) -> String {
 }
 
 #[test]
-fn a_release_on_which_the_text_is_not_parsed_is_not_compared() {
+fn a_fault_of_the_parser_affects_every_release_that_takes_the_text() {
     if ![17, 19].into_iter().all(is_installed) {
         return;
     }
     let sandbox = Sandbox::new();
-    let case = r#"{"format":1,"target":"module","case":{"text":"@4294967296 = global i1 0"}}"#;
-    sandbox.write("case.json", case);
-    let summary = sandbox.run("replay case.json --llvm 17 --json").expect(2).json();
-    assert_eq!(summary["targets"][0]["skipped"], 1, "{summary}");
-
-    let path = finding(&sandbox, "module --llvm 19", "symbol-number-wraps-in-19");
+    let path = finding(&sandbox, "module --llvm 19", "symbol-number-wraps");
     let report = sandbox.read(&format!("{path}/report.md"));
-    let row = |title| report.lines().find(|line| line.starts_with(title)).unwrap();
-    assert!(row("| Affects").contains("llvm 22."), "{report}");
-    assert!(row("| Not compared").contains("llvm 17."), "{report}");
-    assert_eq!(row("| Does not affect"), "| Does not affect | none that was compared |");
+    assert!(
+        ["llvm 22.", "llvm 17."].iter().all(|llvm| row(&report, "| Affects").contains(llvm)),
+        "{report}"
+    );
+    assert_eq!(row(&report, "| Does not affect"), "| Does not affect | none that was compared |");
+}
+
+/// Only a linked LLVM can write records of any schema.
+#[test]
+fn a_release_that_cannot_be_asked_is_not_compared() {
+    if !is_installed(17) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("wrong", r#"$B serve | sed -u 's/"records":[[][[]/"records":[[],[/'"#);
+    let summary =
+        sandbox.run("run schema --seed 1 --cases 20 --impl 'sh wrong' --json").expect(1).json();
+    let path = text(&summary["findings"][0]["path"]);
+    let report = sandbox.read(&format!("{path}/report.md"));
+    assert!(row(&report, "| Not compared").contains("llvm 17."), "{report}");
+    let summary = sandbox.run(&format!("replay {path} --llvm 17 --json")).expect(2).json();
+    assert_eq!(summary["targets"][0]["skipped"], 1, "{summary}");
+}
+
+fn row<'r>(report: &'r str, title: &str) -> &'r str {
+    report.lines().find(|line| line.starts_with(title)).unwrap_or_else(|| panic!("{report}"))
 }
 
 #[test]

@@ -40,4 +40,5 @@ mod spirv_command;
 mod spirv_target;
 mod terminal;
 mod upgrades;
+mod whole_programs;
 mod workers;

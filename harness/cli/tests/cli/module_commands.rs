@@ -60,7 +60,7 @@ fn an_error_has_its_place_and_leaves_the_output_alone() {
         .expect(1)
         .says("in.ll: line 6, column 104: `@put` is not defined");
     sandbox.run("asm $DATA/damaged/intact.bc -o out.bc").expect(1).says("bitcode already");
-    sandbox.run("asm in.ll -o out.bc --release 20").expect(2).says("16, 19 and 22");
+    sandbox.run("asm in.ll -o out.bc --release 15").expect(2).says("16 to 23");
     assert_eq!(sandbox.read("out.bc"), "earlier");
 }
 
@@ -88,15 +88,14 @@ fn lowering_refuses_fields_that_the_release_does_not_have_and_converting_loses_n
         .expect(1)
         .says("wrong properties");
     sandbox
-        .run("convert $DATA/damaged/intact.bc --to schema -o out.bc")
+        .run("convert $DATA/zig/zig_small_x86_64.bc --to schema -o out.bc")
         .expect(1)
         .says("is not modelled");
 }
 
-/// The names come from the headers of the linked LLVM, and each that is taken must be written as
-/// LLVM writes it.
+/// The names come from the headers of the linked LLVM.
 #[test]
-fn every_runtime_library_call_that_llvm_marks_is_refused() {
+fn every_runtime_library_call_is_marked_as_llvm_marks_it() {
     let headers = Sandbox::new().llvm_tool("llvm-config", "--includedir").expect(0).stdout;
     let tables = Sandbox::new()
         .shell(&format!("cat '{}'/llvm/IR/RuntimeLibcalls.[di]*", headers.trim()))
@@ -111,17 +110,14 @@ fn every_runtime_library_call_that_llvm_marks_is_refused() {
     let mut ours = bitparity_answers::service(&llvm.description.version).unwrap();
     let revision = llvm.description.facts.get(REVISION).unwrap();
     let input = |text: String| ToWrite { source: Source::Text(text), revision: revision.clone() };
-    let declarations = names.iter().map(|name| format!("declare void @\"{name}\"()\n"));
-    let taken: Vec<String> =
-        declarations.filter(|one| WRITE.ask(&mut ours, &input(one.clone())).is_ok()).collect();
-    assert!(names.len() - taken.len() > 500, "{} of {}", taken.len(), names.len());
+    let declarations: String =
+        names.iter().map(|name| format!("declare void @\"{name}\"()\n")).collect();
+    assert!(names.len() > 500, "{}", names.len());
     let others = ["arm64ec-pc-windows-msvc", "i686-w64-windows-gnu", "x86_64-unknown-openbsd"]
         .map(String::from);
     for triple in llvm.description.facts.get(DATA_LAYOUTS).unwrap().into_keys().chain(others) {
-        let input = input(format!(
-            "target triple = \"{triple}\" target datalayout = \"e\" {}",
-            taken.concat()
-        ));
+        let input =
+            input(format!("target triple = \"{triple}\" target datalayout = \"e\" {declarations}"));
         let theirs = WRITE.ask(&mut llvm, &input).unwrap();
         assert!(
             matches!(theirs, Outcome::Accepted(_)) && WRITE.ask(&mut ours, &input) == Ok(theirs),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use bitparity_ir::Release;
-use bitparity_ir::module::{self, Dialect};
+use bitparity_ir::bitcode::{self, ReadOptions};
 use bitparity_model::Bytes;
 
 use crate::common::read_and_rewrite;
@@ -41,7 +41,7 @@ fn their_symbols_are_those_that_llvm_reads() {
     for path in modules.iter().filter(|path| path.extension().is_some_and(|end| end == "bc")) {
         let file = Bytes(fs::read(path).unwrap());
         // LLVM's C API reads a file of one module only.
-        if module::read(&file, Release::default(), Dialect::Standard).unwrap().len() == 1 {
+        if bitcode::read(&file, ReadOptions::symbols(Release::default())).unwrap().len() == 1 {
             compare_globals(&path.display().to_string(), &file, true, &mut tally);
         }
     }

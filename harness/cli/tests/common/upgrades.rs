@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use bitparity_answers::module::export;
 use bitparity_cases::module::{Difference, Matcher, READ};
-use bitparity_ir::module::{self, Dialect, Symbol};
+use bitparity_ir::bitcode::{self, ReadOptions};
 use bitparity_linked::{Host, oracle};
 use bitparity_model::Bytes;
+use bitparity_model::module::Symbol;
 use bitparity_protocol::Outcome;
 
 /// How often each thing was met: an equal symbol, a kind of automatic upgrade, a kind of file.
@@ -15,8 +17,8 @@ pub(crate) type Tally = BTreeMap<&'static str, usize>;
 pub(crate) fn compare_globals(name: &str, file: &Bytes, llvm_reads: bool, tally: &mut Tally) {
     let mut llvm = oracle(Host::Worker);
     let release = llvm.description.version.parse().unwrap();
-    let read = module::read(file, release, Dialect::Standard);
-    let ours = &read.unwrap_or_else(|error| panic!("{name}: {error}"))[0].module;
+    let read = bitcode::read(file, ReadOptions::symbols(release));
+    let ours = &export(&read.unwrap_or_else(|error| panic!("{name}: {error}"))[0].module);
     let mut count = |what| *tally.entry(what).or_default() += 1;
     // It ends its process on some of those that it refuses.
     if !llvm_reads {
@@ -82,16 +84,18 @@ fn pairs<T>(
     symbol: fn(&T) -> &Symbol,
     mut compare: impl FnMut(&T, &T) -> Result<(), Difference>,
 ) -> Vec<(String, Fate)> {
-    let mut left = BTreeMap::<&str, Vec<&T>>::new();
+    let mut left = BTreeMap::<&[u8], Vec<&T>>::new();
     theirs.iter().rev().for_each(|one| left.entry(&symbol(one).name).or_default().push(one));
     let mut fates = Vec::new();
     for one in ours {
-        let twin = left.get_mut(symbol(one).name.as_str()).and_then(Vec::pop);
+        let twin = left.get_mut(&*symbol(one).name).and_then(Vec::pop);
         fates.push((
-            symbol(one).name.clone(),
+            symbol(one).name.lossy().into(),
             twin.map_or(Fate::Gone, |twin| Fate::Kept(compare(one, twin))),
         ));
     }
-    fates.extend(left.into_values().flatten().map(|one| (symbol(one).name.clone(), Fate::New)));
+    fates.extend(
+        left.into_values().flatten().map(|one| (symbol(one).name.lossy().into(), Fate::New)),
+    );
     fates
 }

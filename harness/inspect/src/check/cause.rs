@@ -1,10 +1,10 @@
 //! Finds the fault behind a refusal, be it our own or that of LLVM.
 
+use bitparity_ir::bitcode::Contents;
 use bitparity_ir::codes::block::CONSTANTS;
 use bitparity_ir::codes::constant::NULL;
-use bitparity_ir::module::{Contents, Value};
 use bitparity_ir::target_types::Property;
-use bitparity_ir::{Release, Type, module, target_types};
+use bitparity_ir::{Error, Release, Type, target_types};
 use bitparity_protocol::Implementation;
 
 use super::fault::Fault;
@@ -12,14 +12,13 @@ use super::spot::Spot;
 use super::survey::Survey;
 use crate::locate::{self, Answer};
 
-pub(super) type Modules = Result<Vec<Contents>, module::Error>;
+pub(super) type Modules = Result<Vec<Contents>, Error>;
 
 /// The earliest fault that needs no LLVM.
 pub(super) fn own(survey: &Survey, modules: Option<&Modules>) -> Option<Fault> {
-    let refusal = modules.and_then(|modules| modules.as_ref().err()).map(|error| {
-        let bit =
-            if let module::Place::Record(place) = error.place() { Some(place.bit) } else { None };
-        Fault { operand: error.operand(), ..Fault::at(error.rule(), bit, error.message().into()) }
+    let refusal = modules.and_then(|modules| modules.as_ref().err()).map(|error| Fault {
+        operand: error.operand(),
+        ..Fault::at(error.rule(), error.bit(), error.message().into())
     });
     let length = survey.length.as_ref().map(|(fault, end)| match survey.fault {
         // The stream goes wrong further on, so it is the end that is out of place.
@@ -119,11 +118,16 @@ fn missing_zero(contents: &Contents, spot: &Spot, release: Release) -> Option<St
         .as_ref()
         .filter(|(code, _)| *code == NULL && spot.place.blocks.last() == Some(&CONSTANTS))?;
     let module = &contents.module;
-    let zeros = module.constants.iter().filter(|constant| constant.value == Value::Zero);
-    let in_function = spot.function.map(|_| module.types.iter()).into_iter().flatten();
-    let mut types = zeros.map(|constant| &module.types[constant.ty.index()]).chain(in_function);
+    let zeros = module
+        .constants
+        .iter()
+        .map(|(_, constant)| constant)
+        .filter(|constant| constant.kind.is_zero());
+    let in_function =
+        spot.function.map(|_| module.types.iter().map(|(_, ty)| ty)).into_iter().flatten();
+    let mut types = zeros.map(|constant| &module.types[constant.ty]).chain(in_function);
     let has_zero =
-        |name: &str, release| target_types::properties(name, release).has(Property::ZeroInit);
+        |name: &[u8], release| target_types::properties(name, release).has(Property::ZeroInit);
     let name = types.find_map(|ty| match ty {
         Type::Target { name, .. } if !has_zero(name, release) => Some(name),
         _ => None,
@@ -132,6 +136,6 @@ fn missing_zero(contents: &Contents, spot: &Spot, release: Release) -> Option<St
     let earlier = earlier.map(|last| format!(", as it had up to LLVM {last}")).unwrap_or_default();
     Some(format!(
         "; the target type \"{}\" has no zeroinitializer{earlier}",
-        crate::names::shown(name.as_bytes())
+        crate::names::shown(name)
     ))
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use bitparity_ir::Release;
-use bitparity_ir::module::Contents;
+use bitparity_ir::bitcode::Contents;
+use bitparity_ir::module::GlobalKind;
 use bitparity_protocol::file::Reading;
 
 use super::layouts::{LISTED, View};
@@ -13,18 +14,18 @@ use crate::names::shown;
 /// `contents` is what the file itself says.
 pub(super) fn of(contents: &Contents, reading: &Reading, release: Release) -> Vec<Change> {
     let (written, mut changes) = (&contents.module, Vec::new());
+    let datalayout = written.data_layout.lossy().into_owned();
     let mut add = |is_minor, words| changes.push(Change { words, is_minor });
-    if written.datalayout != reading.datalayout {
-        let [old, new] = [&written.datalayout, &reading.datalayout].map(|text| text.escape_debug());
+    if datalayout != reading.datalayout {
+        let [old, new] = [&datalayout, &reading.datalayout].map(|text| text.escape_debug());
         add(true, format!("the data layout \"{old}\" becomes \"{new}\""));
     }
 
     let producer = contents.producer.strip_prefix("LLVM");
     let producer = producer.and_then(|version| version.split('.').next()?.parse().ok());
-    let views =
-        [(producer.unwrap_or(release), &written.datalayout), (release, &reading.datalayout)]
-            .map(|(release, datalayout)| View { contents, release, datalayout });
-    if views[0].release.major() != release.major() || written.datalayout != reading.datalayout {
+    let views = [(producer.unwrap_or(release), &datalayout), (release, &reading.datalayout)]
+        .map(|(release, datalayout)| View { contents, release, datalayout });
+    if views[0].release.major() != release.major() || datalayout != reading.datalayout {
         let mut moved = layouts::moved(views).unwrap_or_default().into_iter();
         moved.by_ref().take(LISTED).for_each(|one| add(false, one.how));
         if moved.len() > 0 {
@@ -32,7 +33,9 @@ pub(super) fn of(contents: &Contents, reading: &Reading, release: Release) -> Ve
         }
     }
 
-    let declared = written.functions.iter().map(|function| function.symbol.name.as_str());
+    let declared = written
+        .globals_of(GlobalKind::Function)
+        .filter_map(|function| str::from_utf8(&function.name).ok());
     let old: BTreeSet<_> = declared.filter(|name| name.starts_with("llvm.")).collect();
     let new: BTreeSet<_> = reading.intrinsics.iter().map(String::as_str).collect();
     for (verb, names) in [("drops or replaces", &old - &new), ("brings in", &new - &old)] {

@@ -1,6 +1,6 @@
 //! What a release's reader warns of. Its tools print that, and go on without the debug information.
 
-use bitparity_ir::module::Contents;
+use bitparity_ir::bitcode::Contents;
 use bitparity_protocol::file::Reading;
 
 use super::fault::{Fault, Faults};

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bitparity_cases::intrinsic::CANDIDATES;
+use bitparity_ir::bitcode::Contents;
 use bitparity_ir::intrinsics::{Catalog, Intrinsic, Signature, Usage, Violation, verify};
-use bitparity_ir::module::{Contents, Function};
+use bitparity_ir::module::{Global, GlobalKind};
 use bitparity_ir::{Release, TypeId, Types};
 use bitparity_protocol::Implementation;
 use bitparity_protocol::file::Reading;
@@ -22,17 +23,19 @@ pub(super) fn catalog(
     modules: &[Contents],
 ) -> Result<Catalog, String> {
     let mut intrinsics = BTreeMap::new();
-    for (_, function) in modules.iter().flat_map(reserved) {
-        let found = CANDIDATES.ask(oracle, &function.symbol.name).map_err(|why| why.to_string())?;
+    for (name, _) in modules.iter().flat_map(reserved) {
+        let found = CANDIDATES.ask(oracle, &name).map_err(|why| why.to_string())?;
         intrinsics.extend(found.into_iter().map(|known| (known.name.clone(), known)));
     }
     Ok(intrinsics.into_values().collect())
 }
 
-/// The functions whose names LLVM keeps for intrinsics, each with its index among all symbols.
-fn reserved(contents: &Contents) -> impl Iterator<Item = (usize, &Function)> {
-    let functions = (contents.module.variables.len()..).zip(&contents.module.functions);
-    functions.filter(|(_, function)| function.symbol.name.starts_with("llvm."))
+/// The functions whose names LLVM keeps for intrinsics.
+fn reserved(contents: &Contents) -> impl Iterator<Item = (String, &Global)> {
+    let functions = contents.module.globals_of(GlobalKind::Function);
+    functions
+        .filter(|function| function.is_reserved())
+        .map(|function| (function.name.lossy().into(), function))
 }
 
 /// What is wrong with a module's intrinsics in a release that has those of `catalog`.
@@ -53,20 +56,20 @@ pub(super) fn check(
     let blamed: BTreeSet<_> = spot::names_in(objection).collect();
     let called: BTreeSet<_> = reading.iter().flat_map(|read| &read.unknown_intrinsics).collect();
     let tolerated = if objection.is_empty() { "; LLVM upgrades or tolerates it" } else { "" };
-    let (mut types, ids) = Types::of_module(&contents.module, release);
+    let (mut types, ids) = contents.module.types.in_release(release);
     let is_older = is_older(&contents.producer, release);
-    let others = reserved(contents).filter(|(_, function)| !called.contains(&function.symbol.name));
-    for (index, function) in others {
-        let name = &*function.symbol.name;
+    let others = reserved(contents).filter(|(name, _)| !called.contains(name));
+    for (name, function) in others {
+        let name = &*name;
         let broken = match catalog.lookup(name) {
             None => Some((UNKNOWN, format!("is no intrinsic of LLVM {release}"))),
             // A type that the release lacks is for its reader to refuse or to upgrade.
-            Some(intrinsic) => (ids.get(function.symbol.ty.index()).copied().flatten())
+            Some(intrinsic) => (ids.get(function.ty.index()).copied().flatten())
                 .and_then(|ty| broken_rule(intrinsic, function, &mut types, ty, is_older)),
         };
         let Some((rule, wrong)) = broken else { continue };
         let cause = format!("`{}` {wrong}{tolerated}", shown(name));
-        let fault = Fault::new(rule, contents.places[index].bit, cause);
+        let fault = Fault::at(rule, function.origin.bit(), cause);
         match rule == SIGNATURE && blamed.contains(name) {
             true => faults.error(fault),
             false => faults.warning(Fault { is_harmless: is_older && reading.is_some(), ..fault }),
@@ -83,9 +86,8 @@ pub(super) fn unknown(
     is_upgrade: bool,
     faults: &mut Faults<'_>,
 ) {
-    let places: BTreeMap<_, _> = reserved(contents)
-        .map(|(index, one)| (&one.symbol.name, contents.places[index].bit))
-        .collect();
+    let places: BTreeMap<_, _> =
+        reserved(contents).filter_map(|(name, one)| Some((name, one.origin.bit()?))).collect();
     for name in &reading.unknown_intrinsics {
         let cause = format!(
             "`{}` is no intrinsic of LLVM {release}, which does not upgrade it: its calls go to an \
@@ -107,13 +109,13 @@ fn is_older(producer: &str, release: Release) -> bool {
 /// The rule that a function of type `ty` breaks, and words that read on from its name.
 fn broken_rule(
     intrinsic: &Intrinsic,
-    function: &Function,
+    function: &Global,
     types: &mut Types,
     ty: TypeId,
     is_older: bool,
 ) -> Option<(&'static str, String)> {
-    let usage = if function.defined { Usage::Defined } else { Usage::Called };
-    let violation = verify(intrinsic, &function.symbol.name, types, ty, usage).err()?;
+    let usage = if function.has_unread_body { Usage::Defined } else { Usage::Called };
+    let violation = verify(intrinsic, &function.name.lossy(), types, ty, usage).err()?;
     let (declared, release) = (format!("is declared as `{}`", types.brief(ty)), types.release());
     if let Violation::Name(right) = &violation {
         let words = format!("{declared}, which LLVM {release} names `{}`", shown(right));

@@ -1,7 +1,7 @@
 //! The types of a module that lie otherwise in one release than in another.
 
-use bitparity_ir::module::Contents;
-use bitparity_ir::{DataLayout, Layout, Layouts, Name, Release, Types};
+use bitparity_ir::bitcode::Contents;
+use bitparity_ir::{DataLayout, Layout, Layouts, Name, Release};
 
 /// How many types are named.
 pub(super) const LISTED: usize = 5;
@@ -30,7 +30,7 @@ pub(super) fn moved(views: [View<'_>; 2]) -> Result<Vec<Moved>, String> {
     });
     let (old_layout, new_layout) = (old_layout?, new_layout?);
     let [(old_types, old_ids), (new_types, new_ids)] =
-        views.map(|view| Types::of_module(&view.contents.module, view.release));
+        views.map(|view| view.contents.module.types.in_release(view.release));
     let (mut old, mut new) =
         (Layouts::new(&old_types, &old_layout), Layouts::new(&new_types, &new_layout));
     let records = views[0].contents.type_bits.iter().zip(&views[1].contents.type_bits);

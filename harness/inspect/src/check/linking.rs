@@ -2,8 +2,8 @@
 //! them, summaries, and the symbol table.
 
 use bitparity_ir::Release;
+use bitparity_ir::bitcode::Contents;
 use bitparity_ir::lto::{Object, Role, Summary, SymbolTable, goes_astray, summary_versions};
-use bitparity_ir::module::Contents;
 use bitparity_model::Bytes;
 use bitparity_protocol::Implementation;
 use bitparity_protocol::file::{LINK, SUMMARIES, SYMBOLS};
@@ -79,7 +79,8 @@ impl<'a> Linking<'a> {
         if faults.has_error() {
             return;
         }
-        match self.table.as_ref().map(|table| table.as_ref()?.contradiction(modules)) {
+        let modules: Vec<_> = modules.iter().map(|contents| &contents.module).collect();
+        match self.table.as_ref().map(|table| table.as_ref()?.contradiction(&modules)) {
             Err(why) => faults.error(self.in_table(SYMBOL_TABLE, format!("it is damaged: {why}"))),
             Ok(Some(how)) if self.is_table_used => faults.error(self.stale(&how)),
             Ok(Some(how)) => {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use bitparity_ir::Release;
+use bitparity_ir::bitcode::{self, Contents, ReadOptions};
 use bitparity_ir::lto::Object;
-use bitparity_ir::module::{Contents, Dialect, Value};
-use bitparity_ir::{Release, module};
+use bitparity_ir::module::{ConstantKind, GlobalKind};
 use bitparity_model::Bytes;
 use bitparity_protocol::file::{DIGEST, Loaded, READINGS, Reading};
 use bitparity_protocol::{Implementation, NoAnswer};
@@ -77,11 +78,10 @@ pub(super) fn check(
 /// Under LTO, what is bound for an object's section of bitcode is still a variable's value.
 fn embedded(Contents { module, .. }: &Contents) -> Vec<(String, Input)> {
     let mut taken = BTreeSet::new();
-    let variables = module.variables.iter().filter_map(|variable| {
-        let id =
-            variable.initializer.filter(|_| container::is_for_bitcode(&variable.symbol.section))?;
-        let Value::String(bytes) = &module.constants.get(id.index())?.value else { return None };
-        let name = format!("variable @{}", shown(variable.symbol.name.as_bytes()));
+    let variables = module.globals_of(GlobalKind::Variable).filter_map(|variable| {
+        let id = variable.value.filter(|_| container::is_for_bitcode(&variable.section.lossy()))?;
+        let ConstantKind::Data(bytes) = &module.constants[id].kind else { return None };
+        let name = format!("variable @{}", shown(&variable.name));
         let input = taken.insert(id).then(|| Input::from(bytes.to_vec()))?;
         let is_related = container::open_if_related(&input).map_or(true, |found| !found.is_empty());
         is_related.then_some((name, input))
@@ -106,7 +106,7 @@ impl Checker<'_> {
     /// None for a file with no program in it.
     fn read(&self, release: Release) -> Option<Modules> {
         let has_programs = self.survey.is_module && !self.linking.is_thin_link();
-        has_programs.then(|| module::read(self.file, release, Dialect::Standard))
+        has_programs.then(|| bitcode::read(self.file, ReadOptions::symbols(release)))
     }
 
     fn alone(&mut self, release: Release) {

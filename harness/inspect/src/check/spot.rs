@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use bitparity_bitstream::{BLOCKINFO, Dialect, Place};
+use bitparity_ir::bitcode::Contents;
 use bitparity_ir::codes::block::{FUNCTION, MODULE};
-use bitparity_ir::module::Contents;
+use bitparity_ir::module::GlobalKind;
 
 use super::fault::Fault;
 use super::{Problem, Severity};
@@ -109,17 +110,18 @@ pub(super) fn problems(
         let mut problem = Problem::new(severity, rule, bit.map(|bit| origin + bit), cause);
         (problem.operand, problem.is_harmless) = (operand, is_harmless);
         let Some(mut spot) = bit.and_then(|_| spots.next()) else { return problem };
-        problem.function = spot.function.and_then(|body| {
-            let functions = &modules.get(spot.module)?.module.functions;
-            Some(functions.iter().filter(|one| one.defined).nth(body)?.symbol.name.clone())
+        let function = spot.function.and_then(|body| {
+            let functions = modules.get(spot.module)?.module.globals_of(GlobalKind::Function);
+            Some(&functions.filter(|one| one.has_unread_body).nth(body)?.name)
         });
+        problem.function = function.map(|name| name.lossy().into());
         spot.place.bit += origin;
         let words = [
             Some(spot.place.to_string()),
             spot.block_name.map(|name| format!(" of {name}")),
             spot.name.map(|name| format!(" ({name})")),
             operand.map(|operand| format!(", operand {operand}")),
-            problem.function.as_ref().map(|name| format!(", in @{}", shown(name.as_bytes()))),
+            function.map(|name| format!(", in @{}", shown(name))),
         ];
         let place: String = words.into_iter().flatten().collect();
         problem.message = format!("{place}: {}", problem.message);
@@ -138,9 +140,8 @@ pub(super) fn names_in(words: &str) -> impl Iterator<Item = &str> {
     names.filter_map(|rest| rest.split(|c: char| c.is_whitespace() || "(,".contains(c)).next())
 }
 
-/// The first bit of the record of a variable or a function. One with no name goes by its number.
-pub(super) fn symbol(Contents { module, places, .. }: &Contents, name: &str) -> Option<u64> {
-    let named = |name| module.symbols().zip(places).filter(move |(symbol, _)| symbol.name == name);
-    let (_, place) = named(name).next().or_else(|| named("").nth(name.parse().ok()?))?;
-    Some(place.bit)
+/// The first bit of the record of a global. One with no name goes by its number.
+pub(super) fn symbol(Contents { module, .. }: &Contents, name: &str) -> Option<u64> {
+    let named = |name| module.symbols().filter(move |symbol| symbol.name.lossy() == name);
+    named(name).next().or_else(|| named("").nth(name.parse().ok()?))?.origin.bit()
 }

@@ -4,9 +4,9 @@
 //! They are dropped, since the summary takes an analysis of the whole program. A linker makes the
 //! symbol table again, and links a module with no summary by full LTO, which has no cache.
 
+use bitparity_ir::bitcode::{self, ReadOptions};
 use bitparity_ir::codes::{block, module};
 use bitparity_ir::lto::{Object, Role};
-use bitparity_ir::module::Dialect;
 use bitparity_ir::{Release, codes};
 
 use super::Listing;
@@ -127,9 +127,8 @@ fn shows_an_edit(file: &[u8], object: &Object<'_>, bits: &[u64], origin: &Origin
         object.units.iter().any(|unit| unit.hash.is_some_and(|hash| !hash.is_right));
     let has_stale_table = || {
         let table = object.table?.read().ok()??;
-        table.contradiction(
-            &bitparity_ir::module::read(file, Release::default(), Dialect::Standard).ok()?,
-        )
+        let modules = bitcode::read(file, ReadOptions::symbols(Release::default())).ok()?;
+        table.contradiction(&modules.iter().map(|contents| &contents.module).collect::<Vec<_>>())
     };
     if has_moved || has_stale_hash || has_stale_table().is_some() {
         return Some(true);

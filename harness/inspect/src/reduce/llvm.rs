@@ -1,8 +1,8 @@
 //! The test that LLVM gives the same error, at the same entry.
 
+use bitparity_ir::Release;
+use bitparity_ir::bitcode::{self, Dialect, ReadOptions};
 use bitparity_ir::codes::MAGIC;
-use bitparity_ir::module::Dialect;
-use bitparity_ir::{Release, module};
 use bitparity_model::Bytes;
 use bitparity_protocol::file::{DIGEST, Loaded};
 use bitparity_protocol::{Implementation, NoAnswer};
@@ -23,7 +23,7 @@ pub struct SameError<'a> {
 }
 
 fn broken_rule(file: &[u8]) -> Option<&'static str> {
-    module::read(file, Release::default(), Dialect::Standard).err().map(|error| error.rule())
+    bitcode::read(file, ReadOptions::symbols(Release::default())).err().map(|error| error.rule())
 }
 
 /// Positions and counts in a message change as a file shrinks.

@@ -124,6 +124,7 @@ impl<'a> Layouts<'a> {
         };
         let float = |bits: u32| (bits.into(), exact_or_natural(Subject::Float(bits), bits.into()));
         let (bits, alignments) = match types[id] {
+            _ if types.is_endless(id) => return Err(self.no_size(id, "it contains itself")),
             Type::Half | Type::Bfloat => float(16),
             Type::Float => float(32),
             Type::Double => float(64),

@@ -1,4 +1,13 @@
-//! LLVM's types, data layouts and target extension types, as each release from 16 on has them.
+//! LLVM's IR in safe Rust, as each release from 16 on has it: whole modules as bitcode and as text, and
+//! their types and layouts.
+//!
+//! This program reads a file, walks its functions, adds one, and writes the file again:
+//!
+//! ```no_run
+#![doc = include_str!("../examples/add_function.rs")]
+//! ```
+//!
+//! Types can be used without a module:
 //!
 //! ```
 //! use bitparity_ir::{DataLayout, Layouts, Release, Types};
@@ -21,7 +30,10 @@
 //! | `DataLayout::parse` | [`DataLayout`] |
 //! | `DataLayout`'s queries, `StructLayout` | [`Layouts`] |
 //! | `getTargetTypeInfo`, `TargetExtType::checkParams` | [`target_types`] |
-//! | `BitcodeWriter`, `BitcodeReader`, `LLParser` and `Verifier`, for globals | [`module`] |
+//! | `Module`, and all that it holds | [`module`] |
+//! | `BitcodeReader`, `BitcodeWriter`, `ValueEnumerator` | [`bitcode`] |
+//! | `LLParser`, `AsmWriter` | [`text`] |
+//! | `Verifier`, for symbols | [`verify`] |
 //! | `LLVMBitCodes.h` | [`codes`] |
 //! | `irsymtab`, and a module's summary and hash | [`lto`] |
 //! | `sdata` of D150371 | [`structured`] |
@@ -29,26 +41,39 @@
 
 #![forbid(unsafe_code)]
 
+pub mod bitcode;
 mod bounds;
 pub mod codes;
+mod convert;
 pub mod data_layout;
+mod error;
+mod facts;
+mod import;
 pub mod intrinsics;
 mod landmarks;
 mod layout;
 pub mod limits;
 pub mod lto;
 pub mod module;
+mod records;
 mod release;
 mod spelling;
 pub mod structured;
+mod target_info;
 pub mod target_types;
-mod text;
+pub mod text;
+mod triple;
 mod types;
+mod verify;
 
+pub use bitparity_model::Text;
 pub use bitparity_model::types::{Name, Type, TypeId};
+pub use convert::convert;
 pub use data_layout::DataLayout;
+pub use error::{Error, Place};
 pub use landmarks::landmarks;
 pub use layout::{Alignment, Layout, LayoutError, Layouts, Reason};
 pub use release::{Release, UnknownRelease};
 pub use text::{ParseError, ParseErrorKind, is_blank};
-pub use types::{Position, TypeError, Types};
+pub use types::{Position, Stored, TypeError, Types, scalar_bits};
+pub use verify::verify;

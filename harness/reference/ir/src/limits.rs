@@ -1,6 +1,7 @@
 //! The limits that keep the stack small and the cost linear. LLVM has none of them.
 
-/// How deep types may nest, through named structs too. Real programs stay below 100.
+/// How deep types may nest, through named structs too; and constants; and the nodes of metadata that a
+/// text spells within each other. Real programs stay below 100.
 pub const DEPTH: usize = 512;
 
 /// How many bytes of a type [`Types::brief`](crate::Types::brief) shows. Literal types that share
@@ -24,3 +25,10 @@ pub const NAME_SHARING: usize = 64;
 /// How long the mangled name of an intrinsic may be. Like a text, it can be exponentially longer
 /// than its table of types.
 pub const MANGLED_BYTES: usize = 1 << 16;
+
+/// How many bytes of text a module may print to for each thing that it holds, beyond the first 64 MiB.
+/// Types and constants that share their parts print to a text that is exponentially longer.
+pub const TEXT_PER_ENTITY: usize = 4096;
+
+/// How many elements a `splat` may stand for.
+pub const SPLAT_ELEMENTS: u32 = 1 << 20;

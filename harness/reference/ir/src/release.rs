@@ -12,14 +12,17 @@ pub struct Release {
     point: Option<(u32, u32)>,
 }
 
-const OLDEST: u32 = 16;
-const NEWEST: u32 = 23;
+pub(crate) const OLDEST: u32 = 16;
+pub(crate) const NEWEST: u32 = 23;
 /// The number that stands for `main` in tables.
 pub(crate) const MAIN: u32 = NEWEST + 1;
 
 impl Release {
     /// LLVM's development branch, as PR 236540 describes it.
     pub const MAIN: Self = Self { major: MAIN, point: None };
+
+    /// The first that is modelled. Files of earlier ones are read by its rules.
+    pub const OLDEST: Self = Self { major: OLDEST, point: None };
 
     /// Every release, oldest first, then `main`.
     pub fn all() -> impl Iterator<Item = Self> {
@@ -49,10 +52,73 @@ impl Release {
         majors.contains(&self.major)
     }
 
+    /// Whether it has a row of a table that came with release `first`.
+    pub(crate) fn reaches(self, first: u32) -> bool {
+        self.major >= first
+    }
+
     pub(crate) fn has(self, rule: Rule) -> bool {
         self.within(&rule.majors())
     }
+
+    pub(crate) fn column(self) -> &'static Column {
+        &COLUMNS[self.index()]
+    }
+
+    /// Its place among [`all`](Self::all).
+    pub(crate) fn index(self) -> usize {
+        (self.major - OLDEST) as usize
+    }
+
+    /// The release that a file's identification string names, such as `LLVM22.1.2-rust`, and what
+    /// follows its version there.
+    pub fn of_producer(producer: &str) -> Option<(Self, &str)> {
+        let version = producer.strip_prefix("LLVM")?;
+        let (numbers, suffix) = version.split_at(
+            version.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(version.len()),
+        );
+        Some((numbers.parse().ok()?, suffix))
+    }
 }
+
+/// The numbers that differ between releases.
+pub(crate) struct Column {
+    /// The minor and patch version that the major one alone stands for.
+    pub(crate) point: (u32, u32),
+    /// The last version of the summary that it reads.
+    pub(crate) summary: u64,
+    /// The version of its symbol table.
+    pub(crate) symbol_table: u64,
+    /// The width of abbreviation ids in a function's block.
+    pub(crate) function_width: u32,
+    /// The version in the top byte of the attribute `memory`.
+    pub(crate) memory_version: u64,
+    /// How many kinds of memory that attribute tells apart.
+    pub(crate) memory_kinds: usize,
+}
+
+const fn column(
+    point: (u32, u32),
+    summary: u64,
+    symbol_table: u64,
+    function_width: u32,
+    memory_version: u64,
+    memory_kinds: usize,
+) -> Column {
+    Column { point, summary, symbol_table, function_width, memory_version, memory_kinds }
+}
+
+static COLUMNS: [Column; (MAIN - OLDEST + 1) as usize] = [
+    column((0, 6), 9, 3, 4, 0, 3),
+    column((0, 6), 9, 3, 4, 0, 3),
+    column((1, 8), 9, 3, 4, 0, 3),
+    column((1, 7), 10, 3, 4, 0, 3),
+    column((1, 8), 12, 3, 4, 0, 3),
+    column((1, 8), 12, 3, 5, 1, 4),
+    column((1, 8), 12, 3, 5, 1, 6),
+    column((1, 3), 14, 4, 5, 2, 6),
+    column((0, 0), u64::MAX, 4, 5, 2, 6),
+];
 
 impl Default for Release {
     fn default() -> Self {
@@ -94,8 +160,8 @@ impl FromStr for Release {
     }
 }
 
-/// A rule of types, data layouts or globals that only some releases have. Target extension types have a
-/// table of their own.
+/// A rule that only some releases have. A row of a table, such as an attribute or a field of a record,
+/// names its releases itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rule {
     MmxType,
@@ -142,6 +208,62 @@ pub(crate) enum Rule {
     StrictSignatures,
     /// A target extension type needs `CanBeLocal` to be allocated on the stack.
     LocalProperty,
+    /// The type table still defines an abbreviation for typed pointers.
+    TypedPointerAbbreviation,
+    /// The abbreviation for variables leaves room for the alignments of functions too.
+    FunctionAlignmentsCounted,
+    /// A record of the module has a hash for each value.
+    SymbolIds,
+    /// A debug type's size and offset are operands, and no longer numbers.
+    SizesAsMetadata,
+    /// Debug records take the place of the calls of `llvm.dbg.*`.
+    DebugRecords,
+    /// A constant `getelementptr` has flags, and `inrange` is a range and no longer an index.
+    GepFlags,
+    /// A shuffle's mask has `poison` where it had `undef`.
+    PoisonInMasks,
+    /// Stripping debug information looks for the kind of metadata `heapallocsite`, and so adds it.
+    HeapAllocationKind,
+    SignedPointers,
+    /// `ptrauth` has a fifth operand.
+    DeactivationSymbols,
+    SplatsParsed,
+    SplatsPrinted,
+    /// A vector of equal floats or bytes is one number, and has a second zero.
+    SplatNumbers,
+    /// Floats of every type are decimal where that is exact, and else `f0x...`, `+inf` or a NaN.
+    FloatWords,
+    /// One `module asm` stands before all its lines.
+    AssemblyInLines,
+    /// `target_mem` stands for all of a target's kinds of memory.
+    JoinedTargetMemory,
+    MetadataInBundles,
+    /// Names are hashed by 33 times the hash plus the byte, and not by XXH3.
+    ClassicNameHash,
+    LinearProbing,
+    /// The list of runtime library calls has entries with no name, which match.
+    UnnamedRuntimeCall,
+    /// For 32-bit x86 ELF, the symbol table names the global offset table.
+    OffsetTableSymbol,
+    /// GOFF's prefix for private names is `@`.
+    AtSignForPrivate,
+    /// In COFF's linker options, a name with `#` needs no quotes.
+    BareHashInOptions,
+    UefiIsCoff,
+    UefiIsMsvc,
+    MipsCoff,
+    Time64Environments,
+    IFuncAttachments,
+    /// An empty `source` of a file is kept.
+    EmptySource,
+    /// The verifier asks for two more kinds of metadata, which are then written.
+    VerifierKinds,
+    /// The numbers of a function's parameters, blocks and instructions may leave gaps.
+    SkippedLocalNumbers,
+    /// The size of a variable must fit the addresses of its space.
+    VariablesFit,
+    /// An intrinsic with a wrong type does not get its attributes.
+    MisdeclaredIntrinsicsKept,
 }
 
 impl Rule {
@@ -173,6 +295,39 @@ impl Rule {
             Self::VerifiedDeclarations => 23..=MAIN,
             Self::StrictSignatures => 23..=MAIN,
             Self::LocalProperty => 20..=MAIN,
+            Self::TypedPointerAbbreviation => 16..=16,
+            Self::FunctionAlignmentsCounted => 16..=21,
+            Self::SymbolIds => 23..=MAIN,
+            Self::SizesAsMetadata => 21..=MAIN,
+            Self::DebugRecords => 19..=MAIN,
+            Self::GepFlags => 19..=MAIN,
+            Self::PoisonInMasks => 17..=MAIN,
+            Self::HeapAllocationKind => 17..=MAIN,
+            Self::SignedPointers => 19..=MAIN,
+            Self::DeactivationSymbols => 22..=MAIN,
+            Self::SplatsParsed => 18..=MAIN,
+            Self::SplatsPrinted => 20..=MAIN,
+            Self::SplatNumbers => 23..=MAIN,
+            Self::FloatWords => 23..=MAIN,
+            Self::AssemblyInLines => 23..=MAIN,
+            Self::JoinedTargetMemory => 23..=MAIN,
+            Self::MetadataInBundles => 20..=MAIN,
+            Self::ClassicNameHash => 16..=16,
+            Self::LinearProbing => 23..=MAIN,
+            Self::UnnamedRuntimeCall => 16..=18,
+            Self::OffsetTableSymbol => 19..=MAIN,
+            Self::AtSignForPrivate => 16..=18,
+            Self::BareHashInOptions => 18..=MAIN,
+            Self::UefiIsCoff => 18..=MAIN,
+            Self::UefiIsMsvc => 21..=MAIN,
+            Self::MipsCoff => 20..=MAIN,
+            Self::Time64Environments => 19..=MAIN,
+            Self::IFuncAttachments => 22..=MAIN,
+            Self::VerifierKinds => 23..=MAIN,
+            Self::MisdeclaredIntrinsicsKept => 21..=MAIN,
+            Self::SkippedLocalNumbers => 18..=MAIN,
+            Self::VariablesFit => 23..=MAIN,
+            Self::EmptySource => 22..=MAIN,
         }
     }
 
@@ -186,6 +341,7 @@ impl Rule {
 pub(crate) fn span(majors: &RangeInclusive<u32>) -> String {
     match (*majors.start(), *majors.end()) {
         (MAIN, _) => "main".into(),
+        (..OLDEST, last) => format!("{last} and earlier"),
         (first, MAIN) => format!("{first} and later"),
         (first, last) if first == last => first.to_string(),
         (first, last) => format!("{first} to {last}"),

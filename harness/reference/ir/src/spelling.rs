@@ -31,26 +31,36 @@ pub(crate) struct Sigil<'a>(pub(crate) char, pub(crate) &'a Name);
 
 impl Display for Sigil<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        // LLVM reads a bare `$`, but does not print one.
-        let plain = |c| c != '$' && is_name_char(c);
-        let bare =
-            |name: &str| name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(plain);
         f.write_char(self.0)?;
         match self.1 {
             Name::Number(number) => number.fmt(f),
-            Name::Text(name) if bare(name) => f.write_str(name),
-            Name::Text(name) => Quoted(name).fmt(f),
+            Name::Text(name) => Named(name).fmt(f),
+        }
+    }
+}
+
+/// A name without its sign, quoted if it must be.
+pub(crate) struct Named<'a>(pub(crate) &'a [u8]);
+
+impl Display for Named<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        // LLVM reads a bare `$`, but does not print one.
+        let is_plain = |&byte: &u8| byte != b'$' && is_name_byte(byte);
+        let is_bare = self.0.first().is_some_and(|first| !first.is_ascii_digit());
+        match str::from_utf8(self.0) {
+            Ok(name) if is_bare && self.0.iter().all(is_plain) => f.write_str(name),
+            _ => Quoted(self.0).fmt(f),
         }
     }
 }
 
 /// A string in quotes, with LLVM's escapes. The result is printable ASCII.
-pub(crate) struct Quoted<'a>(pub(crate) &'a str);
+pub(crate) struct Quoted<'a>(pub(crate) &'a [u8]);
 
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_char('"')?;
-        for byte in self.0.bytes() {
+        for &byte in self.0 {
             match byte {
                 b'\\' => f.write_str("\\\\"),
                 b' '..=b'~' if byte != b'"' => f.write_char(byte.into()),
@@ -61,8 +71,8 @@ impl Display for Quoted<'_> {
     }
 }
 
-pub(crate) fn is_name_char(c: char) -> bool {
-    c.is_ascii_alphanumeric() || "-$._".contains(c)
+pub(crate) fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"-$._".contains(&byte)
 }
 
 /// The types that are one word.

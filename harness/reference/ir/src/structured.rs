@@ -18,10 +18,9 @@
 //! # Ok::<(), structured::Error>(())
 //! ```
 
-use std::collections::HashMap;
-
 use bitparity_bitstream::Op;
 pub use bitparity_model::structured::{Field, Kind, SchemaField, Value};
+use foldhash::HashMap;
 
 use crate::TypeId;
 use crate::bounds::MAX_WIDTH;

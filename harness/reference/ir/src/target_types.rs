@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use crate::bounds::MAX_WIDTH;
 use crate::release::{MAIN, span};
 use crate::spelling::Quoted;
-use crate::{Release, Type, TypeId};
+use crate::{Release, Text, Type, TypeId};
 
 /// Something that a target extension type may be allowed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +80,7 @@ pub enum ParameterError {
     #[error("target type {} lacks its {parameter} parameter", Quoted(name))]
     Missing {
         /// The type's name.
-        name: String,
+        name: Text,
         /// What the parameter means.
         parameter: &'static str,
     },
@@ -88,7 +88,7 @@ pub enum ParameterError {
     #[error("target type {} has no layout: {why}", Quoted(name))]
     Invalid {
         /// The type's name.
-        name: String,
+        name: Text,
         /// What is wrong with them.
         why: &'static str,
     },
@@ -159,21 +159,24 @@ static TABLE: &[Row] = {
     ]
 };
 
-fn find(name: &str, release: Release) -> Option<&'static Row> {
+fn find(name: &[u8], release: Release) -> Option<&'static Row> {
     TABLE.iter().find(|row| {
         release.within(&row.majors)
-            && row.pattern.strip_suffix('*').map_or(row.pattern == name, |p| name.starts_with(p))
+            && row
+                .pattern
+                .strip_suffix('*')
+                .map_or(row.pattern.as_bytes() == name, |p| name.starts_with(p.as_bytes()))
     })
 }
 
 /// The properties of every target extension type with this name.
-pub fn properties(name: &str, release: Release) -> Properties {
+pub fn properties(name: &[u8], release: Release) -> Properties {
     Properties(find(name, release).map_or(&[], |row| row.properties))
 }
 
 /// The error is what the type takes.
 pub(crate) fn check_counts(
-    name: &str,
+    name: &[u8],
     types: usize,
     integers: usize,
     release: Release,
@@ -207,7 +210,7 @@ pub(crate) trait Table: std::ops::Index<TypeId, Output = Type> {
 pub(crate) fn layout_type<T: Table>(
     table: &mut T,
     release: Release,
-    name: &str,
+    name: &[u8],
     types: &[TypeId],
     integers: &[u32],
 ) -> Result<TypeId, ParameterError> {

@@ -1,17 +1,19 @@
 //! Interned types, and the rules for which types may be made of which.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Index;
+
+use foldhash::HashMap;
 
 use crate::bounds::{MAX_ADDRESS_SPACE, MAX_WIDTH};
 use crate::limits::DEPTH;
 use crate::release::Rule;
 use crate::spelling::Quoted;
 use crate::target_types::{ParameterError, Properties, Property};
-use crate::{Name, Release, Type, TypeId, target_types};
+use crate::{Name, Release, Text, Type, TypeId, target_types};
 
-/// The valid types of one release. Equal types have equal ids, and a type's parts come before it.
+/// The types of one release. Equal types have equal ids. All are valid, unless they were read from a
+/// file: LLVM's reader checks less than its parser does.
 ///
 /// Every method that takes a [`TypeId`], except [`intern`](Self::intern), panics on one that this
 /// table did not give.
@@ -19,26 +21,35 @@ use crate::{Name, Release, Type, TypeId, target_types};
 pub struct Types {
     release: Release,
     entries: Vec<Entry>,
-    ids: BTreeMap<Type, TypeId>,
-    names: BTreeMap<Name, TypeId>,
+    ids: HashMap<Type, TypeId>,
+    names: HashMap<Name, TypeId>,
+    typed_pointers: HashMap<(TypeId, u32), TypeId>,
 }
+
+/// The depth of a type that has no end.
+const ENDLESS: usize = usize::MAX;
 
 #[derive(Clone, Debug)]
 struct Entry {
     ty: Type,
     depth: usize,
+    /// What a typed pointer points to. To all but the printer and old records, it is a `ptr`.
+    pointee: Option<TypeId>,
     /// For a target extension type, the type that stands in for it in memory.
     layout_type: Option<Result<TypeId, ParameterError>>,
     /// The properties that a module gives a target extension type which the release does not know.
     declared: Option<Properties>,
 }
 
-/// The three fields of a target extension type.
+/// The three fields that D150371 stores for a target extension type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Stored {
-    pub(crate) layout: TypeId,
-    pub(crate) can_be_global: bool,
-    pub(crate) has_zero_init: bool,
+pub struct Stored {
+    /// The type that stands in for it in memory, or `void`.
+    pub layout: TypeId,
+    /// `canBeGlobal`.
+    pub can_be_global: bool,
+    /// `hasZeroInit`.
+    pub has_zero_init: bool,
 }
 
 /// A place where one type is part of another.
@@ -132,7 +143,7 @@ pub enum TypeError {
     #[error("target type {} takes {expected}", Quoted(name))]
     Parameters {
         /// Its name.
-        name: String,
+        name: Text,
         /// What it takes.
         expected: String,
     },
@@ -173,7 +184,8 @@ pub enum TypeError {
 impl Types {
     /// An empty table.
     pub fn new(release: Release) -> Self {
-        Self { release, entries: Vec::new(), ids: BTreeMap::new(), names: BTreeMap::new() }
+        let (entries, ids, names, typed_pointers) = Default::default();
+        Self { release, entries, ids, names, typed_pointers }
     }
 
     /// The release whose rules it follows.
@@ -181,8 +193,10 @@ impl Types {
         self.release
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (TypeId, &Type)> {
-        (0..).map(TypeId).zip(self.entries.iter().map(|entry| &entry.ty))
+    /// Each type with its id. A part comes before its whole, unless it is a struct that a text or a
+    /// file has named before its definition.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (TypeId, &Type)> {
+        self.entries.iter().enumerate().map(|(index, entry)| (TypeId(index as u32), &entry.ty))
     }
 
     /// The id of `ty`, which is added if it is new and valid.
@@ -190,13 +204,37 @@ impl Types {
         if let Some(&id) = self.ids.get(&ty) {
             return Ok(id);
         }
+        let depth = self.depth_of(&ty)?;
+        if let Some(taken) = ty.name().and_then(|name| self.named(name)) {
+            return Err(TypeError::NameTaken(self.brief(taken)));
+        }
+        self.validate(&ty)?;
+        Ok(self.add(ty, depth))
+    }
+
+    /// As [`intern`](Self::intern), for a type that need not be valid.
+    pub(crate) fn admit(&mut self, ty: Type) -> Result<TypeId, TypeError> {
+        match self.ids.get(&ty) {
+            Some(&id) => Ok(id),
+            None => self.depth_of(&ty).map(|depth| self.add(ty, depth)),
+        }
+    }
+
+    /// The id of a type that has no parts, or those of a type that is there.
+    pub(crate) fn simple(&mut self, ty: Type) -> TypeId {
+        self.ids.get(&ty).copied().unwrap_or_else(|| self.add(ty, 2))
+    }
+
+    fn depth_of(&self, ty: &Type) -> Result<usize, TypeError> {
         let mut deepest = 0;
         for part in ty.parts() {
             let entry = self.entries.get(part.index()).ok_or(TypeError::NoSuchPart(part))?;
-            deepest = deepest.max(entry.depth);
+            deepest = deepest.max(if entry.depth == ENDLESS { 1 } else { entry.depth });
         }
-        let depth = deeper(deepest)?;
-        self.validate(&ty)?;
+        deeper(deepest)
+    }
+
+    fn add(&mut self, ty: Type, depth: usize) -> TypeId {
         let layout_type = match &ty {
             Type::Target { name, types, integers } => {
                 Some(target_types::layout_type(self, self.release, name, types, integers))
@@ -206,13 +244,98 @@ impl Types {
         let id = TypeId(self.entries.len() as u32);
         self.names.extend(ty.name().map(|name| (name.clone(), id)));
         self.ids.insert(ty.clone(), id);
-        self.entries.push(Entry { ty, depth, layout_type, declared: None });
+        self.entries.push(Entry { ty, depth, pointee: None, layout_type, declared: None });
+        id
+    }
+
+    /// `pointee*`, as files before LLVM 17 may have it.
+    pub(crate) fn typed_pointer(
+        &mut self,
+        pointee: TypeId,
+        space: u32,
+    ) -> Result<TypeId, TypeError> {
+        if let Some(&id) = self.typed_pointers.get(&(pointee, space)) {
+            return Ok(id);
+        }
+        let inner = &self.entries[pointee.index()];
+        let depth = deeper(if inner.ty.name().is_some() { 1 } else { inner.depth })?;
+        let (id, ty) = (TypeId(self.entries.len() as u32), Type::Pointer(space));
+        self.typed_pointers.insert((pointee, space), id);
+        self.entries.push(Entry {
+            ty,
+            depth,
+            pointee: Some(pointee),
+            layout_type: None,
+            declared: None,
+        });
         Ok(id)
+    }
+
+    /// What a typed pointer of an old file points to.
+    pub fn pointee(&self, id: TypeId) -> Option<TypeId> {
+        self.entries[id.index()].pointee
+    }
+
+    /// Gives an opaque struct its final name and body. [`seal`](Self::seal) must follow.
+    pub(crate) fn complete(&mut self, id: TypeId, ty: Type) {
+        let old = std::mem::replace(&mut self.entries[id.index()].ty, ty.clone());
+        self.ids.remove(&old);
+        old.name().map(|name| self.names.remove(name));
+        self.names.extend(ty.name().map(|name| (name.clone(), id)));
+        self.ids.insert(ty, id);
+    }
+
+    /// Forgets all but the first `count` types.
+    pub(crate) fn truncate(&mut self, count: usize) {
+        for Entry { ty, .. } in self.entries.drain(count..) {
+            self.ids.remove(&ty);
+            ty.name().map(|name| self.names.remove(name));
+        }
+    }
+
+    /// Works out the depth of each type again, once structs have been completed.
+    pub(crate) fn seal(&mut self) -> Result<(), TypeError> {
+        let mut depths = vec![0; self.entries.len()];
+        let parts = |entry: &'_ Entry| -> Vec<TypeId> {
+            let declared = entry.layout_type.clone().and_then(Result::ok);
+            entry.ty.parts().chain(declared.filter(|_| entry.declared.is_some())).collect()
+        };
+        let mut stack: Vec<_> = self.iter().map(|(id, _)| (id, false)).collect();
+        while let Some((id, is_leaving)) = stack.pop() {
+            let entry = &self.entries[id.index()];
+            if is_leaving {
+                let deepest = parts(entry).into_iter().map(|part| depths[part.index()]).max();
+                depths[id.index()] = match deepest.unwrap_or(0) {
+                    ENDLESS => ENDLESS,
+                    deepest => deeper(deepest)?,
+                };
+            } else if depths[id.index()] == 0 {
+                depths[id.index()] = ENDLESS;
+                stack.push((id, true));
+                stack.extend(parts(entry).into_iter().map(|part| (part, false)));
+            }
+        }
+        for (entry, depth) in self.entries.iter_mut().zip(depths) {
+            entry.depth = if entry.pointee.is_some() { entry.depth } else { depth };
+        }
+        Ok(())
+    }
+
+    /// Whether it contains a struct that contains itself, as LLVM allows before 20.
+    pub fn is_endless(&self, id: TypeId) -> bool {
+        let entry = &self.entries[id.index()];
+        entry.depth == ENDLESS
+            || entry.ty.parts().any(|part| self.entries[part.index()].depth == ENDLESS)
+    }
+
+    /// The element of a vector; any other type itself.
+    pub fn scalar(&self, id: TypeId) -> TypeId {
+        if let Type::Vector { element, .. } = self[id] { element } else { id }
     }
 
     /// Interns a target extension type with the fields that a module stores for it (D150371). They
     /// must be those that it has already, unless it is new and the release says nothing of it.
-    pub(crate) fn declare(&mut self, ty: Type, stored: Stored) -> Result<TypeId, TypeError> {
+    pub fn declare(&mut self, ty: Type, stored: Stored) -> Result<TypeId, TypeError> {
         let is_new = !self.ids.contains_key(&ty);
         let id = self.intern(ty)?;
         let own = self.stored(id)?;
@@ -222,7 +345,7 @@ impl Types {
         if !is_new || self[own.layout] != Type::Void || own.can_be_global || own.has_zero_init {
             return Err(self.conflict(id, stored, own));
         }
-        let depth = deeper(self.entries[stored.layout.index()].depth)?;
+        let depth = deeper(self.entries[stored.layout.index()].depth.min(DEPTH))?;
         let entry = &mut self.entries[id.index()];
         entry.depth = entry.depth.max(depth);
         entry.layout_type = Some(Ok(stored.layout));
@@ -231,7 +354,7 @@ impl Types {
     }
 
     /// The fields that D150371 stores for a target extension type.
-    pub(crate) fn stored(&self, id: TypeId) -> Result<Stored, TypeError> {
+    pub fn stored(&self, id: TypeId) -> Result<Stored, TypeError> {
         let properties = self.properties(id).unwrap_or_default();
         Ok(Stored {
             layout: self.layout_type(id)?,
@@ -241,7 +364,7 @@ impl Types {
     }
 
     /// Whether its fields are a module's and not the release's.
-    pub(crate) fn is_declared(&self, id: TypeId) -> bool {
+    pub fn is_declared(&self, id: TypeId) -> bool {
         self.entries[id.index()].declared.is_some()
     }
 
@@ -254,6 +377,11 @@ impl Types {
         let [stored, own] = [stored, own]
             .map(|fields| Properties::stored(fields.can_be_global, fields.has_zero_init));
         TypeError::WrongProperties { ty, stored, own }
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.entries.shrink_to_fit();
+        self.ids.shrink_to_fit();
     }
 
     /// The identified struct with this name.
@@ -288,16 +416,13 @@ impl Types {
         }
     }
 
-    fn validate(&self, ty: &Type) -> Result<(), TypeError> {
+    pub(crate) fn validate(&self, ty: &Type) -> Result<(), TypeError> {
         let needs = |rule: Rule, what| match self.release.has(rule) {
             true => Ok(()),
             false => Err(TypeError::NotInRelease { what, releases: rule.releases() }),
         };
         let width = |bits| (1..=MAX_WIDTH).contains(bits).then_some(()).ok_or(TypeError::Width);
         let all = |parts: &[TypeId], at| parts.iter().try_for_each(|&part| self.check(part, at));
-        if let Some(taken) = ty.name().and_then(|name| self.named(name)) {
-            return Err(TypeError::NameTaken(self.brief(taken)));
-        }
         match ty {
             Type::X86Mmx => needs(Rule::MmxType, "x86_mmx"),
             Type::Integer(bits) => width(bits),
@@ -321,7 +446,7 @@ impl Types {
 
 impl target_types::Table for Types {
     fn make(&mut self, ty: Type) -> TypeId {
-        self.intern(ty).expect("every number has been checked")
+        self.simple(ty)
     }
 }
 
@@ -338,7 +463,19 @@ pub(crate) fn deeper(depth: usize) -> Result<usize, TypeError> {
     if depth < DEPTH { Ok(depth + 1) } else { Err(TypeError::TooDeep) }
 }
 
-/// The same for the nodes of a text, where a name and its definition are two but make one level.
-pub(crate) fn deeper_node(depth: usize) -> Result<usize, TypeError> {
-    if depth <= 2 * DEPTH { Ok(depth + 1) } else { Err(TypeError::TooDeep) }
+/// The width of an integer, a byte or a float.
+pub fn scalar_bits(ty: &Type) -> Option<u32> {
+    Some(match ty {
+        Type::Integer(bits) | Type::Byte(bits) => *bits,
+        Type::Half | Type::Bfloat => 16,
+        Type::Float => 32,
+        Type::Double => 64,
+        Type::X86Fp80 => 80,
+        Type::Fp128 | Type::PpcFp128 => 128,
+        _ => return None,
+    })
+}
+
+pub(crate) fn is_float(ty: &Type) -> bool {
+    !matches!(ty, Type::Integer(_) | Type::Byte(_)) && scalar_bits(ty).is_some()
 }

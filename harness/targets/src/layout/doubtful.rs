@@ -9,7 +9,7 @@ const SCALAR: u128 = 1 << 24;
 /// Whether the parameters of a target type may be too few for its layout, or too large.
 pub(crate) fn may_lack_layout(types: &[Type], ty: &Type) -> bool {
     let Type::Target { name, types: parts, integers } = ty else { return false };
-    match (name.as_str(), &integers[..]) {
+    match (&*name.lossy(), &integers[..]) {
         ("spirv.Padding" | "dx.Padding", integers) => integers.is_empty(),
         ("spirv.Type", &[_, _, width, ..]) => width > 1 << 23,
         ("riscv.vector.tuple", &[fields, ..]) => {

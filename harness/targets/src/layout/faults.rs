@@ -115,9 +115,10 @@ pub(super) fn in_type(
     }
     if let Type::Target { name, types, integers } = ty
         && let Some(wrong) = layout_type(theirs).filter(|&ty| ty != "ptr" && ty != "void")
-        && let Some(cause) = bad_parameters(case, name, types, integers, ours, wrong)
+        && let Some(cause) = bad_parameters(case, &name.lossy(), types, integers, ours, wrong)
     {
-        let finding = upstream(&format!("{name} {cause}"), format!("{cause}, and gets `{wrong}`"));
+        let finding =
+            upstream(&format!("{} {cause}", name.lossy()), format!("{cause}, and gets `{wrong}`"));
         return Some(finding.sides(layout_type(ours).unwrap_or("an error"), wrong));
     }
     let is_scalable_array = |part: TypeId| {

@@ -63,8 +63,8 @@ pub(super) fn target_patterns() -> impl Iterator<Item = &'static str> {
 pub(super) fn subject(ty: &Type) -> &'static str {
     let Type::Target { name, .. } = ty else { return ty.kind() };
     let matches = |pattern: &&str| match pattern.strip_suffix('*') {
-        Some(prefix) => name.starts_with(prefix),
-        None => pattern == name,
+        Some(prefix) => name.starts_with(prefix.as_bytes()),
+        None => name == *pattern,
     };
     target_patterns().find(matches).expect("the last pattern matches every name")
 }

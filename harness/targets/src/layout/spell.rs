@@ -6,9 +6,9 @@ use std::fmt::Write;
 use bitparity_model::types::{Name, Type, TypeId};
 
 /// A string with every doubtful byte escaped, so that it is one word.
-pub(crate) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: impl AsRef<[u8]>) -> String {
     let mut quoted = String::from('"');
-    for byte in text.bytes() {
+    for &byte in text.as_ref() {
         if byte.is_ascii_graphic() && !b"\"\\".contains(&byte) {
             quoted.push(byte.into());
         } else {
@@ -22,9 +22,9 @@ fn percent(name: &Name) -> String {
     match name {
         Name::Number(number) => format!("%{number}"),
         Name::Text(text) => {
-            let bare = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.')
-                && !text.starts_with(|c: char| c.is_ascii_digit());
-            format!("%{}", if bare { text.clone() } else { quoted(text) })
+            let bare = text.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'.')
+                && !text.first().is_some_and(u8::is_ascii_digit);
+            format!("%{}", if bare { text.lossy().into() } else { quoted(text) })
         }
     }
 }

@@ -46,7 +46,7 @@ impl Table {
     /// Whether `types` could be a table. With `numbered`, a struct may have a number for a name.
     pub(crate) fn check(types: &[Type], numbered: bool) -> Result<(), String> {
         let is_name = |name: &Name| match name {
-            Name::Text(text) => !text.is_empty() && !text.contains('\0'),
+            Name::Text(text) => !text.is_empty() && !text.contains(&0),
             Name::Number(_) => numbered,
         };
         if types.len() > MAX_TYPES {
@@ -63,7 +63,7 @@ impl Table {
                 }
                 (_, Type::Pointer(0x100_0000..)) => "its address space must be below 2^24",
                 (_, Type::Vector { count: 0, .. }) => "it must have an element",
-                (_, Type::Target { name, .. }) if name.contains('\0') => "its name has a zero byte",
+                (_, Type::Target { name, .. }) if name.contains(&0) => "its name has a zero byte",
                 (Some(parts), _) if ty.name().is_none_or(|n| is_name(n) && names.insert(n)) => {
                     weights.push(parts + 1);
                     continue;

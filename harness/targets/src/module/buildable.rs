@@ -39,7 +39,7 @@ impl TryFrom<Module> for Buildable {
             let why = match module.types.get(symbol.ty.index()) {
                 None => "its type is not in the table",
                 Some(ty) if !fits(ty, index >= module.variables.len()) => "it cannot have its type",
-                _ if name.contains('\0') || section.contains('\0') => "a name has a zero byte",
+                _ if name.contains(&0) || section.contains(&0) => "a name has a zero byte",
                 _ if !name.is_empty() && !names.insert(name) => "its name is taken",
                 _ if symbol.address_space >= 1 << 24 => "its address space must be below 2^24",
                 _ if symbol

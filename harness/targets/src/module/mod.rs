@@ -3,6 +3,7 @@
 //! What the implementation read must be the case's own module, or else one from which LLVM writes the
 //! same file.
 
+mod beyond;
 mod buildable;
 mod calls;
 mod case;
@@ -17,7 +18,7 @@ mod table;
 
 use bitparity_model::Bytes;
 use bitparity_model::module::Module;
-use bitparity_protocol::file::{LOAD, Loaded};
+use bitparity_protocol::file::{LOAD, Loaded, PRINT};
 use bitparity_protocol::{
     Finding, Key, Kind, Outcome, Rejection, Reproducer, Role, Stop, Strength,
 };
@@ -134,11 +135,12 @@ fn write_and_read(
         let module = read(sides, &file)?;
         match &input.source {
             Source::Module(given) if same::is_given(&module, given) => {}
-            // It may hold more than is modelled.
-            Source::Text(_) if !writes => match sides.ask(Role::Oracle, READ, &file)? {
-                Outcome::Accepted(theirs) => compare::readings(&module, &theirs)?,
-                Outcome::Rejected(_) => load(sides, &file)?,
-            },
+            Source::Text(_) if holds_more(sides, &file)? => {
+                match sides.ask(Role::Oracle, READ, &file)? {
+                    Outcome::Accepted(theirs) => compare::readings(&module, &theirs)?,
+                    Outcome::Rejected(_) => load(sides, &file)?,
+                }
+            }
             _ => write_again(sides, module, file.clone())?,
         }
         reached.hit(if has_bodies { Feature::ReadWithBodies } else { Feature::Read });
@@ -147,6 +149,11 @@ fn write_and_read(
         reached::count(module, &file, reached);
     }
     Ok(())
+}
+
+/// LLVM cannot make such a file again from a reading, so only its types and symbols are compared.
+fn holds_more(sides: &mut Sides<'_>, file: &Bytes) -> Result<bool, Stop> {
+    Ok(sides.ask(Role::Oracle, PRINT, file)?.is_ok_and(|texts| beyond::holds_more(&texts.concat())))
 }
 
 /// LLVM must read and verify a file that both sides wrote.

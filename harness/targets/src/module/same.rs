@@ -9,8 +9,8 @@ use super::Matcher;
 
 /// LLVM has built `given`, so all of its ids are sound. Those of `read` may be anything.
 pub(super) fn is_given(read: &Module, given: &Module) -> bool {
-    fn header(module: &Module) -> [&String; 3] {
-        [&module.source_filename, &module.triple, &module.datalayout]
+    fn header(module: &Module) -> [&[u8]; 3] {
+        [&module.source_filename, module.triple.as_bytes(), module.datalayout.as_bytes()]
     }
     let initializers = read.variables.iter().zip(&given.variables);
     let mut initializers = initializers.filter_map(|(ours, theirs)| {

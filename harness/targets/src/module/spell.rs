@@ -11,7 +11,7 @@ use crate::draw::Draw;
 use crate::layout::spell::{definitions, quoted, tidy, used};
 
 /// Names of calling conventions, by number.
-const CONVENTIONS: &str = "0 ccc 8 fastcc 9 coldcc 10 ghccc 13 anyregcc 14 preserve_mostcc \
+pub(super) const CONVENTIONS: &str = "0 ccc 8 fastcc 9 coldcc 10 ghccc 13 anyregcc 14 preserve_mostcc \
     15 preserve_allcc 16 swiftcc 17 cxx_fast_tlscc 18 tailcc 19 cfguard_checkcc 20 swifttailcc \
     21 preserve_nonecc 64 x86_stdcallcc 65 x86_fastcallcc 66 arm_apcscc 67 arm_aapcscc \
     68 arm_aapcs_vfpcc 69 msp430_intrcc 70 x86_thiscallcc 71 ptx_kernel 72 ptx_device 75 spir_func \
@@ -29,19 +29,19 @@ pub(crate) fn plainly(module: &Module) -> String {
 /// The lines that must come first, and the others. A space stands between any two tokens.
 pub(super) fn lines(module: &Module, u: &mut Unstructured<'_>) -> (Vec<String>, Vec<String>) {
     let header = [
-        ("source_filename", &module.source_filename),
-        ("target datalayout", &module.datalayout),
-        ("target triple", &module.triple),
+        ("source_filename", &module.source_filename[..]),
+        ("target datalayout", module.datalayout.as_bytes()),
+        ("target triple", module.triple.as_bytes()),
     ];
     let header = header.iter().filter(|(_, text)| !text.is_empty());
     let header = header.map(|(key, text)| format!("{key} = {}", quoted(text))).collect();
     let mut numbers = 0..;
-    let names = module.symbols().map(|symbol| match symbol.name.as_str() {
+    let names = module.symbols().map(|symbol| match &*symbol.name.lossy() {
         "" => format!("@{}", numbers.next().unwrap_or(0)),
         name if name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_') => {
             format!("@{name}")
         }
-        name => format!("@{}", quoted(name)),
+        _ => format!("@{}", quoted(&symbol.name)),
     });
     let mut printer = Printer { module, names: names.collect(), u };
     let mut lines: Vec<String> = definitions(&module.types).collect();

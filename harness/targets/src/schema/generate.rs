@@ -14,7 +14,7 @@ use crate::module::generate::{Palette, any_target, buildable, module};
 const KEYS: &[&str] = &["layout", "canBeGlobal", "a", "", "ab", "b", "größe", "a key with spaces"];
 
 pub(super) fn case(u: &mut Unstructured<'_>, facts: &Facts) -> Case {
-    if u.one_in(2) {
+    if u.one_in(2) && !facts.lacks_streams {
         return Case::Data(data(u));
     }
     let form = u.pick(&[Form::Schema, Form::Schema, Form::Schemaless]);

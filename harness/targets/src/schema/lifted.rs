@@ -61,7 +61,7 @@ fn compare_fields(
     let mut types = types.to_vec();
     for (index, ty) in types.iter_mut().enumerate() {
         if let Type::Struct { name: Some(name), .. } | Type::Opaque(name) = ty {
-            *name = Name::Text(format!("t{index}"));
+            *name = Name::Text(format!("t{index}").into());
         }
     }
     let types = types.try_into().map_err(|why| wrong("the type table is not in order", why))?;
@@ -158,7 +158,9 @@ impl Lifted {
         let Produced { bytes, stream } = produced;
         let (types, infos) =
             table::read(&stream, self.form).map_err(|flaw| wrong(flaw, "in the type table"))?;
-        same_bits(sides, stream, unwrapped(&bytes))?;
+        if sides.has_streams() {
+            same_bits(sides, stream, unwrapped(&bytes))?;
+        }
 
         let compared = compare_fields(sides, &types, &infos)?;
         for (info, one) in infos.iter().zip(&compared) {

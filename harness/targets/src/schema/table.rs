@@ -32,7 +32,7 @@ pub(super) fn read(stream: &Stream, form: Form) -> Result<(Vec<Type>, Vec<Target
         let Item::Record(Record { code, operands, .. }) = item else { continue };
         let id = TypeId(types.len() as u32);
         let ids = |list: &[u64]| list.iter().map(|&id| TypeId(id as u32)).collect::<Vec<_>>();
-        let own_name = || Name::Text(format!("t{}", id.0));
+        let own_name = || Name::Text(format!("t{}", id.0).into());
         types.push(match (*code, &operands[..]) {
             (1, _) => continue,
             (19, bytes) => {
@@ -66,7 +66,7 @@ pub(super) fn read(stream: &Stream, form: Form) -> Result<(Vec<Type>, Vec<Target
                 infos.push(fields(id, counted(&mut rest, 4)?, strings, form, &types)?);
                 rest.is_empty().then_some(()).ok_or("operands follow the fields")?;
                 let integers = integers.iter().map(|&integer| integer as u32).collect();
-                Type::Target { name: name.clone(), types: ids(parameters), integers }
+                Type::Target { name: name.as_str().into(), types: ids(parameters), integers }
             }
             _ => SIMPLE_TYPES
                 .iter()

@@ -104,7 +104,7 @@ pub(super) fn count_unit(
             Type::Integer(bits) => features
                 .hit_if(Feature::Widened, !bits.is_power_of_two() && module.extensions.is_empty()),
             Type::Target { name, .. } => {
-                features.hit_named(FEATURES, "spirv", name.trim_start_matches("spirv."))
+                features.hit_named(FEATURES, "spirv", name.lossy().trim_start_matches("spirv."))
             }
             _ => {}
         }

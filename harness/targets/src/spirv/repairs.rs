@@ -49,7 +49,7 @@ fn constants(unit: &mut Unit, edit: impl Fn(&Type, &mut Constant)) {
 /// Makes a sampler of each target type whose name ends so.
 pub(super) fn handle(unit: &mut Unit, ending: &str) {
     types(unit, |ty| {
-        if matches!(ty, Type::Target { name, .. } if name.ends_with(ending) && !name.contains('$'))
+        if matches!(ty, Type::Target { name, .. } if name.ends_with(ending.as_bytes()) && !name.contains(&b'$'))
         {
             *ty = Type::Target {
                 name: "spirv.Sampler".into(),
@@ -63,7 +63,7 @@ pub(super) fn handle(unit: &mut Unit, ending: &str) {
 /// Edits the six numbers of each image in a shader.
 pub(super) fn image(unit: &mut Unit, edit: fn(&mut [u32])) {
     types(unit, |ty| match ty {
-        Type::Target { name, integers, .. } if name.ends_with("Image") && integers.len() == 6 => {
+        Type::Target { name, integers, .. } if name.ends_with(b"Image") && integers.len() == 6 => {
             edit(integers)
         }
         _ => {}

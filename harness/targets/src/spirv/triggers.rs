@@ -64,7 +64,9 @@ pub(super) fn handles<'u>(
     ending: &'u str,
 ) -> impl Iterator<Item = (&'u [TypeId], &'u [u32])> {
     unit.types.iter().filter_map(move |ty| match ty {
-        Type::Target { name, types, integers } if name.ends_with(ending) && !name.contains('$') => {
+        Type::Target { name, types, integers }
+            if name.ends_with(ending.as_bytes()) && !name.contains(&b'$') =>
+        {
             Some((&types[..], &integers[..]))
         }
         _ => None,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{CASES, SEED, row, rows};
 use crate::intrinsic_target::{absent_kinds, in_groups, unreached_in};
-use crate::sandbox::{Sandbox, count, list, unreached};
+use crate::sandbox::{Sandbox, list, unreached};
 
 /// The agreed cases that each feature must have, over all oracles.
 const FLOOR: u64 = 5;
@@ -68,13 +68,10 @@ fn each_release_agrees_on_every_feature_of_layouts_that_it_has() {
 #[test]
 fn each_release_agrees_on_every_feature_of_modules_that_it_has() {
     let checks = "reject-table.recursive reject-table.target-parameters";
-    for (major, lacks) in [(16, checks), (19, checks), (22, "")] {
+    for major in 16..=23 {
+        let lacks = if major < 20 { checks } else { "" };
         let Some(row) = row("module", "llvm", major) else { continue };
         assert_eq!(unreached(row).join(" "), lacks, "LLVM {major}");
-    }
-    for row in [17, 18, 20, 21, 23].into_iter().filter_map(|major| row("module", "llvm", major)) {
-        let features = &row["features"];
-        assert!(count(features, "read.declarations") > 4000 && count(features, "read.bodies") > 40);
     }
 }
 

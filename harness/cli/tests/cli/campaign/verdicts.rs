@@ -10,7 +10,6 @@ fn nearly_all_cases_agree_and_known_faults_take_under_a_twentieth() {
             "roundtrip" | "decode" | "schema" => 98,
             "intrinsic" => 96,
             "layout" if text(&row["oracle"]).starts_with("llvm") => 95,
-            "module" if count(&row["features"], "bytes.from-api") == 0 => 80,
             _ => 90,
         };
         assert_eq!(count(row, "cases"), CASES);

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use bitparity_bitstream::Dialect;
+use bitparity_ir::bitcode::Contents;
 use bitparity_ir::codes::{Block, block};
-use bitparity_ir::module::Contents;
 use bitparity_protocol::file::Misreading;
 
 use crate::check::fault::{Fault, Faults};
@@ -55,10 +55,10 @@ pub(super) fn report(
 
 /// The bits of each function's instructions, by the bit of the function's own record.
 fn bodies(file: &[u8], modules: &[Contents]) -> HashMap<u64, Vec<u64>> {
-    let defined = modules.iter().flat_map(|Contents { module, places, .. }| {
-        let functions = module.functions.iter().zip(&places[module.variables.len()..]);
-        functions.filter(|(function, _)| function.defined).map(|(_, place)| place.bit)
-    });
+    let symbols = modules.iter().flat_map(|contents| contents.module.symbols());
+    let defined = symbols
+        .filter(|symbol| symbol.has_unread_body)
+        .filter_map(|function| function.origin.bit());
     let is_instruction = |code| {
         let record = Block::of(block::FUNCTION).and_then(|block| block.record(code));
         record.is_some_and(|record| record.name.starts_with("INST_"))

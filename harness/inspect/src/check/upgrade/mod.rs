@@ -4,8 +4,8 @@ mod misread;
 
 use std::collections::HashSet;
 
-use bitparity_ir::module::{Contents, Dialect};
-use bitparity_ir::{Release, Types, module};
+use bitparity_ir::Release;
+use bitparity_ir::bitcode::{self, Contents, ReadOptions};
 use bitparity_model::Bytes;
 use bitparity_protocol::Implementation;
 use bitparity_protocol::file::{COMPARE, REWRITE, Reading};
@@ -73,9 +73,9 @@ pub(super) fn compare(
 
 /// A file's table may hold types that nothing uses. LLVM writes only those that something does.
 fn used_types(rewritten: &[u8], release: Release) -> Option<HashSet<String>> {
-    let modules = module::read(rewritten, release, Dialect::Standard).ok()?;
-    let (types, ids) = Types::of_module(&modules.first()?.module, release);
-    Some(ids.into_iter().flatten().map(|id| types.brief(id).to_string()).collect())
+    let modules = bitcode::read(rewritten, ReadOptions::symbols(release)).ok()?;
+    let Contents { module, type_bits, .. } = modules.first()?;
+    Some(type_bits.iter().map(|&(id, _)| module.types.brief(id).to_string()).collect())
 }
 
 fn moved_types(

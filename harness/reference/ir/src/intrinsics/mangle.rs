@@ -73,7 +73,7 @@ impl Mangled {
             }
             Type::Array { count, element } => self.each(&format!("a{count}"), types, &[*element]),
             Type::Struct { name: Some(name), .. } | Type::Opaque(name) => match name {
-                Name::Text(text) => self.put(&format!("s_{text}s")),
+                Name::Text(text) => self.put(&format!("s_{}s", text.lossy())),
                 Name::Number(_) => {
                     self.is_numbered = true;
                     self.put("s_s")
@@ -90,7 +90,7 @@ impl Mangled {
                 self.put(if *variadic { "varargf" } else { "f" })
             }
             Type::Target { name, types: parameters, integers } => {
-                self.put(&format!("t{name}"))?;
+                self.put(&format!("t{}", name.lossy()))?;
                 self.each("_", types, parameters)?;
                 integers.iter().try_for_each(|integer| self.put(&format!("_{integer}")))?;
                 self.put("t")

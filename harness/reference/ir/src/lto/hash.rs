@@ -5,6 +5,7 @@ use sha1_smol::Sha1;
 
 use crate::codes::module;
 use crate::limits::NAME_SHARING;
+use crate::records::symbols::{Field, Layout};
 use crate::structured::string_at;
 
 pub(super) struct Hasher<'a> {
@@ -27,16 +28,13 @@ impl<'a> Hasher<'a> {
     /// Takes each record of the module's own.
     pub(super) fn see(&mut self, code: u32, operands: &[u64]) {
         // Where a symbol has its name, and that of its partition.
-        let places: &[usize] = match code {
-            module::VERSION => return self.has_strings = operands == [2],
-            module::GLOBALVAR => &[0, 16],
-            module::FUNCTION => &[0, 19],
-            module::ALIAS => &[0, 11],
-            module::IFUNC => &[0, 8],
-            module::COMDAT => &[0],
+        let partition = match (code, Layout::of(code)) {
+            (module::VERSION, _) => return self.has_strings = operands == [2],
+            (module::COMDAT, _) => None,
+            (_, Some(layout)) => layout.position(Field::PartitionOffset).map(|at| 2 + at),
             _ => return,
         };
-        for &at in places {
+        for at in [0].into_iter().chain(partition) {
             if let Some(&[offset, length]) = operands.get(at..at + 2) {
                 self.names.extend(string_at(self.strings, offset, length));
             }

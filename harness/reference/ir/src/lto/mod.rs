@@ -13,10 +13,9 @@ use bitparity_bitstream::{BLOCKINFO, Dialect, Entry, Reader};
 use hash::Hasher;
 pub use table::{Row, SymbolTable};
 
+use crate::bitcode::outline::{Outline, open, outline, pass, records, top_level_block};
 use crate::codes::{block, module, summary};
-use crate::module::{Error, Outline, open, outline, records, top_level_block};
-use crate::release::MAIN;
-use crate::{Release, codes};
+use crate::{Error, Release, codes};
 
 /// Two of a summary's flags.
 const SPLIT: u64 = 1 << 3;
@@ -92,13 +91,7 @@ pub struct Summary {
 
 /// The versions of the summary that a release reads. Those of `main` have no known end.
 pub fn summary_versions(release: Release) -> RangeInclusive<u64> {
-    match release.major().unwrap_or(MAIN) {
-        ..=18 => 1..=9,
-        19 => 1..=10,
-        20..=22 => 1..=12,
-        23 => 1..=14,
-        _ => 1..=u64::MAX,
-    }
+    1..=release.column().summary
 }
 
 /// Whether LLVM, as it looks for a module's summary, comes to bits that do not read. It passes over
@@ -107,7 +100,7 @@ pub fn goes_astray(file: &[u8]) -> bool {
     let Ok(mut reader) = open(file, Dialect::Standard) else { return false };
     reader.skip_blocks(|id| id != block::MODULE);
     while let Ok(Some(_)) = top_level_block(&mut reader) {
-        if records(&mut reader, |_, _| Ok(())).is_err() {
+        if pass(&mut reader).is_err() {
             return true;
         }
     }
@@ -122,7 +115,7 @@ impl<'a> StoredTable<'a> {
 }
 
 impl<'a> Object<'a> {
-    /// Takes what can be found. Whether the modules are valid is for [`crate::module::read`] to say.
+    /// Takes what can be found. Whether the modules are valid is for [`crate::bitcode::read`] to say.
     pub fn read(file: &'a [u8]) -> Self {
         let mut object = Self::default();
         // What comes before an error is kept.
@@ -145,7 +138,7 @@ impl<'a> Object<'a> {
         while let Some(id) = top_level_block(&mut reader)? {
             match (id == block::MODULE).then(|| units.next().zip(outlines.next())).flatten() {
                 Some((unit, outline)) => unit.fill(&mut reader, file, outline.strings)?,
-                None => drop(records(&mut reader, |_, _| Ok(()))?),
+                None => pass(&mut reader)?,
             }
         }
         Ok(())
@@ -175,10 +168,10 @@ impl Unit {
                 }
                 Some(Entry::Enter(header)) => {
                     let (mut version, mut is_promised) = (None, false);
-                    records(reader, |record, place| {
+                    records(reader, |record, bit| {
                         match (record.code, record.operands) {
                             (summary::VERSION, &[number, ..]) => {
-                                version.get_or_insert((number, place().bit));
+                                version.get_or_insert((number, bit));
                             }
                             (summary::FLAGS, [flags, ..]) => {
                                 is_promised = flags & (SPLIT | UNIFIED) != 0

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::table::flag;
 use super::{Row, SymbolTable};
-use crate::module::{Contents, Linkage, Symbol, UnnamedAddr, VISIBILITY, Variable, is_local};
+use crate::module::{Global, GlobalKind, Linkage, Module, UnnamedAddr};
+use crate::records::numbers::VISIBILITY;
 
 /// What a symbol is if it has each flag.
 const PROPERTIES: [(u32, &str); 12] = [
@@ -22,31 +23,34 @@ const PROPERTIES: [(u32, &str); 12] = [
     (2, "protected"),
 ];
 
-/// The flags that follow from a symbol's own record. `variable` is none for a function.
-pub(crate) fn flags(symbol: &Symbol, variable: Option<&Variable>, is_defined: bool) -> u32 {
+/// The flags that follow from a symbol's own record, and from whether it leads into a function.
+pub(crate) fn flags(symbol: &Global, is_code: bool) -> u32 {
     use Linkage::{AvailableExternally, Common, ExternWeak, LinkOnce, LinkOnceOdr, Weak, WeakOdr};
     let (linkage, address) = (symbol.linkage, symbol.unnamed_addr);
-    let is_unchanging = variable.is_none_or(|variable| variable.constant);
+    let is_variable = symbol.kind == GlobalKind::Variable;
+    let is_unchanging = !is_variable || symbol.constant;
     let bits = [
         (flag::FURTHER, linkage == Common || !symbol.section.is_empty()),
-        (flag::UNDEFINED, !is_defined || linkage == AvailableExternally),
+        (flag::UNDEFINED, symbol.is_declaration() || linkage == AvailableExternally),
         (flag::WEAK, matches!(linkage, LinkOnce | LinkOnceOdr | Weak | WeakOdr | ExternWeak)),
         (flag::COMMON, linkage == Common),
-        (flag::THREAD_LOCAL, variable.is_some_and(|variable| variable.thread_local.is_some())),
+        (flag::THREAD_LOCAL, symbol.thread_local.is_some()),
         (
             flag::OMITTABLE,
             linkage == LinkOnceOdr
                 && (address == UnnamedAddr::Global
                     || (address == UnnamedAddr::Local && is_unchanging)),
         ),
-        (flag::GLOBAL, !is_local(symbol)),
+        (flag::GLOBAL, !symbol.is_local()),
         (
             flag::INTERNAL,
             linkage == Linkage::Private
-                || (variable.is_some() && symbol.section == "llvm.metadata"),
+                || symbol.is_reserved()
+                || (is_variable && symbol.section == "llvm.metadata"),
         ),
         (flag::UNNAMED_ADDR, address == UnnamedAddr::Global),
-        (flag::FUNCTION, variable.is_none()),
+        (flag::FUNCTION, is_code),
+        (flag::INDIRECT, symbol.kind == GlobalKind::Alias),
     ];
     let set = bits.iter().filter(|(_, is_set)| *is_set);
     set.fold(VISIBILITY.of(symbol.visibility) as u32, |flags, (bit, _)| flags | bit)
@@ -121,49 +125,40 @@ impl SymbolTable<'_> {
 
     /// The first thing that it says otherwise than the modules' records do. Mangled names, comdats,
     /// the sizes of common symbols and those of inline assembly are not compared.
-    pub fn contradiction(&self, modules: &[Contents]) -> Option<String> {
+    pub fn contradiction(&self, modules: &[&Module]) -> Option<String> {
         // LLVM makes another table where files have been joined.
-        let first = &modules.first().filter(|_| modules.len() == self.modules.len())?.module;
+        let first = modules.first().filter(|_| modules.len() == self.modules.len())?;
         let of_header = [
             ("the triple", self.triple, &first.triple),
             ("the source file", self.source_filename, &first.source_filename),
         ];
-        (of_header.iter().find_map(|(what, own, right)| lossy_difference(what, own, right)))
+        (of_header.iter().find_map(|(what, own, right)| text_difference(what, own, right)))
             .or_else(|| self.modules.iter().zip(modules).find_map(|(a, b)| contradiction(a, b)))
     }
 }
 
-/// The model holds names as text.
-fn lossy_difference(what: &str, stored: &[u8], right: &str) -> Option<String> {
-    text_difference(what, String::from_utf8_lossy(stored).as_bytes(), right.as_bytes())
-}
-
-fn contradiction(rows: &[Row<'_>], Contents { module, aliases, .. }: &Contents) -> Option<String> {
+fn contradiction(rows: &[Row<'_>], module: &Module) -> Option<String> {
     const OF_LINKAGE: u32 = flag::WEAK | flag::GLOBAL;
     const OF_RECORD: u32 = !(flag::USED | flag::INTERNAL);
-    let variables = (module.variables.iter())
-        .map(|one| (&one.symbol, flags(&one.symbol, Some(one), one.initializer.is_some())));
-    let functions =
-        module.functions.iter().map(|one| (&one.symbol, flags(&one.symbol, None, one.defined)));
-    let objects = variables.chain(functions).map(|(symbol, flags)| (symbol, flags, OF_RECORD));
-    let aliases = aliases.iter().map(|symbol| (symbol, flags(symbol, None, true), OF_LINKAGE));
     // A writer may declare intrinsics for the time of its work alone.
-    let is_compared =
-        |name: &str| !name.is_empty() && !name.starts_with("llvm.") && !name.contains('\u{fffd}');
-    let mut left: HashMap<_, _> = (rows.iter())
-        .filter_map(|row| Some((str::from_utf8(row.ir_name).ok().filter(|n| is_compared(n))?, row)))
-        .collect();
-    let mut symbols = objects.chain(aliases).filter(|(symbol, ..)| is_compared(&symbol.name));
-    let of_symbol = symbols.find_map(|(symbol, flags, compared)| {
-        let Some(row) = left.remove(&*symbol.name) else {
-            return Some(format!("it lacks the module's {}", quoted(symbol.name.as_bytes())));
-        };
-        row.flag_difference(flags, compared).or_else(|| {
-            (compared == OF_RECORD && row.section != symbol.section.as_bytes()).then_some(())?;
-            let what = format!("the section of {}", quoted(row.name));
-            lossy_difference(&what, row.section, &symbol.section)
-        })
-    });
-    let surplus = || left.keys().min().map(|name| quoted(name.as_bytes()));
+    let is_compared = |name: &[u8]| !name.is_empty() && !name.starts_with(b"llvm.");
+    let named = rows.iter().filter(|row| is_compared(row.ir_name));
+    let mut left: HashMap<_, _> = named.map(|row| (row.ir_name, row)).collect();
+    let of_symbol =
+        module.symbols().filter(|symbol| is_compared(&symbol.name)).find_map(|symbol| {
+            let Some(row) = left.remove(&*symbol.name) else {
+                return Some(format!("it lacks the module's {}", quoted(&symbol.name)));
+            };
+            let is_object = matches!(symbol.kind, GlobalKind::Variable | GlobalKind::Function);
+            let right = flags(symbol, symbol.kind == GlobalKind::Function);
+            row.flag_difference(right, if is_object { OF_RECORD } else { OF_LINKAGE }).or_else(
+                || {
+                    let what =
+                        (is_object && *row.section != *symbol.section).then(|| quoted(row.name))?;
+                    text_difference(&format!("the section of {what}"), row.section, &symbol.section)
+                },
+            )
+        });
+    let surplus = || left.keys().min().map(|name| quoted(name));
     of_symbol.or_else(|| Some(format!("it has {}, which the module lacks", surplus()?)))
 }

@@ -3,15 +3,18 @@
 //! It is an array of 32-bit words: a header, then rows for the modules, the comdats and the symbols,
 //! and a further row for each symbol that is common or has a section.
 
-use crate::module::Error;
+use crate::Error;
 use crate::structured::string_at;
 
 /// The versions whose layout is known: that of LLVM 13 to 22, and that of 23.
 const VERSIONS: [u32; 2] = [3, 4];
 pub(crate) const HEADER_WORDS: usize = 19;
 pub(crate) const MODULE_WORDS: usize = 3;
+pub(crate) const COMDAT_WORDS: usize = 3;
 /// The words of a symbol's row, and of its further one.
 pub(crate) const ROW_WORDS: usize = 6;
+/// From this version on, a further row has one more word: the upper half of a common symbol's size.
+pub(crate) const WIDE_SIZES: u32 = 4;
 pub(crate) const NO_COMDAT: u32 = u32::MAX;
 const SELECTION_KINDS: u32 = 5;
 
@@ -106,7 +109,13 @@ impl<'a> SymbolTable<'a> {
             });
         let comdats: Vec<_> = comdats.collect::<Result<_, _>>()?;
         let symbols = source.rows("symbols", header[7], header[8])?;
-        let further = source.rows("further rows", header[9], header[10])?;
+        let further = match header[0] {
+            ..WIDE_SIZES => source.rows("further rows", header[9], header[10])?,
+            _ => {
+                let rows = source.rows("further rows", header[9], header[10])?.into_iter();
+                rows.map(|[size, _, a, b, c, d, e]| [size, a, b, c, d, e]).collect()
+            }
+        };
         let libraries = source.rows("libraries", header[17], header[18])?.into_iter();
         let libraries = libraries.map(|[at, length]| source.string("a library", at, length));
         let mut table = Self {

@@ -1,6 +1,6 @@
 //! What is wrong with a text, and where.
 
-use crate::TypeError;
+use crate::{Error, TypeError};
 
 /// Why a text is not a type, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,7 +39,7 @@ pub enum ParseErrorKind {
     /// A struct contains itself, which LLVM refuses.
     #[error("`{0}` contains itself")]
     Recursive(String),
-    /// LLVM accepts it, but a [`Types`] cannot hold it.
+    /// LLVM accepts it, but a [`Types`](crate::Types) cannot hold it.
     #[error("{0} is not modelled")]
     NotModelled(&'static str),
     /// It is well formed, but not a valid type.
@@ -47,7 +47,7 @@ pub enum ParseErrorKind {
     Type(#[from] TypeError),
     /// It is well formed, but breaks a rule of modules.
     #[error(transparent)]
-    Module(crate::module::Error),
+    Module(Error),
 }
 
 /// An error at a byte of the text.
@@ -57,8 +57,58 @@ pub(super) fn at(offset: usize, kind: impl Into<ParseErrorKind>) -> Located {
     Box::new((offset, kind.into()))
 }
 
-pub(super) fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
-    let before = &text[..offset];
-    let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count()) + 1;
-    (before.matches('\n').count() + 1, column)
+pub(super) type Parsed<T> = Result<T, Located>;
+
+/// An error for a rule of modules.
+#[cold]
+pub(super) fn broken(offset: usize, rule: &'static str, message: impl ToString) -> Located {
+    at(offset, ParseErrorKind::Module(Error::new(rule, message)))
+}
+
+/// Gives the errors of a module's own methods their place.
+pub(super) fn placed(offset: usize) -> impl FnOnce(Error) -> Located {
+    move |error| at(offset, ParseErrorKind::Module(error))
+}
+
+impl From<ParseErrorKind> for Error {
+    fn from(kind: ParseErrorKind) -> Self {
+        let rule = match kind {
+            ParseErrorKind::Module(error) => return error,
+            ParseErrorKind::Type(error) => return error.into(),
+            ParseErrorKind::Syntax { .. } => "syntax",
+            ParseErrorKind::Undefined(_) => "undefined",
+            ParseErrorKind::Redefined(_) => "redefined",
+            ParseErrorKind::UsedEarly(_) => "used-early",
+            ParseErrorKind::Recursive(_) => "recursive",
+            ParseErrorKind::NotModelled(_) => "not-modelled",
+        };
+        Self::new(rule, kind)
+    }
+}
+
+/// Turns bytes of a text into lines and columns. It is quick for bytes that come in order.
+pub(super) struct Lines<'a> {
+    text: &'a str,
+    offset: usize,
+    place: (usize, usize),
+}
+
+impl<'a> Lines<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { text, offset: 0, place: (1, 1) }
+    }
+
+    pub(super) fn at(&mut self, offset: usize) -> (usize, usize) {
+        if offset < self.offset {
+            *self = Self::new(self.text);
+        }
+        let between = &self.text[std::mem::replace(&mut self.offset, offset)..offset];
+        self.place = match between.rsplit_once('\n') {
+            Some((lines, last)) => {
+                (self.place.0 + lines.matches('\n').count() + 1, last.chars().count() + 1)
+            }
+            None => (self.place.0, self.place.1 + between.chars().count()),
+        };
+        self.place
+    }
 }

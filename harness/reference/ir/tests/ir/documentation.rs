@@ -5,8 +5,8 @@ use std::path::Path;
 use std::{env, fs};
 
 use bitparity_bitstream::{Entry, Reader};
-use bitparity_ir::Release;
-use bitparity_ir::module::{self, Dialect, Form};
+use bitparity_ir::bitcode::{self, Dialect, Form};
+use bitparity_ir::{Release, text};
 
 #[track_caller]
 fn is_current(page: &str, name: &str, current: &str) {
@@ -30,9 +30,9 @@ fn the_manual_has_the_current_table_of_target_types() {
 fn bits(ty: &str, count: u32, form: Form) -> u64 {
     let types: Vec<_> = (0..count).map(|number| ty.replace('N', &number.to_string())).collect();
     let text = format!("declare void @f({})", types.join(", "));
-    let module = module::parse(&text, "", Release::default()).unwrap();
-    let [file, stock] =
-        [form, Form::Stock].map(|form| module::write(&module, Release::default(), form).unwrap());
+    let module = text::parse(&text, "", Release::default()).unwrap();
+    let [file, stock] = [form, Form::Stock]
+        .map(|form| bitcode::write(&module, &Release::default().into(), form).unwrap());
     let measure = |file: &[u8]| {
         let (mut reader, mut records, mut strings) =
             (Reader::new(file, Dialect::ExtArray).unwrap(), 0, 0);

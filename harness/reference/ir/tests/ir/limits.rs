@@ -42,12 +42,11 @@ fn nesting_works_up_to_the_limit_and_is_refused_past_it() {
 
     let too_deep = TypeError::TooDeep.to_string();
     for depth in [DEPTH, 100_000] {
-        let suffixes = format!("i8{}", " ()".repeat(depth.max(3 * DEPTH)));
-        for text in
-            [nested("[1 x ", "]", depth), nested("i8 (", ")", depth), chain(depth), suffixes]
-        {
+        for text in [nested("[1 x ", "]", depth), nested("i8 (", ")", depth), chain(depth)] {
             assert!(read(release, &text).unwrap_err().ends_with(&too_deep), "{}", &text[..40]);
         }
     }
+    let suffixes = read(release, &format!("i8{}", " ()".repeat(100_000))).unwrap_err();
+    assert!(suffixes.ends_with("cannot be the result of a function"), "{suffixes}");
     assert_eq!(read(release, &format!("i8{}", "*".repeat(100_000))).unwrap(), "ptr");
 }

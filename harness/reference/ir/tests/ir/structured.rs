@@ -1,8 +1,9 @@
 //! D150371: the holes in the patch, and its text. The operands are spelled out from the format.
 
 use bitparity_bitstream::{Item, Op, Record, read_stream, write_stream};
-use bitparity_ir::module::{self, Dialect, Form};
+use bitparity_ir::bitcode::{self, Dialect, Form, ReadOptions};
 use bitparity_ir::structured::{self, Error, Kind, SchemaField, StringTable};
+use bitparity_ir::{text, verify};
 
 use crate::release;
 
@@ -40,9 +41,10 @@ const OWN: &str =
     r#"type target("b", 1) { layout: type i32, canBeGlobal: i1 true, hasZeroInit: i1 true, }"#;
 
 fn assemble(text: &str, form: Form) -> Result<Vec<u8>, String> {
-    let module = module::parse(text, "", release("22"));
+    let module =
+        text::parse(text, "", release("22")).and_then(|module| verify(&module).map(|()| module));
     module
-        .and_then(|module| module::write(&module, release("22"), form))
+        .and_then(|module| bitcode::write(&module, &release("22").into(), form))
         .map_err(|error| error.to_string())
 }
 
@@ -101,12 +103,12 @@ fn a_file_that_stores_two_layouts_for_a_type_or_a_bad_key_is_refused_at_the_reco
         });
         edit(targets.next_back().unwrap());
         let file = write_stream(&stream, Dialect::Standard).unwrap();
-        module::read(&file, release("22"), Dialect::ExtArray).unwrap_err().to_string()
+        bitcode::read(&file, ReadOptions::default()).unwrap_err().to_string()
     };
     let twice = error(|operands| operands[2] = 1);
     assert!(
         twice.ends_with(
-            "block 8 > 17, record 7: an earlier record gave this target type another layout type"
+            "record 7: `target(\"b\", 1)` has the wrong layout type: `void` is stored, but it has `i32`"
         ),
         "{twice}"
     );

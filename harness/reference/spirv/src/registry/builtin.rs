@@ -116,7 +116,7 @@ impl Lowering<'_> {
 
     fn operand(&mut self, operand: TypeId) -> Result<Operand> {
         if let Type::Target { name, types, integers } = &self.types[operand] {
-            match (&**name, &types[..], &integers[..]) {
+            match (&*name.lossy(), &types[..], &integers[..]) {
                 ("spirv.Literal", [], &[value]) => return Ok(Operand::Literal(value)),
                 ("spirv.IntegralConstant", &[ty], &[value]) => {
                     let ty = self.ty(ty, false)?;

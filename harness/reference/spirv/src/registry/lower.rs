@@ -1,5 +1,6 @@
 //! From LLVM's types to `OpType` instructions.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use bitparity_ir::{Layout, Layouts, Name, Type, TypeId, Types};
@@ -144,7 +145,7 @@ impl Lowering<'_> {
                 let operands = operands.collect::<Result<Vec<_>>>()?;
                 self.module.plain(Op::TypeFunction, operands)
             }
-            Type::Target { name, types, integers } => self.builtin(name, types, integers),
+            Type::Target { name, types, integers } => self.builtin(&name.lossy(), types, integers),
             _ => Err(Rule::NoSuchType.error("SPIR-V has no such type")),
         }
     }
@@ -215,7 +216,7 @@ impl Lowering<'_> {
             notes.push(Note::new(Decoration::CPacked, None));
         }
         let id = self.module.declare(Instruction::new(Op::TypeStruct, members), notes)?;
-        name.iter().for_each(|name| self.module.name(id, text_of(name)));
+        name.iter().for_each(|name| self.module.name(id, &text_of(name)));
         Ok(id)
     }
 
@@ -243,10 +244,11 @@ impl Lowering<'_> {
     }
 }
 
-fn text_of(name: &Name) -> &str {
+/// A string of SPIR-V is UTF-8.
+fn text_of(name: &Name) -> Cow<'_, str> {
     match name {
-        Name::Text(text) => text,
-        Name::Number(_) => "",
+        Name::Text(text) => text.lossy(),
+        Name::Number(_) => "".into(),
     }
 }
 

@@ -136,5 +136,5 @@ fn scalar(name: &str) -> Option<Type> {
 }
 
 fn builtin(name: &str, ty: Option<TypeId>, integers: Vec<u32>) -> Type {
-    Type::Target { name: format!("spirv.{name}"), types: ty.into_iter().collect(), integers }
+    Type::Target { name: format!("spirv.{name}").into(), types: ty.into_iter().collect(), integers }
 }

@@ -77,9 +77,9 @@ fn suffix(naive: &Naive, id: TypeId) -> String {
         Type::Vector { count, scalable: false, .. } => format!("v{count}{parts}"),
         Type::Vector { count, .. } => format!("nxv{count}{parts}"),
         Type::Array { count, .. } => format!("a{count}{parts}"),
-        Type::Struct { name: Some(Name::Text(name)), .. } => format!("s_{name}s"),
+        Type::Struct { name: Some(Name::Text(name)), .. } => format!("s_{}s", name.lossy()),
         Type::Struct { .. } => format!("sl_{parts}s"),
-        Type::Target { name, .. } => format!("t{name}t"),
+        Type::Target { name, .. } => format!("t{}t", name.lossy()),
         _ => "f128".into(),
     }
 }

@@ -183,7 +183,7 @@ impl Maker<'_, '_> {
 
     fn name(&mut self) -> Name {
         let stem = self.u.pick(&["s", "struct.S", "a b", "\"\\é", "."]);
-        Name::Text(format!("{stem}{}", self.naive.types.len()))
+        Name::Text(format!("{stem}{}", self.naive.types.len()).into())
     }
 
     /// A target extension type with parameters that every release accepts.

@@ -115,7 +115,7 @@ impl Builder<'_, '_> {
     fn name(&mut self) -> Name {
         let stem =
             self.u.pick(&["s", "s", "struct.S", "a-b_", "", "a b", "$", "\"\\\n", "é", "\\4"]);
-        Name::Text(format!("{stem}{}", self.types.len()))
+        Name::Text(format!("{stem}{}", self.types.len()).into())
     }
 
     fn vector(&mut self) -> Type {
@@ -207,7 +207,7 @@ impl Builder<'_, '_> {
             "aarch64.svcount" | "amdgpu.stridemark" => (vec![], vec![]),
             _ => self.any_parameters(depth),
         };
-        Type::Target { name, types, integers }
+        Type::Target { name: name.into(), types, integers }
     }
 
     fn any_parameters(&mut self, depth: u32) -> (Vec<TypeId>, Vec<u32>) {

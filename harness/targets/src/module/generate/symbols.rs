@@ -75,13 +75,16 @@ impl Builder<'_, '_> {
         let mut symbol = Symbol::default();
         let count = self.module.symbols().count();
         symbol.name = match self.u.range(0, 15) {
-            12 => String::new(),
+            12 => "".into(),
             15 if self.u.one_in(16) => self.u.pick(RUNTIME).into(),
             13..=15 => self.u.pick(NAMES).into(),
-            _ => format!("g{count}"),
+            11 if self.u.one_in(4) => {
+                self.u.pick(&[&b"g\xff"[..], b"g\xfe", b"\x80", b"g\xc3"]).into()
+            }
+            _ => format!("g{count}").into(),
         };
         if !symbol.name.is_empty() && self.module.symbols().any(|other| other.name == symbol.name) {
-            symbol.name += &format!(".{count}");
+            symbol.name.0.extend(format!(".{count}").bytes());
         }
         symbol.ty = ty;
         let linkages = if self.breaks_rule() { Linkage::ALL } else { linkages };

@@ -33,14 +33,16 @@ pub(super) fn table(u: &mut Unstructured<'_>) -> TypeTable {
     let count = types.len() as u64;
     let (mut records, mut symbols) = (vec![(1, vec![count])], Vec::new());
     for (id, ty) in (0..).zip(&types) {
-        let name = match (ty, ty.name()) {
+        let name: &[u8] = match (ty, ty.name()) {
             (Type::Target { name, .. }, _) => name,
             // A name that is taken gets a number.
-            (_, Some(_)) if u.one_in(2) => u.pick(&["s", "s", "s.0", ""]),
+            (_, Some(_)) if u.one_in(2) => u.pick(&["s", "s", "s.0", ""]).as_bytes(),
             (_, Some(Name::Text(name))) => name,
-            _ => "",
+            _ => b"",
         };
-        records.extend((!name.is_empty()).then(|| (NAME, name.bytes().map(u64::from).collect())));
+        records.extend(
+            (!name.is_empty()).then(|| (NAME, name.iter().copied().map(u64::from).collect())),
+        );
         records.push(match ty {
             // A pointer may point ahead, but only to a named struct.
             &Type::Pointer(space) if typed_pointers => {

@@ -40,7 +40,7 @@ impl Builder<'_, '_> {
                     .filter(|ty| matches!(ty.name(), Some(Name::Number(_))))
                     .count() as u32,
             ),
-            stem => Name::Text(format!("{stem}.{count}")),
+            stem => Name::Text(format!("{stem}.{count}").into()),
         }
     }
 

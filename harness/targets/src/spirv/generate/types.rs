@@ -16,7 +16,7 @@ impl Generator<'_, '_> {
 
     pub(super) fn target(&mut self, name: &str, types: &[TypeId], integers: &[u32]) -> TypeId {
         self.intern(Type::Target {
-            name: format!("spirv.{name}"),
+            name: format!("spirv.{name}").into(),
             types: types.into(),
             integers: integers.into(),
         })

@@ -1,0 +1,214 @@
+//! Whole modules, as text and as bitcode, held against each release.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::{env, fs};
+
+use bitparity_cases::facts::REVISION;
+use bitparity_cases::module::{SOURCE_FILENAME, Source, ToWrite, WRITE};
+use bitparity_engine::worker::{Limits, Program, Worker};
+use bitparity_ir::bitcode::{self, Form, Producer, ReadOptions};
+use bitparity_ir::{Error, convert, text, verify};
+use bitparity_model::Bytes;
+use bitparity_protocol::file::{LOAD, Loaded, PRINT};
+use bitparity_protocol::{Implementation, Outcome};
+
+use crate::oracles::is_installed;
+use crate::real_streams::STREAMS;
+use crate::sandbox::{Sandbox, in_checkout};
+
+const SOURCES: &str = "harness/cli/tests/data/programs";
+
+/// The files to compare. `BITPARITY_PROGRAMS` names further folders of them, with colons between. It
+/// also brings in the tests' own programs for every target, and Rust's standard library.
+static FILES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+    let mut folders = vec![in_checkout("harness/cli/tests/data/zig")];
+    let mut files = vec![STREAMS.join("wrapped.bc"), STREAMS.join("medium.bc")];
+    if let Some(more) = env::var_os("BITPARITY_PROGRAMS") {
+        let (own, script) = (
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("programs"),
+            in_checkout("scripts/real-programs"),
+        );
+        Sandbox::new().shell(&format!("'{}' '{}'", script.display(), own.display())).expect(0);
+        folders.extend(env::split_paths(&more).chain([own]));
+        files.push(STREAMS.join("libstd.bc"));
+    }
+    for folder in folders {
+        let found = Sandbox::new()
+            .shell(&format!("find '{}' -name '*.bc' | sort", folder.display()))
+            .expect(0)
+            .stdout;
+        assert!(!found.is_empty(), "{}", folder.display());
+        files.extend(found.lines().map(PathBuf::from));
+    }
+    files
+});
+
+struct Llvm {
+    worker: Worker,
+    producer: Producer,
+}
+
+impl Llvm {
+    fn start(major: u32) -> Option<Self> {
+        is_installed(major).then_some(())?;
+        let listed = Sandbox::new()
+            .run(&format!("oracles --json --llvm {major} --oracle llvm"))
+            .expect(0)
+            .lines();
+        let command = crate::sandbox::text(&listed[0]["worker"]);
+        let program = Program {
+            path: "sh".into(),
+            arguments: vec!["-c".into(), format!("exec {command}").into()],
+        };
+        let worker = Worker::start(&program, Limits::default()).unwrap();
+        let mut producer: Producer = worker.description().version.parse().unwrap();
+        producer.revision = worker.description().facts.get(REVISION).unwrap();
+        Some(Self { worker, producer })
+    }
+
+    fn assemble(&mut self, text: &str) -> Result<Bytes, String> {
+        let input = ToWrite { source: Source::Text(text.into()), revision: String::new() };
+        match WRITE.ask(&mut self.worker, &input).map_err(|why| why.to_string())? {
+            Outcome::Accepted(file) => Ok(file),
+            Outcome::Rejected(rejection) => Err(rejection.message),
+        }
+    }
+
+    /// The text of each module, unless it does not read and verify the file.
+    fn print(&mut self, file: &Bytes) -> Option<Vec<String>> {
+        (LOAD.ask(&mut self.worker, file).ok()? == Loaded::Verified).then_some(())?;
+        Some(PRINT.ask(&mut self.worker, file).unwrap().unwrap())
+    }
+
+    /// Asserts that both sides assemble a text to the same bytes, and gives those.
+    fn same_bytes(&mut self, name: &str, text: &str) -> Bytes {
+        let theirs = self.assemble(text).unwrap_or_else(|words| panic!("{name}: {words}"));
+        let ours = text::parse(text, SOURCE_FILENAME, self.producer.release).and_then(|module| {
+            verify(&module)?;
+            bitcode::write(&module, &self.producer, Form::Stock)
+        });
+        assert!(
+            ours.unwrap_or_else(|error| panic!("{name}: {error}")) == *theirs,
+            "{name}: the bytes differ"
+        );
+        theirs
+    }
+
+    /// Asserts that both sides print a file alike, and that lifting and lowering returns it.
+    fn same_text(&mut self, name: &str, file: &Bytes) {
+        let theirs = self
+            .print(file)
+            .unwrap_or_else(|| panic!("{name}: LLVM does not read its own file"))
+            .concat();
+        let ours = disassemble(file).unwrap_or_else(|error| panic!("{name}: {error}"));
+        let [ours, theirs] = [&ours, &theirs].map(|text| lines(text).chain(["the end"]));
+        ours.zip(theirs).for_each(|(ours, theirs)| assert_eq!(ours, theirs, "{name}"));
+        let again = convert(file, None, Form::Schema)
+            .and_then(|lifted| convert(&lifted, None, Form::Stock));
+        assert!(
+            again.unwrap_or_else(|error| panic!("{name}: {error}")) == **file,
+            "{name}: it is not returned"
+        );
+    }
+}
+
+fn disassemble(file: &[u8]) -> Result<String, Error> {
+    let mut module = bitcode::read(file, ReadOptions::default())?.remove(0).module;
+    text::reset_intrinsics(&mut module);
+    text::print(&module)
+}
+
+/// Without comments and blank lines.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.lines().filter_map(|line| {
+        let mut is_quoted = false;
+        line.split(|c| {
+            is_quoted ^= c == '"';
+            c == ';' && !is_quoted
+        })
+        .next()
+    });
+    lines.map(str::trim_end).filter(|line| !line.is_empty())
+}
+
+/// A source, without the lines whose ranges leave this release out.
+fn source(name: &str, major: u32) -> String {
+    let text = fs::read_to_string(in_checkout(&format!("{SOURCES}/{name}.ll"))).unwrap();
+    let is_for_release =
+        |line: &str| match line.rsplit_once("; ").and_then(|(_, range)| range.split_once("..")) {
+            Some((first, last)) => {
+                (first.parse().unwrap_or(0)..=last.parse().unwrap_or(u32::MAX)).contains(&major)
+            }
+            None => true,
+        };
+    text.lines()
+        .map(|line| if is_for_release(line) { line } else { "" })
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+#[test]
+fn every_construct_is_written_and_printed_as_each_release_does() {
+    for major in 16..=23 {
+        let Some(mut llvm) = Llvm::start(major) else { continue };
+        for name in ["attributes", "globals", "instructions", "metadata"] {
+            let (text, name) = (source(name, major), format!("{name} on {major}"));
+            let file = llvm.same_bytes(&name, &text);
+            llvm.same_text(&name, &file);
+        }
+        llvm.same_bytes(&format!("unreadable on {major}"), &source("unreadable", major));
+    }
+}
+
+#[test]
+fn real_programs_are_written_and_printed_as_each_release_does() {
+    let mut tally = BTreeMap::<u32, usize>::new();
+    for major in 16..=23 {
+        let Some(mut llvm) = Llvm::start(major) else { continue };
+        for path in &*FILES {
+            let name = format!("{} on {major}", path.display());
+            for text in llvm.print(&Bytes(fs::read(path).unwrap())).unwrap_or_default() {
+                let file = llvm.same_bytes(&name, &text);
+                llvm.same_text(&name, &file);
+                *tally.entry(major).or_default() += 1;
+            }
+        }
+        assert!(tally[&major] >= if major < 22 { 1 } else { 3 }, "{tally:?}");
+    }
+    // The test harness would swallow `eprintln!`.
+    writeln!(
+        std::io::stderr(),
+        "of {} files, each release reads, and we match: {tally:?}",
+        FILES.len()
+    )
+    .unwrap();
+}
+
+#[test]
+fn the_commands_take_what_clang_writes() {
+    let (sandbox, source) = (Sandbox::new(), in_checkout(&format!("{SOURCES}/classes.cpp")));
+    let llvm = Llvm::start(22).expect("it is linked");
+    let clang = format!("-std=c++20 -O1 -g -emit-llvm '{}'", source.display());
+    sandbox.llvm_tool("clang", &format!("{clang} -S -o in.ll")).expect(0);
+    sandbox.llvm_tool("llvm-as", "-preserve-bc-uselistorder=false in.ll -o llvm.bc").expect(0);
+    let options =
+        format!("--release {} --revision '{}'", llvm.producer.release, llvm.producer.revision);
+    sandbox.shell(&format!("$B asm in.ll {options} -o - | cmp - llvm.bc")).expect(0);
+
+    sandbox.llvm_tool("clang", &format!("{clang} -c -o in.bc")).expect(0);
+    let theirs = sandbox.llvm_tool("llvm-dis", "in.bc -o -").expect(0).stdout;
+    for command in ["$B dis - < in.bc", "$B convert in.bc --to stock -o - | $B dis -"] {
+        assert!(lines(&sandbox.shell(command).expect(0).stdout).eq(lines(&theirs)), "{command}");
+    }
+
+    sandbox.llvm_tool("clang", &format!("{clang} -flto=thin -c -o thin.bc")).expect(0);
+    sandbox
+        .run("convert thin.bc --to stock -o lost.bc")
+        .expect(1)
+        .says("a summary for LTO would be lost");
+    sandbox.run("dis thin.bc -o thin.ll").expect(0).says("a summary for LTO");
+    sandbox.run("dis in.ll").expect(1).says("in.ll: ");
+}

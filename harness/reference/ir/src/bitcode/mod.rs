@@ -1,0 +1,24 @@
+//! Reads and writes files of bitcode.
+//!
+//! ```
+//! use bitparity_ir::bitcode::{self, Form, Producer, ReadOptions};
+//! use bitparity_ir::{Release, text};
+//!
+//! let release: Release = "22.1.8".parse()?;
+//! let module = text::parse("@answer = constant i32 42", "answer.ll", release)?;
+//! let file = bitcode::write(&module, &Producer::from(release), Form::Stock)?;
+//!
+//! let read = bitcode::read(&file, ReadOptions::default())?;
+//! assert_eq!(read[0].producer, "LLVM22.1.8");
+//! assert!(read[0].module.global_named("answer").is_some());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub(crate) mod outline;
+mod read;
+mod write;
+
+pub use bitparity_bitstream::Dialect;
+pub use bitparity_model::structured::Form;
+pub use read::{Contents, Depth, ReadOptions, read};
+pub use write::{Producer, write};

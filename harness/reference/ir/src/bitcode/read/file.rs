@@ -1,0 +1,183 @@
+//! The modules of a file, and the records and blocks of each.
+
+use bitparity_bitstream::{BLOCKINFO, Entry, Reader};
+
+use super::contents::{Contents, Depth, ReadOptions};
+use super::state::{Notes, State};
+use crate::bitcode::outline::{open, outline, pass, records, text, top_level_block};
+use crate::codes::{Block, SYMBOL_IDS, block, module as code};
+use crate::limits::NAME_SHARING;
+use crate::module::Module;
+use crate::records::symbols::Layout;
+use crate::{Error, Place, Release, Text};
+
+/// The blocks that are passed over by their lengths, as LLVM's linkers do, or that no module has. LLVM
+/// reads any other that it knows, and so takes a wrong length there.
+const NEVER_READ: [u32; 4] =
+    [block::USE_LIST, block::MODULE_STRTAB, block::SUMMARY, block::FULL_LTO_SUMMARY];
+const READ_LATE: [u32; 3] = [block::FUNCTION, block::METADATA, block::ATTACHMENTS];
+
+/// Reads each module of a raw or wrapped file. It refuses a type table exactly when the release does.
+/// Elsewhere it refuses what it cannot hold, such as an operand that names nothing.
+pub fn read(file: &[u8], options: ReadOptions) -> Result<Vec<Contents>, Error> {
+    let ReadOptions { release, dialect, depth } = options;
+    let mut modules = Vec::new();
+    let mut budget = file.len().saturating_mul(NAME_SHARING).saturating_add(1 << 20);
+    let (mut reader, mut outlines) = (open(file, dialect)?, outline(file, dialect)?.into_iter());
+    reader.skip_blocks(move |id| {
+        let is_known = id == BLOCKINFO || Block::of(id).is_some();
+        !is_known
+            || NEVER_READ.contains(&id)
+            || (depth == Depth::Symbols && READ_LATE.contains(&id))
+    });
+    while let Some(id) = top_level_block(&mut reader)? {
+        let Some(outline) = (id == block::MODULE).then(|| outlines.next()).flatten() else {
+            pass(&mut reader)?;
+            continue;
+        };
+        let mut state = State {
+            module: Module::new(release.unwrap_or_else(|| nearest_release(&outline.producer))),
+            dialect,
+            depth,
+            strings: outline.strings,
+            budget: &mut budget,
+            notes: Notes::default(),
+            tables: Default::default(),
+            function: Default::default(),
+        };
+        state.module_block(&mut reader)?;
+        let (module, Notes { form, signed_char, type_bits, passed_over }) =
+            (state.module, state.notes);
+        let (revision, producer) = (outline.revision().unwrap_or_default(), outline.producer);
+        modules.push(Contents {
+            module,
+            producer,
+            revision,
+            signed_char,
+            form,
+            type_bits,
+            passed_over,
+        });
+    }
+    match modules.is_empty() {
+        true => Err(Error::new("no-module", "the file holds no module")),
+        false => Ok(modules),
+    }
+}
+
+/// A writer that is not LLVM follows a recent release, unless it is so old that it gives no name.
+fn nearest_release(producer: &str) -> Release {
+    let major = producer
+        .strip_prefix("LLVM")
+        .and_then(|version| version.split('.').next()?.parse::<u32>().ok());
+    match (Release::of_producer(producer), major) {
+        (Some((release, _)), _) => release,
+        (_, Some(major)) if Some(major) > Release::OLDEST.major() => Release::MAIN,
+        (_, None) if !producer.is_empty() && !producer.starts_with("APPLE") => Release::default(),
+        _ => Release::OLDEST,
+    }
+}
+
+impl State<'_> {
+    fn module_block(&mut self, reader: &mut Reader<'_>) -> Result<(), Error> {
+        let mut place = reader.place();
+        loop {
+            place.bit = reader.bit();
+            let done = match reader.read()? {
+                Some(Entry::Record(record)) => {
+                    self.record(record.code, record.operands, place.bit).map(|()| place.record += 1)
+                }
+                Some(Entry::Enter(header)) => self.block(header.id, reader),
+                Some(Entry::Skipped(header)) if header.id != block::USE_LIST => {
+                    let what = match header.id {
+                        block::SUMMARY | block::FULL_LTO_SUMMARY => "a summary for LTO".into(),
+                        id => format!("block {id}"),
+                    };
+                    self.pass_over(|| what, place.bit);
+                    Ok(())
+                }
+                Some(Entry::Skipped(_) | Entry::Define { .. }) => Ok(()),
+                Some(Entry::End { .. }) | None => return self.finish(),
+            };
+            done.map_err(|error| error.near(|| Place::Record(place.clone())))?;
+        }
+    }
+
+    fn block(&mut self, id: u32, reader: &mut Reader<'_>) -> Result<(), Error> {
+        match id {
+            block::TYPES => self.types(reader),
+            block::CONSTANTS => self.constants(reader),
+            block::VALUE_SYMTAB if self.tables.version < 2 => records(reader, |record, _| {
+                self.name(record.code, record.operands);
+                Ok(())
+            })
+            .map(drop),
+            _ if self.depth == Depth::Symbols => pass(reader),
+            block::ATTRIBUTE_GROUPS => {
+                records(reader, |record, _| self.group(record.code, record.operands)).map(drop)
+            }
+            block::ATTRIBUTES => {
+                records(reader, |record, _| self.list(record.code, record.operands)).map(drop)
+            }
+            block::METADATA | block::METADATA_KINDS => self.metadata(reader),
+            block::BUNDLE_TAGS => self.names(reader).map(|tags| self.module.bundle_tags = tags),
+            block::SYNC_SCOPES => self.names(reader).map(|scopes| self.module.sync_scopes = scopes),
+            block::FUNCTION => self.body(reader),
+            _ => pass(reader),
+        }
+    }
+
+    fn names(&mut self, reader: &mut Reader<'_>) -> Result<Vec<Text>, Error> {
+        let mut names = Vec::new();
+        records(reader, |record, _| {
+            names.push(self.text(record.operands));
+            Ok(())
+        })?;
+        Ok(names)
+    }
+
+    fn record(&mut self, code: u32, operands: &[u64], bit: u64) -> Result<(), Error> {
+        match code {
+            code::VERSION => match operands.first() {
+                Some(&version) if version as u32 <= 2 => {
+                    self.tables.version = u64::from(version as u32)
+                }
+                _ => return Err(Error::new("version", "a module's version must be 0, 1 or 2")),
+            },
+            code::TRIPLE => self.module.triple = self.text(operands),
+            code::DATALAYOUT => self.module.data_layout = self.text(operands),
+            code::ASM => self.module.assembly = self.text(operands),
+            code::SOURCE_FILENAME => self.module.source_filename = text(operands),
+            code::SECTIONNAME => {
+                let name = self.text(operands);
+                self.tables.sections.push(name);
+            }
+            code::GCNAME => {
+                let name = self.text(operands);
+                self.tables.collectors.push(name);
+            }
+            code::COMDAT if self.depth == Depth::Whole => self.comdat(operands)?,
+            code::VSTOFFSET | code::METADATA_VALUES_UNUSED | SYMBOL_IDS => {}
+            code::HASH => self.pass_over(|| "a hash for ThinLTO".into(), bit),
+            _ => match Layout::of(code) {
+                Some(layout) => self.global(layout, operands, bit)?,
+                None => self.pass_over(|| format!("record {code} of a module"), bit),
+            },
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self) -> Result<(), Error> {
+        self.settle()?;
+        self.settle_metadata()?;
+        self.link()?;
+        self.module.shrink_to_fit();
+        self.notes.type_bits.shrink_to_fit();
+        if let Some(&id) = self.tables.bodies.front().filter(|_| self.depth == Depth::Whole) {
+            let error =
+                Error::new("missing-body", "it is defined, and the module ends before its body");
+            return Err(self.module.globals[id].blame(error));
+        }
+        self.check_block_addresses()
+    }
+}

@@ -1,0 +1,99 @@
+//! Attributes, their sets, and the lists of sets that functions and calls have.
+
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
+
+use super::arena::{AttributeSetId, AttributesId, Id};
+use super::integer::Integer;
+use crate::records::attributes::AttributeKind;
+use crate::{Text, TypeId};
+
+/// One attribute.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Attribute {
+    /// One that has a keyword.
+    Known(AttributeKind, Payload),
+    /// `"key"="value"`. The value may be empty.
+    Custom(Text, Text),
+}
+
+/// What follows an attribute's keyword.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Payload {
+    /// Nothing.
+    None,
+    /// A number, as a file has it.
+    Number(u64),
+    /// A type.
+    Type(TypeId),
+    /// The start and the end of each range.
+    Ranges(Box<[[Integer; 2]]>),
+}
+
+/// What a set of attributes belongs to, in the order in which a list has them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Slot {
+    /// The function.
+    Function,
+    /// Its result.
+    Result,
+    /// Its parameter with this index.
+    Parameter(u32),
+}
+
+/// The attributes of a module.
+#[derive(Clone, Debug, Default)]
+pub struct AttributeTable {
+    sets: IndexSet<Box<[Attribute]>, RandomState>,
+    lists: IndexSet<Box<[(Slot, AttributeSetId)]>, RandomState>,
+}
+
+impl AttributeTable {
+    /// The set of these attributes, in this order. None if there are none.
+    pub fn add_set(&mut self, attributes: Vec<Attribute>) -> Option<AttributeSetId> {
+        (!attributes.is_empty()).then(|| Id::new(self.sets.insert_full(attributes.into()).0))
+    }
+
+    /// The list of these sets. None if there are none.
+    pub fn add_list(&mut self, mut sets: Vec<(Slot, AttributeSetId)>) -> Option<AttributesId> {
+        sets.sort_by_key(|&(slot, _)| slot);
+        (!sets.is_empty()).then(|| Id::new(self.lists.insert_full(sets.into()).0))
+    }
+
+    /// The attributes of a set.
+    pub fn set(&self, id: AttributeSetId) -> &[Attribute] {
+        &self.sets[id.index()]
+    }
+
+    /// The sets of a list, by ascending slot.
+    pub fn list(&self, id: Option<AttributesId>) -> &[(Slot, AttributeSetId)] {
+        id.map_or(&[], |id| &self.lists[id.index()])
+    }
+
+    /// The set that a list has for one slot.
+    pub fn at(&self, id: Option<AttributesId>, slot: Slot) -> Option<AttributeSetId> {
+        let sets = self.list(id);
+        sets.binary_search_by_key(&slot, |&(own, _)| own).ok().map(|index| sets[index].1)
+    }
+
+    /// What follows the attribute with this keyword, if a slot has it.
+    pub fn find(&self, id: Option<AttributesId>, slot: Slot, word: &str) -> Option<&Payload> {
+        self.set(self.at(id, slot)?).iter().find_map(|attribute| match attribute {
+            Attribute::Known(kind, payload) if kind.word() == word => Some(payload),
+            _ => None,
+        })
+    }
+
+    /// The types that the attributes of a set name.
+    pub(crate) fn types_in(&self, id: AttributeSetId) -> impl Iterator<Item = TypeId> {
+        self.set(id).iter().filter_map(|attribute| match attribute {
+            Attribute::Known(_, Payload::Type(ty)) => Some(*ty),
+            _ => None,
+        })
+    }
+
+    /// How many sets there are, and how many lists.
+    pub(crate) fn counts(&self) -> [usize; 2] {
+        [self.sets.len(), self.lists.len()]
+    }
+}

@@ -1,0 +1,135 @@
+//! What a field of a debug node is: where its record has it, and how its text spells it.
+
+use crate::release::OLDEST;
+
+/// A number in one of these variants is the field's place among the node's operands in memory, which
+/// decides the order in which LLVM numbers and prints what they lead to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    Operand(u8),
+    /// An operand that cannot be absent, so that its record has its id and not one more.
+    Scope(u8),
+    String(u8),
+    /// A string that ends the record if it is there.
+    LastString(u8),
+    /// A constant is spelled as a signed number.
+    Bound(u8),
+    /// The expression of a signed constant is spelled as that number.
+    ExpressionBound(u8),
+    /// A number up to LLVM 20. Then an operand, and a constant is spelled as an unsigned number.
+    Size(u8),
+    Unsigned,
+    Signed,
+    /// Its record has one more than its text, or 0 for none.
+    PlusOne,
+    /// Its record has twice the number, or the complement of that if it is negative.
+    Rotated,
+    Bool,
+    /// A word of this kind among the facts, or else its number.
+    Word(&'static str),
+    /// Such words between bars.
+    Flags(&'static str),
+    /// One of these words, from 0.
+    Listed(&'static [&'static str]),
+    /// The width of the integer in this other column.
+    Width(u8),
+    /// The words of that integer, which end the record.
+    Words,
+    /// An integer after its count of words and its width.
+    Integer,
+    /// The first operand of a `GenericDINode`, and the list of its others.
+    GenericHeader,
+    GenericOperands,
+}
+
+/// When a field is printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Show {
+    /// If it does not have its default.
+    IfSet,
+    Always,
+    Never,
+    /// Always if this column has one of these bits, and otherwise if it is set.
+    When(u8, u64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Field {
+    pub(crate) name: &'static str,
+    /// Its place in the record. The header is 0, and from [`OLD`] on only old records have it.
+    pub(crate) column: u8,
+    pub(crate) style: Style,
+    /// The bits that a number has in its column.
+    pub(crate) shift: u32,
+    pub(crate) width: u32,
+    pub(crate) default: u64,
+    pub(crate) show: Show,
+    /// The field exists only if this column has, or has none of, these bits.
+    pub(crate) only: Option<(u8, u64, bool)>,
+    pub(crate) first: u32,
+}
+
+pub(crate) const OLD: u8 = 32;
+
+pub(super) const fn field(name: &'static str, column: u8, style: Style) -> Field {
+    let width = match style {
+        Style::Bool => 1,
+        Style::Size(_) | Style::Signed | Style::Rotated => 64,
+        _ => 32,
+    };
+    Field {
+        name,
+        column,
+        style,
+        shift: 0,
+        width,
+        default: 0,
+        show: Show::IfSet,
+        only: None,
+        first: OLDEST,
+    }
+}
+
+impl Field {
+    pub(super) const fn bits(self, shift: u32, width: u32) -> Self {
+        Self { shift, width, ..self }
+    }
+
+    pub(super) const fn or(self, default: u64) -> Self {
+        Self { default, ..self }
+    }
+
+    pub(super) const fn always(self) -> Self {
+        Self { show: Show::Always, ..self }
+    }
+
+    pub(super) const fn never(self) -> Self {
+        Self { show: Show::Never, ..self }
+    }
+
+    pub(super) const fn when(self, column: u8, bits: u64) -> Self {
+        Self { show: Show::When(column, bits), ..self }
+    }
+
+    pub(super) const fn only(self, column: u8, bits: u64, are_set: bool) -> Self {
+        Self { only: Some((column, bits, are_set)), ..self }
+    }
+
+    pub(super) const fn since(self, first: u32) -> Self {
+        Self { first, ..self }
+    }
+
+    /// No release from 16 on has it.
+    pub(super) const fn old(self) -> Self {
+        Self { first: 0, ..self }
+    }
+
+    pub(crate) fn largest(&self) -> u64 {
+        u64::MAX >> (64 - self.width)
+    }
+
+    /// Its own bits of its column.
+    pub(crate) fn part_of(&self, word: u64) -> u64 {
+        word >> self.shift & self.largest()
+    }
+}

@@ -1,0 +1,61 @@
+//! Makes equal nodes one, as LLVM's context does.
+
+use foldhash::HashMap;
+
+use crate::module::{Id, Metadata, MetadataId, MetadataTable, Module, Value};
+
+/// A node that is its own operand becomes distinct. Other cycles stay as they are spelled.
+pub(super) fn unique_nodes(module: &mut Module) {
+    let same = twins(&mut module.metadata);
+    let replace = |id: &mut MetadataId| *id = same[id.index()];
+    for id in (0..same.len()).map(Id::new) {
+        replace_operands(&mut module.metadata, id, &same);
+    }
+    module.named_metadata.iter_mut().flat_map(|named| &mut named.operands).for_each(replace);
+    for global in module.globals.values_mut() {
+        global.attachments.iter_mut().for_each(|attachment| replace(&mut attachment.node));
+        let Some(body) = &mut global.body else { continue };
+        body.attachments.iter_mut().for_each(|attachment| replace(&mut attachment.node));
+        body.instructions
+            .values_mut()
+            .filter_map(|instruction| instruction.location.as_mut())
+            .for_each(replace);
+        body.records.iter_mut().flat_map(|record| &mut record.operands).for_each(replace);
+        for value in &mut body.values {
+            if let Value::Metadata(id) = value {
+                replace(id);
+            }
+        }
+    }
+}
+
+fn replace_operands(table: &mut MetadataTable, id: MetadataId, same: &[MetadataId]) {
+    let operands = table.operand_cells(id);
+    for cell in &mut table.cells[operands] {
+        *cell =
+            MetadataTable::cell(MetadataTable::operand(*cell).map(|operand| same[operand.index()]));
+    }
+}
+
+/// For each piece of metadata, the first that is equal to it once its operands are.
+fn twins(table: &mut MetadataTable) -> Vec<MetadataId> {
+    let mut same: Vec<_> = (0..table.len()).map(MetadataId::new).collect();
+    let (mut is_met, mut known) = (vec![false; same.len()], HashMap::default());
+    let mut stack: Vec<_> = same.iter().rev().map(|&id| (id, false)).collect();
+    while let Some((id, is_leaving)) = stack.pop() {
+        let Metadata::Node(mut node) = table[id] else { continue };
+        if is_leaving {
+            replace_operands(table, id, &same);
+            same[id.index()] =
+                *known.entry((node.kind, table.cells[node.cells.range()].to_vec())).or_insert(id);
+        } else if !std::mem::replace(&mut is_met[id.index()], true) {
+            node.distinct |= table.operands(id).any(|operand| operand == Some(id));
+            table.all[id] = Metadata::Node(node);
+            if !node.distinct {
+                stack.push((id, true));
+                stack.extend(table.operands(id).flatten().map(|operand| (operand, false)));
+            }
+        }
+    }
+    same
+}

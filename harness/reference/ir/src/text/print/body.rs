@@ -1,0 +1,71 @@
+//! The blocks of a function.
+
+use std::fmt;
+
+use super::printer::{Local, Printer, put};
+use crate::module::{Body, DebugRecord, Global, Value};
+
+impl<'m> Printer<'m> {
+    /// Numbers what a function holds.
+    pub(super) fn enter(&mut self, function: &'m Global) {
+        self.function = Some((function, self.locals_of(function)));
+        function.attachments.iter().for_each(|attachment| self.number_nodes(attachment.node));
+        let Some(body) = &function.body else { return };
+        for (_, instruction) in body.walk() {
+            let extras = body.extras(instruction);
+            extras
+                .records
+                .iter()
+                .flat_map(DebugRecord::operands)
+                .for_each(|&id| self.number_nodes(id));
+            body.in_memory_order(instruction, |value| {
+                if let Value::Metadata(id) = value {
+                    self.number_nodes(id);
+                }
+            });
+            let attached = instruction
+                .location
+                .into_iter()
+                .chain(extras.attachments.iter().map(|one| one.node));
+            attached.for_each(|id| self.number_nodes(id));
+        }
+    }
+
+    pub(super) fn body(&mut self, body: &'m Body) -> fmt::Result {
+        self.text(" {")?;
+        for (index, &block) in body.layout.iter().enumerate() {
+            match self
+                .function
+                .as_ref()
+                .and_then(|(_, locals)| locals.get(&Value::Block(block)).copied())
+            {
+                Some(Local::Numbered(_)) if index == 0 => self.text("\n"),
+                Some(name) => put!(self, "\n{name}:\n"),
+                None => Ok(()),
+            }?;
+            for &id in body.instructions_of(block) {
+                let instruction = &body.instructions[id];
+                for record in body.extras(instruction).records {
+                    put!(self, "    #{}(", record.kind.word())?;
+                    self.joined(record.operands(), ", ", |printer, &id| {
+                        printer.metadata(Some(id))
+                    })?;
+                    self.text(")\n")?;
+                }
+                self.text("  ")?;
+                if instruction.ty != self.module.common.void {
+                    self.value(Value::Instruction(id))?;
+                    self.text(" = ")?;
+                }
+                self.instruction(body, instruction)?;
+                if let Some(location) = instruction.location {
+                    self.text(", !dbg ")?;
+                    self.metadata(Some(location))?;
+                }
+                self.attachments(", ", body.extras(instruction).attachments)?;
+                self.text("\n")?;
+            }
+        }
+        self.text("}")
+    }
+}
