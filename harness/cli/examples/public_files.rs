@@ -2,7 +2,7 @@
 //! `MANIFEST.tsv` gives each `file`, the `records` and `checksum` that LLVM reads in it, and the exit
 //! code of `llvm-dis` 22. A `NAME.carved.bc` is a stream of the container `NAME`.
 //!
-//! usage: public_files DIR MODULE WORKER LLVM_BIN
+//! usage: public_files DIR MODULE WORKER LLVM_BIN [FILE_FROM_BEFORE_3.7]...
 
 #[path = "../tests/common/mod.rs"]
 mod common;
@@ -13,6 +13,8 @@ use std::{env, fs};
 
 use bitparity_bitstream::{Dialect, Reader};
 use bitparity_engine::worker::{Limits, Program, Worker};
+use bitparity_ir::bitcode::{self, ReadOptions};
+use bitparity_ir::text;
 use bitparity_model::Bytes;
 use bitparity_protocol::file::Digest;
 use common::flips::flip_bits;
@@ -20,8 +22,8 @@ use common::upgrades::{Tally, compare_globals};
 
 fn main() {
     let arguments: Vec<PathBuf> = env::args_os().skip(1).map(Into::into).collect();
-    let [folder, module, worker, tools] = &arguments[..] else {
-        panic!("usage: public_files DIR MODULE WORKER LLVM_BIN")
+    let [folder, module, worker, tools, older @ ..] = &arguments[..] else {
+        panic!("usage: public_files DIR MODULE WORKER LLVM_BIN [FILE_FROM_BEFORE_3.7]...")
     };
     let manifest = fs::read_to_string(folder.join("MANIFEST.tsv")).unwrap();
     let mut rows = manifest.lines().map(|row| row.split('\t').collect::<Vec<_>>());
@@ -39,9 +41,16 @@ fn main() {
             checksum: row[checksum].parse().unwrap(),
         };
         assert_eq!(common::read_and_rewrite(&path), expected, "{name}");
-        let bytes = Bytes(fs::read(path).unwrap());
+        let bytes = Bytes(fs::read(&path).unwrap());
         assert!(common::dump_then_asm(&bytes).1 == *bytes, "{name}");
         if Reader::new(&bytes, Dialect::Standard).unwrap().magic() == *b"BC\xc0\xde" {
+            if !older.iter().any(|old| path.ends_with(old)) {
+                let read = bitcode::read(&bytes, ReadOptions::default());
+                for contents in read.unwrap_or_else(|error| panic!("{name}: {error}")) {
+                    text::print(&contents.module).unwrap_or_else(|error| panic!("{name}: {error}"));
+                    *tally.entry("modules read whole and printed").or_default() += 1;
+                }
+            }
             compare_globals(name, &bytes, row[refusal] == "0", &mut tally);
         }
     }

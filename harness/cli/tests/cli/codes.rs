@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use bitparity_ir::codes::BLOCKS;
+use bitparity_ir::module::AttributeKind;
 
 use crate::sandbox::Sandbox;
 
@@ -41,6 +42,16 @@ fn every_code_and_name_is_that_of_the_headers() {
                 ${BITPARITY_TOOLS:-~/.local/share/bitparity}/llvm-*/include/llvm/Bitcode/LLVMBitCodes.h";
     let mut confirmed = BTreeSet::new();
     for header in Sandbox::new().shell(list).stdout.lines() {
+        let attributes = enums(header.as_ref())
+            .into_iter()
+            .flatten()
+            .filter(|(name, _)| name.starts_with("ATTR_KIND_"));
+        for (name, code) in attributes {
+            assert!(
+                AttributeKind::all().any(|kind| kind.code() == code),
+                "{name} is {code} in {header}"
+            );
+        }
         let is_of_codes =
             |one: &BTreeMap<String, u32>| one.keys().any(|name| ours.contains_key(&**name));
         for theirs in enums(header.as_ref()).into_iter().filter(is_of_codes) {

@@ -1,23 +1,26 @@
 //! Whole modules, as text and as bitcode, held against each release.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, fs};
 
+use bitparity_bitstream::{Dialect, Entry, Reader};
 use bitparity_cases::facts::REVISION;
 use bitparity_cases::module::{SOURCE_FILENAME, Source, ToWrite, WRITE};
 use bitparity_engine::worker::{Limits, Program, Worker};
 use bitparity_ir::bitcode::{self, Form, Producer, ReadOptions};
-use bitparity_ir::{Error, convert, text, verify};
+use bitparity_ir::codes::BLOCKS;
+use bitparity_ir::module::AttributeKind;
+use bitparity_ir::{Error, Release, convert, text, verify};
 use bitparity_model::Bytes;
 use bitparity_protocol::file::{LOAD, Loaded, PRINT};
 use bitparity_protocol::{Implementation, Outcome};
 
 use crate::oracles::is_installed;
 use crate::real_streams::STREAMS;
-use crate::sandbox::{Sandbox, in_checkout};
+use crate::sandbox::{BITPARITY, Sandbox, in_checkout};
 
 const SOURCES: &str = "harness/cli/tests/data/programs";
 
@@ -152,15 +155,67 @@ fn source(name: &str, major: u32) -> String {
 
 #[test]
 fn every_construct_is_written_and_printed_as_each_release_does() {
+    let (mut records, mut texts) = (BTreeSet::new(), String::new());
     for major in 16..=23 {
         let Some(mut llvm) = Llvm::start(major) else { continue };
         for name in ["attributes", "globals", "instructions", "metadata"] {
             let (text, name) = (source(name, major), format!("{name} on {major}"));
             let file = llvm.same_bytes(&name, &text);
             llvm.same_text(&name, &file);
+            records.extend(kinds_of_record(&file));
+            texts += &text;
         }
-        llvm.same_bytes(&format!("unreadable on {major}"), &source("unreadable", major));
+        let text = source("unreadable", major);
+        llvm.same_bytes(&format!("unreadable on {major}"), &text);
+        texts += &text;
     }
+    if !(16..=23).all(is_installed) {
+        return;
+    }
+    let words: BTreeSet<_> = texts.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    let kinds =
+        AttributeKind::all().filter(|kind| Release::all().any(|release| kind.is_in(release)));
+    let unused: Vec<_> =
+        kinds.map(AttributeKind::word).filter(|word| !words.contains(word)).collect();
+    assert_eq!(unused, [""; 0]);
+    let blocks = BLOCKS.iter().filter(|block| records.iter().any(|&(id, _)| id == block.id));
+    let unwritten = blocks.flat_map(|block| {
+        block.records.iter().filter(|record| !records.contains(&(block.id, record.code)))
+    });
+    let unwritten: Vec<_> =
+        unwritten.map(|record| record.name).filter(|name| !name.contains("OLD")).collect();
+    assert_eq!(unwritten, NEVER_WRITTEN.split_whitespace().collect::<Vec<_>>());
+}
+
+/// The records that no text gives from LLVM 16 on, other than those with `OLD` in their names.
+const NEVER_WRITTEN: &str = "";
+
+/// The block and the code of each.
+fn kinds_of_record(file: &[u8]) -> Vec<(u32, u32)> {
+    let (mut reader, mut kinds) = (Reader::new(file, Dialect::Standard).unwrap(), Vec::new());
+    loop {
+        let block = reader.block();
+        match reader.read().unwrap() {
+            Some(Entry::Record(record)) => kinds.extend(block.map(|block| (block, record.code))),
+            Some(_) => {}
+            None => return kinds,
+        }
+    }
+}
+
+#[test]
+fn the_example_adds_a_function_that_llvm_verifies() {
+    let (sandbox, example) =
+        (Sandbox::new(), Path::new(BITPARITY).with_file_name("examples/add_function"));
+    sandbox.compile("int g(void); int f(void) { return g() + g(); }", "-g -emit-llvm", "in.bc");
+    sandbox
+        .shell(&format!("'{}' in.bc out.bc", example.display()))
+        .expect(0)
+        .says("\"f\" makes 2 calls");
+    sandbox
+        .llvm_tool("opt", "-passes=verify -S out.bc")
+        .expect(0)
+        .says("%product = mul nsw i32 %0, 2");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Counts the instructions of each function in a file, and adds a function that doubles its argument.
+//! Counts the calls of each function in a file, and adds a function that doubles its argument.
 
 use bitparity_ir::bitcode::{self, Form, Producer, ReadOptions};
 use bitparity_ir::module::{Body, Flags, GlobalKind, Instruction, Opcode, Value};
@@ -8,18 +8,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [_, input, output] = &std::env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: add_function IN.bc OUT.bc".into());
     };
-    let mut module =
-        bitcode::read(&std::fs::read(input)?, ReadOptions::default())?.remove(0).module;
+    let file = std::fs::read(input)?;
+    let mut module = bitcode::read(&file, ReadOptions::default())?.remove(0).module;
 
     for function in module.globals_of(GlobalKind::Function) {
         let Some(body) = &function.body else { continue };
         let calls = body.walk().filter(|(_, instruction)| instruction.opcode.is_call());
-        println!(
-            "{:?}: {} instructions, {} calls",
-            function.name,
-            body.walk().count(),
-            calls.count()
-        );
+        println!("{:?} makes {} calls", function.name, calls.count());
     }
 
     let [void, word, pointer] =
@@ -43,9 +38,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let twice = module.add_global(GlobalKind::Function, "twice", signature, pointer?);
     module.globals[twice].body = Some(body.into());
     verify(&module)?;
-    std::fs::write(
-        output,
-        bitcode::write(&module, &Producer::from(module.release()), Form::Stock)?,
-    )?;
-    Ok(())
+    let file = bitcode::write(&module, &Producer::from(module.release()), Form::Stock)?;
+    Ok(std::fs::write(output, file)?)
 }

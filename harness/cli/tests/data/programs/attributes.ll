@@ -38,3 +38,7 @@ define void @calls(ptr %p) #0 {
 attributes #1 = { "z" nounwind "a"="1" }
 attributes #0 = { alignstack=4 }
 declare void @llvm.lifetime.start.i64(i64) ; 22..22
+
+; With no target, LLVM needs no assembler.
+module asm "nop"
+module asm "\09.byte \22\FF\22"
