@@ -77,7 +77,6 @@ impl fmt::Debug for Text {
 mod json {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::Text;
     use crate::Bytes;
 
     #[derive(Serialize, Deserialize)]
@@ -87,7 +86,7 @@ mod json {
         Other { hex: Bytes },
     }
 
-    impl Serialize for Text {
+    impl Serialize for super::Text {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
             match str::from_utf8(&self.0) {
                 Ok(text) => serializer.serialize_str(text),
@@ -96,7 +95,7 @@ mod json {
         }
     }
 
-    impl<'de> Deserialize<'de> for Text {
+    impl<'de> Deserialize<'de> for super::Text {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
             Ok(match Spelled::deserialize(deserializer)? {
                 Spelled::Plain(text) => text.into(),

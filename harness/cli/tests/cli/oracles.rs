@@ -53,7 +53,10 @@ fn a_library_is_found_where_the_script_installs_it_and_gives_its_own_version() {
     ] {
         let found = sandbox.shell(command).expect(0).lines();
         assert_eq!(names(&found), [text(&linked["oracle"])], "{command}");
-        assert_eq!(found[0]["targets"], serde_json::json!(["layout", "module", "intrinsic"]));
+        assert_eq!(
+            found[0]["targets"],
+            serde_json::json!(["layout", "module", "schema", "intrinsic"])
+        );
     }
     sandbox.write("llvm-18/lib/libLLVM-18.so", "not a library");
     sandbox

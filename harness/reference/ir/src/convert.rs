@@ -3,7 +3,7 @@
 use crate::bitcode::{self, Contents, Form, Producer, ReadOptions};
 use crate::lto::Object;
 use crate::spelling::Quoted;
-use crate::{Error, Place, Release, text};
+use crate::{Error, Place, Release, Type, Types, text};
 
 /// Reads a file of LLVM 16 to 23, and writes it in `form`: it lifts a stock file to the form of D150371,
 /// or lowers one with fields. The producer is by default the file's own. Another release gets the
@@ -36,10 +36,22 @@ pub fn convert(file: &[u8], producer: Option<&Producer>, form: Form) -> Result<V
 
     let producer = producer.unwrap_or(&own);
     if producer.release.major() != release.major() {
+        if contents.form != Form::Stock {
+            fields_hold(&module.types, producer.release)?;
+        }
         let parsed = text::parse(&text::print(&module)?, "", producer.release);
         module = parsed.map_err(|error| {
             error.at(Place::Module).about(format_args!("for LLVM {}", producer.release))
         })?;
     }
     bitcode::write(&module, producer, form)
+}
+
+/// The fields that a file stores must be those of the release for which it is written.
+fn fields_hold(types: &Types, release: Release) -> Result<(), Error> {
+    let table: Vec<Type> = types.iter().map(|(_, ty)| ty.clone()).collect();
+    let targets = types.iter().filter(|(_, ty)| matches!(ty, Type::Target { .. }));
+    let stored: Vec<_> = targets.filter_map(|(id, _)| Some((id, types.stored(id).ok()?))).collect();
+    let ids = Types::new(release).import(&table, stored.iter().copied());
+    stored.iter().try_for_each(|(id, _)| ids[id.index()].clone().map(drop))
 }

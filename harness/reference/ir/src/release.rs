@@ -317,7 +317,7 @@ impl Rule {
             Self::UnnamedRuntimeCall => 16..=18,
             Self::OffsetTableSymbol => 19..=MAIN,
             Self::AtSignForPrivate => 16..=18,
-            Self::BareHashInOptions => 18..=MAIN,
+            Self::BareHashInOptions => 19..=MAIN,
             Self::UefiIsCoff => 18..=MAIN,
             Self::UefiIsMsvc => 21..=MAIN,
             Self::MipsCoff => 20..=MAIN,

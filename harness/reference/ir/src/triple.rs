@@ -163,6 +163,12 @@ impl<'a> Triple<'a> {
             "thumbv7k" => "armv7k",
             "ppc" | "ppc32" | "powerpcspe" => "powerpc",
             "ppc64" | "ppu" => "powerpc64",
+            "ppcle" | "ppc32le" => "powerpcle",
+            _ if name.starts_with("mips") => {
+                let is_wide = name.contains("64") || name.contains("n32");
+                [["mips", "mipsel"], ["mips64", "mips64el"]][usize::from(is_wide)]
+                    [usize::from(name.ends_with("el"))]
+            }
             "ppc64le" => "powerpc64le",
             "systemz" => "s390x",
             "sparc64" => "sparcv9",

@@ -258,7 +258,11 @@ impl Types {
             return Ok(id);
         }
         let inner = &self.entries[pointee.index()];
-        let depth = deeper(if inner.ty.name().is_some() { 1 } else { inner.depth })?;
+        let depth = deeper(if inner.ty.name().is_some() || inner.depth == ENDLESS {
+            1
+        } else {
+            inner.depth
+        })?;
         let (id, ty) = (TypeId(self.entries.len() as u32), Type::Pointer(space));
         self.typed_pointers.insert((pointee, space), id);
         self.entries.push(Entry {

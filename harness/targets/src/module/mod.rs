@@ -94,7 +94,16 @@ fn write_and_read(
     if !writes && !reads {
         return Err(Stop::Skipped("implementation: no consume for module".into()));
     }
-    let ours = writes.then(|| sides.ask(Role::Implementation, WRITE, input)).transpose()?;
+    let ours = match writes.then(|| sides.ask(Role::Implementation, WRITE, input)).transpose() {
+        // LLVM must still read what it writes.
+        Err(skip @ Stop::Skipped(_)) if !faults::is_tempted(&input.source) => {
+            if let Outcome::Accepted(file) = sides.ask(Role::Oracle, WRITE, input)? {
+                load(sides, &file)?;
+            }
+            return Err(skip);
+        }
+        ours => ours?,
+    };
     if !writes && faults::is_tempted(&input.source) {
         return Err(Stop::Skipped(
             "the implementation does not parse a text that LLVM may misread".into(),

@@ -13,7 +13,7 @@ declare void @i() sanitize_numerical_stability ; 19..
 declare void @j() coro_elide_safe nodivergencesource sanitize_realtime sanitize_type ; 20..
 declare void @k(i8 noext) sanitize_realtime_blocking ; 20..
 declare void @l() nocreateundeforpoison sanitize_alloc_token ; 22..
-declare void @m() denormal_fpenv(preservesign|dynamic, float: positivezero) flatten nooutline ; 23..
+declare void @m() denormal_fpenv(preservesign|dynamic, float: positivezero) flatten noipa nooutline ; 23..
 
 declare noalias nonnull noundef align 2147483648 dereferenceable(18446744073709551615) ptr @p(ptr returned nest nofree readnone, ptr readonly dereferenceable_or_null(1), ptr writeonly swiftself, ptr swifterror, ptr swiftasync)
 declare zeroext i8 @q(i8 signext, i8 inreg "own", ptr byval({ i8, i64 }) alignstack(8), ptr byref([2 x i8]), ptr preallocated(i8), ptr inalloca(i16))

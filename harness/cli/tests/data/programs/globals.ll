@@ -87,6 +87,6 @@ define <vscale x 2 x i8> @scalable() { ret <vscale x 2 x i8> shufflevector (<vsc
 define ptr @user() { ret ptr blockaddress(@body, %there) }
 @label = global ptr blockaddress(@body, %there)
 declare void @"\01declared"()
-@shuffled = global <2 x i64> shufflevector (<2 x i64> bitcast (i128 ptrtoint (ptr @data to i128) to <2 x i64>), <2 x i64> undef, <2 x i32> <i32 1, i32 0>)
+define <vscale x 4 x i8> @longer() { ret <vscale x 4 x i8> shufflevector (<vscale x 2 x i8> insertelement (<vscale x 2 x i8> poison, i8 1, i64 0), <vscale x 2 x i8> poison, <vscale x 4 x i32> zeroinitializer) }
 declare void @kinds(x86_mmx) ; ..19
 declare void @llvm.x86.tilestored64.internal(i16, i16, ptr, i64, x86_amx)

@@ -111,6 +111,10 @@ impl<I: Id, T> Arena<I, T> {
         self.0.iter_mut()
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.0.shrink_to_fit();
+    }
+
     /// Moves everything into an arena that has no room to spare, and keeps its own room.
     pub(crate) fn take_exact(&mut self) -> Self {
         Self(take_exact(&mut self.0), PhantomData)

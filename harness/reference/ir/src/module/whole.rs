@@ -103,7 +103,7 @@ impl Module {
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
-        self.globals = self.globals.take_exact();
+        self.globals.shrink_to_fit();
         self.order.shrink_to_fit();
         self.types.shrink_to_fit();
         self.constants.shrink_to_fit();

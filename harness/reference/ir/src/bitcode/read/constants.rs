@@ -1,6 +1,7 @@
 //! A block of constants. One may name another that comes later, so those that have parts wait.
 
 use bitparity_bitstream::Reader;
+use foldhash::HashSet;
 
 use super::contents::Depth;
 use super::cursor::Cursor;
@@ -33,13 +34,19 @@ fn typed(operands: &mut Cursor<'_>) -> Result<ConstantId, Error> {
 impl State<'_> {
     pub(super) fn constants(&mut self, reader: &mut Reader<'_>) -> Result<(), Error> {
         let mut ty = self.module.common.word;
+        let in_sections =
+            self.tables.links.iter().filter(|link| !self.module.globals[link.0].section.is_empty());
+        let kept: Option<HashSet<usize>> = (self.depth == Depth::Symbols)
+            .then(|| in_sections.map(|link| link.2 as usize).collect());
         records(reader, |record, bit| {
             let operands = &mut Cursor::new(record.operands);
             if record.code == code::SETTYPE {
                 ty = self.type_of(operands.next().map_err(|_| broken("SETTYPE names no type"))?)?;
                 return Ok(());
             }
-            let id = match self.leaf(record.code, operands, ty) {
+            let is_wanted = record.code == code::NULL
+                || kept.as_ref().is_none_or(|kept| kept.contains(&self.tables.values.len()));
+            let id = match if is_wanted { self.leaf(record.code, operands, ty) } else { Ok(None) } {
                 Ok(Some(id)) => Some(id),
                 _ if self.depth == Depth::Symbols => {
                     Some(self.module.constants.leaf(ty, Kind::Undef))

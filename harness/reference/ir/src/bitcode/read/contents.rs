@@ -36,8 +36,9 @@ impl ReadOptions {
 pub enum Depth {
     /// All of it, from LLVM 3.7 on.
     Whole,
-    /// Its types and symbols, from LLVM 3.2 on. Bodies are left out, and a constant that is made of
-    /// others is `undef`. There are no attributes, comdats or metadata.
+    /// Its types and symbols, from LLVM 3.2 on. Bodies, attributes, comdats and metadata are left
+    /// out. A constant is `undef`, unless it is zero, an address, or the plain data of a variable with a
+    /// section.
     Symbols,
 }
 
