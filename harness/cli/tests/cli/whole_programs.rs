@@ -187,8 +187,10 @@ fn every_construct_is_written_and_printed_as_each_release_does() {
     assert_eq!(unwritten, NEVER_WRITTEN.split_whitespace().collect::<Vec<_>>());
 }
 
-/// The records that no text gives from LLVM 16 on, other than those with `OLD` in their names.
-const NEVER_WRITTEN: &str = "";
+/// The records of summaries, of typed pointers and of releases before 16, other than those with `OLD` in
+/// their names. `KIND` and `ATTACHMENT` are here as records of the block of nodes.
+const NEVER_WRITTEN: &str = "DEPLIB METADATA_VALUES_UNUSED HASH ENTRY CE_UNOP INST_SELECT INST_CMP \
+                             COMBINED_ENTRY KIND ATTACHMENT POINTER";
 
 /// The block and the code of each.
 fn kinds_of_record(file: &[u8]) -> Vec<(u32, u32)> {

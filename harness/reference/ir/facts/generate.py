@@ -18,20 +18,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ARCHITECTURES = """unknown aarch64 aarch64_be aarch64_32 arm64ec amdgcn arm armeb armv7k thumb thumbeb avr bpf
-    csky dxil hexagon i386 lanai loongarch32 loongarch64 m68k mips mipsel mips64 mips64el msp430 nvptx
-    nvptx64 powerpc powerpcle powerpc64 powerpc64le r600 riscv32 riscv64 s390x sparc sparcv9 spir
-    spir64 spirv spirv32 spirv64 ve wasm32 wasm64 x86_64 xcore xtensa arc riscv32be riscv64be sparcel""".split()
+ARCHITECTURES = ["unknown", "aarch64", "aarch64_be", "aarch64_32", "arm64ec", "amdgcn", "arm", "armeb", "armv7k", "thumb", "thumbeb", "avr", "bpf", "csky", "dxil", "hexagon", "i386", "lanai", "loongarch32", "loongarch64", "m68k", "mips", "mipsel", "mips64", "mips64el", "msp430", "nvptx", "nvptx64", "powerpc", "powerpcle", "powerpc64", "powerpc64le", "r600", "riscv32", "riscv64", "s390x", "sparc", "sparcv9", "spir", "spir64", "spirv", "spirv32", "spirv64", "ve", "wasm32", "wasm64", "x86_64", "xcore", "xtensa", "arc", "riscv32be", "riscv64be", "sparcel"]
 
 # A version stands for the later ones too, and no environment for those that are not listed.
-SYSTEMS = """unknown unknown-eabi unknown-eabihf unknown-gnu aix amdhsa cuda emscripten freebsd fuchsia haiku
-    netbsd openbsd ps4 ps5 solaris uefi wasi zos darwin darwin9 darwin10 darwin13 driverkit macosx
-    macosx10.5 macosx10.6 macosx10.9 ios ios3 ios5 ios7 tvos watchos xros linux linux-android
-    linux-gnu linux-gnu_ilp32 linux-gnux32 linux-gnuabin32 linux-gnueabi linux-gnueabihf linux-musl linux-musleabi
-    linux-musleabihf linux-ohos
-    windows windows-cygnus windows-gnu windows-itanium windows-msvc""".split()
+SYSTEMS = ["unknown", "unknown-eabi", "unknown-eabihf", "unknown-gnu", "aix", "amdhsa", "cuda", "emscripten", "freebsd", "fuchsia", "haiku", "netbsd", "openbsd", "ps4", "ps5", "solaris", "uefi", "wasi", "zos", "darwin", "darwin9", "darwin10", "darwin13", "driverkit", "macosx", "macosx10.5", "macosx10.6", "macosx10.9", "ios", "ios3", "ios5", "ios7", "tvos", "watchos", "xros", "linux", "linux-android", "linux-gnu", "linux-gnu_ilp32", "linux-gnux32", "linux-gnuabin32", "linux-gnueabi", "linux-gnueabihf", "linux-musl", "linux-musleabi", "linux-musleabihf", "linux-ohos", "windows", "windows-cygnus", "windows-gnu", "windows-itanium", "windows-msvc"]
 
-FLAGS = [1, 2, 3, 1 << 16, 2 << 16, 3 << 16, 36] + [1 << bit for bit in range(2, 32) if bit not in (16, 17)]
+FLAGS = [1, 2, 3, 1 << 16, 2 << 16, 3 << 16, 36] + [
+    1 << bit for bit in range(2, 32) if bit not in (16, 17)
+]
 
 # Each kind of word, the function that spells it, and the numbers to try, in the order of printing.
 WORDS: list[tuple[str, str, Iterable[int]]] = [
@@ -45,7 +39,11 @@ WORDS: list[tuple[str, str, Iterable[int]]] = [
     ("macro", "5dwarf13MacinfoStringEj", range(256)),
     ("enum-kind", "5dwarf14EnumKindStringEj", range(256)),
     ("flag", "6DINode13getFlagStringENS0_7DIFlagsE", [0, *FLAGS]),
-    ("subprogram-flag", "12DISubprogram13getFlagStringENS0_9DISPFlagsE", [0] + [1 << bit for bit in range(32)]),
+    (
+        "subprogram-flag",
+        "12DISubprogram13getFlagStringENS0_9DISPFlagsE",
+        [0] + [1 << bit for bit in range(32)],
+    ),
 ]
 
 POINTER = ctypes.c_void_p
@@ -88,7 +86,9 @@ class Llvm:
 
     def parse(self, text: str) -> POINTER:
         module, message, data = POINTER(), ctypes.c_char_p(), text.encode()
-        buffer = self.call("LLVMCreateMemoryBufferWithMemoryRangeCopy", data, ctypes.c_size_t(len(data)), b"")
+        buffer = self.call(
+            "LLVMCreateMemoryBufferWithMemoryRangeCopy", data, ctypes.c_size_t(len(data)), b""
+        )
         pointers = map(ctypes.byref, (module, message))
         if self.call("LLVMParseIRInContext", self.context, buffer, *pointers, result=ctypes.c_int):
             raise RuntimeError(message.value)
@@ -107,14 +107,16 @@ def words(llvm: Llvm) -> list[tuple[str, int, str]]:
     for kind, function, numbers in WORDS:
         if llvm.has(f"_ZN4llvm{function}"):
             for number in numbers:
-                word = llvm.call(f"_ZN4llvm{function}", ctypes.c_uint(number), result=StringRef).text()
+                word = llvm.call(
+                    f"_ZN4llvm{function}", ctypes.c_uint(number), result=StringRef
+                ).text()
                 if word:
                     found.append((kind, number, word))
     return found
 
 
 def intrinsics(llvm: Llvm) -> dict[str, str]:
-    """The attributes of the function, its result and each parameter. `*` ends an overloaded name."""
+    """Attributes of the function, its result and each parameter. `*` ends an overloaded name."""
     word = llvm.call("LLVMInt64TypeInContext", llvm.context)
     signature = llvm.call("LLVMFunctionType", word, (POINTER * 64)(*[word] * 64), 64, 0)
     attributes = "_ZN4llvm9Intrinsic13getAttributesERNS_11LLVMContextEj"
@@ -128,7 +130,9 @@ def intrinsics(llvm: Llvm) -> dict[str, str]:
         own = ctypes.byref(llvm.call(attributes, llvm.context, number, signature))
         count = llvm.call("_ZNK4llvm13AttributeList14getNumAttrSetsEv", own, result=ctypes.c_uint)
         spell = "_ZNK4llvm13AttributeList11getAsStringB5cxx11Ejb"
-        sets = [llvm.call(spell, own, place - 1, False, result=String).text() for place in range(count)]
+        sets = [
+            llvm.call(spell, own, place - 1, False, result=String).text() for place in range(count)
+        ]
         found[name.removeprefix("llvm.") + star] = ";".join(sets)
     return found
 
@@ -138,7 +142,9 @@ def candidates(path: str) -> set[str]:
     data, names = Path(path).read_bytes(), set()
     for found in re.finditer(rb"\0__truncdfhf2\0", data):
         near = data[max(0, found.start() - 40_000) : found.end() + 40_000].split(b"\0")
-        names |= {name.decode() for name in near if re.fullmatch(rb"[A-Za-z_.#@][\w.@#$]{1,80}", name)}
+        names |= {
+            name.decode() for name in near if re.fullmatch(rb"[A-Za-z_.#@][\w.@#$]{1,80}", name)
+        }
     return {name for name in names if not name.startswith("llvm.")}
 
 
@@ -179,7 +185,9 @@ def numbering() -> tuple[dict[Any, int], Callable[[Hashable], int]]:
 
 
 def words_table(releases: list[Answers]) -> Iterable[str]:
-    yield "# The kind of word, its number, its spelling, and the first and last release that has it."
+    yield (
+        "# The kind of word, its number, its spelling, and the first and last release that has it."
+    )
     majors = defaultdict(list)
     for release in reversed(releases):
         for word in release.words:
@@ -192,7 +200,10 @@ def intrinsics_table(releases: list[Answers]) -> Iterable[str]:
     lists, list_number = numbering()
     histories, history_number = numbering()
     rows = []
-    for name in sorted({name for release in releases for name in release.intrinsics}, key=lambda n: n.rstrip("*") + " " + n):
+    for name in sorted(
+        {name for release in releases for name in release.intrinsics},
+        key=lambda n: n.rstrip("*") + " " + n,
+    ):
         own = (release.intrinsics.get(name) for release in releases)
         history = " ".join("-" if one is None else str(list_number(one)) for one in own)
         rows.append(f"{name} {history_number(history)}")
@@ -209,7 +220,10 @@ def runtime_calls_table(releases: list[Answers]) -> Iterable[str]:
     rows = []
     for release in releases:
         for architecture in ARCHITECTURES:
-            own = (set_number(release.runtime_calls[f"{architecture}-unknown-{one}"]) for one in SYSTEMS)
+            own = (
+                set_number(release.runtime_calls[f"{architecture}-unknown-{one}"])
+                for one in SYSTEMS
+            )
             rows.append(f"{release.major} {architecture} {' '.join(map(str, own))}")
     families = defaultdict(list)
     for name in sorted(frozenset().union(*sets)):
@@ -230,9 +244,15 @@ def main() -> None:
     with multiprocessing.Pool(maxtasksperchild=1) as pool:
         releases = pool.starmap(ask, [(path, names) for path in paths], chunksize=1)
     heading = f"# Written by generate.py from LLVM {' '.join(str(one.major) for one in releases)}."
-    tables = {"words": words_table, "intrinsics": intrinsics_table, "runtime-calls": runtime_calls_table}
+    tables = {
+        "words": words_table,
+        "intrinsics": intrinsics_table,
+        "runtime-calls": runtime_calls_table,
+    }
     for name, table in tables.items():
-        (folder / f"{name}.txt").write_text("".join(f"{line}\n" for line in [heading, *table(releases)]))
+        (folder / f"{name}.txt").write_text(
+            "".join(f"{line}\n" for line in [heading, *table(releases)])
+        )
 
 
 if __name__ == "__main__":
