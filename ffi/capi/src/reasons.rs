@@ -70,6 +70,7 @@ const TEXT: Kinds = &[
 
 /// What the parser and the verifier say of globals. The parser's words on types follow these.
 const MODULE: Kinds = &[
+    ("attribute-type", &["applied to incompatible type"]),
     ("variable-size", &["too large to fit into the address space"]),
     (
         "declaration-linkage",

@@ -69,6 +69,11 @@ impl<'a> Sides<'a> {
         self.oracle.description().facts.get(REVISION).map_err(Stop::Broken)
     }
 
+    pub(crate) fn oracle_major(&self) -> u32 {
+        let version = &self.oracle.description().version;
+        version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0)
+    }
+
     /// Whether the oracle can write any stream, and not only modules.
     pub(crate) fn has_streams(&self) -> bool {
         !crate::facts::lacks_streams(self.oracle.description())

@@ -50,7 +50,10 @@ static FILES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
 });
 
 struct Llvm {
+    program: Program,
     worker: Worker,
+    /// The line of the last text that gave its triple.
+    triple: Option<String>,
     producer: Producer,
 }
 
@@ -69,10 +72,17 @@ impl Llvm {
         let worker = Worker::start(&program, Limits::default()).unwrap();
         let mut producer: Producer = worker.description().version.parse().unwrap();
         producer.revision = worker.description().facts.get(REVISION).unwrap();
-        Some(Self { worker, producer })
+        Some(Self { program, worker, triple: None, producer })
     }
 
     fn assemble(&mut self, text: &str) -> Result<Bytes, String> {
+        // LLVM 19 to 21 keep the runtime calls of the first triple for which a process writes.
+        let triple = text.lines().find(|line| line.starts_with("target triple")).map(String::from);
+        if std::mem::replace(&mut self.triple, triple) != self.triple
+            && matches!(self.producer.release.major(), Some(19..=21))
+        {
+            self.worker = Worker::start(&self.program, Limits::default()).unwrap();
+        }
         let input = ToWrite { source: Source::Text(text.into()), revision: String::new() };
         match WRITE.ask(&mut self.worker, &input).map_err(|why| why.to_string())? {
             Outcome::Accepted(file) => Ok(file),
@@ -268,4 +278,20 @@ fn the_commands_take_what_clang_writes() {
         .says("a summary for LTO would be lost");
     sandbox.run("dis thin.bc -o thin.ll").expect(0).says("a summary for LTO");
     sandbox.run("dis in.ll").expect(1).says("in.ll: ");
+}
+
+#[test]
+fn a_folder_of_modules_for_several_targets_is_valid_whichever_comes_first() {
+    let Some(llvm) = Llvm::start(19) else { return };
+    let (sandbox, Producer { release, revision, .. }) = (Sandbox::new(), llvm.producer);
+    for triple in ["x86_64-pc-linux-gnu", "nvptx64-nvidia-cuda"] {
+        sandbox.write(
+            "in.ll",
+            format!(
+                "target datalayout = \"e\" target triple = \"{triple}\" declare void @__divti3()"
+            ),
+        );
+        sandbox.shell(&format!("mkdir -p all; $B asm in.ll --release {release} --revision '{revision}' -o all/{triple}.bc")).expect(0);
+    }
+    sandbox.run("check all --llvm 19").expect(0);
 }

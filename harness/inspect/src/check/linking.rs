@@ -219,9 +219,9 @@ impl<'a> Linking<'a> {
         Ok(answer(SYMBOLS, oracle, &question)?.map(|made| {
             let [table, strings] = &made.unwrap_or_default();
             match (&self.table, SymbolTable::read(table, strings)) {
-                (Ok(Some(own)), Ok(Some(right))) => {
-                    own.difference(&right).map(|how| self.stale(&how))
-                }
+                (Ok(Some(own)), Ok(Some(right))) => own
+                    .difference(&right, Release::of_version(version).unwrap_or_default())
+                    .map(|how| self.stale(&how)),
                 _ if self.object.table.is_none() => Some(self.in_table(
                     SYMBOL_TABLE,
                     format!("LLVM {version} uses a symbol table that the stream does not lead to"),

@@ -9,6 +9,7 @@ share a process, so each is asked in one of its own.
 
 import ctypes
 import multiprocessing
+import os
 import re
 import struct
 import sys
@@ -21,7 +22,7 @@ from typing import Any
 ARCHITECTURES = ["unknown", "aarch64", "aarch64_be", "aarch64_32", "arm64ec", "amdgcn", "arm", "armeb", "armv7k", "thumb", "thumbeb", "avr", "bpf", "csky", "dxil", "hexagon", "i386", "lanai", "loongarch32", "loongarch64", "m68k", "mips", "mipsel", "mips64", "mips64el", "msp430", "nvptx", "nvptx64", "powerpc", "powerpcle", "powerpc64", "powerpc64le", "r600", "riscv32", "riscv64", "s390x", "sparc", "sparcv9", "spir", "spir64", "spirv", "spirv32", "spirv64", "ve", "wasm32", "wasm64", "x86_64", "xcore", "xtensa", "arc", "riscv32be", "riscv64be", "sparcel"]
 
 # A version stands for the later ones too, and no environment for those that are not listed.
-SYSTEMS = ["unknown", "unknown-eabi", "unknown-eabihf", "unknown-gnu", "aix", "amdhsa", "cuda", "emscripten", "freebsd", "fuchsia", "haiku", "netbsd", "openbsd", "ps4", "ps5", "solaris", "uefi", "wasi", "zos", "darwin", "darwin9", "darwin10", "darwin13", "driverkit", "macosx", "macosx10.5", "macosx10.6", "macosx10.9", "ios", "ios3", "ios5", "ios7", "tvos", "watchos", "xros", "linux", "linux-android", "linux-gnu", "linux-gnu_ilp32", "linux-gnux32", "linux-gnuabin32", "linux-gnueabi", "linux-gnueabihf", "linux-musl", "linux-musleabi", "linux-musleabihf", "linux-ohos", "windows", "windows-cygnus", "windows-gnu", "windows-itanium", "windows-msvc"]
+SYSTEMS = ["unknown", "unknown-eabi", "unknown-eabihf", "unknown-gnu", "aix", "amdhsa", "cuda", "emscripten", "freebsd", "fuchsia", "haiku", "netbsd", "openbsd", "ps4", "ps5", "solaris", "uefi", "wasi", "zos", "darwin", "darwin9", "darwin10", "darwin13", "driverkit", "macosx", "macosx10.5", "macosx10.6", "macosx10.9", "ios", "ios3", "ios5", "ios7", "tvos", "watchos", "xros", "linux", "linux-android", "linux-gnu", "linux-gnu_ilp32", "linux-gnux32", "linux-gnuabin32", "linux-gnueabi", "linux-gnueabihf", "linux-musl", "linux-musleabi", "linux-musleabihf", "linux-ohos", "windows", "windows-coreclr windows-cygnus", "windows-gnu", "windows-itanium", "windows-msvc"]
 
 FLAGS = [1, 2, 3, 1 << 16, 2 << 16, 3 << 16, 36] + [
     1 << bit for bit in range(2, 32) if bit not in (16, 17)
@@ -101,6 +102,21 @@ class Llvm:
         self.call("LLVMDisposeMemoryBuffer", buffer)
         return data
 
+    def write_afresh(self, module: POINTER) -> bytes:
+        """LLVM 19 to 21 keep the runtime calls of the first triple for which a process writes."""
+        if self.major not in range(19, 22):
+            return self.write(module)
+        source, sink = os.pipe()
+        if (child := os.fork()) == 0:
+            with open(sink, "wb") as out:
+                out.write(self.write(module))
+            os._exit(0)
+        os.close(sink)
+        with open(source, "rb") as written:
+            data = written.read()
+        os.waitpid(child, 0)
+        return data
+
 
 def words(llvm: Llvm) -> list[tuple[str, int, str]]:
     found = []
@@ -158,7 +174,7 @@ def runtime_calls(llvm: Llvm, names: list[str]) -> dict[str, frozenset[str]]:
         for system in SYSTEMS:
             triple = f"{architecture}-unknown-{system}"
             llvm.call("LLVMSetTarget", module, triple.encode())
-            data = llvm.write(module)
+            data = llvm.write_afresh(module)
             start = max(data.rfind(count) for count in counts) + 12
             flags = struct.unpack_from(f"<{6 * len(names)}I", data, start)[5::6]
             found[triple] = frozenset(name for name, own in zip(names, flags) if own & USED)

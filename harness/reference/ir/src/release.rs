@@ -222,8 +222,6 @@ pub(crate) enum Rule {
     GepFlags,
     /// A shuffle's mask has `poison` where it had `undef`.
     PoisonInMasks,
-    /// Stripping debug information looks for the kind of metadata `heapallocsite`, and so adds it.
-    HeapAllocationKind,
     SignedPointers,
     /// `ptrauth` has a fifth operand.
     DeactivationSymbols,
@@ -258,6 +256,8 @@ pub(crate) enum Rule {
     EmptySource,
     /// The verifier asks for two more kinds of metadata, which are then written.
     VerifierKinds,
+    /// A process marks the runtime calls of the first triple for which it makes a symbol table.
+    FirstTripleKept,
     /// The numbers of a function's parameters, blocks and instructions may leave gaps.
     SkippedLocalNumbers,
     /// The size of a variable must fit the addresses of its space.
@@ -302,7 +302,6 @@ impl Rule {
             Self::DebugRecords => 19..=MAIN,
             Self::GepFlags => 19..=MAIN,
             Self::PoisonInMasks => 17..=MAIN,
-            Self::HeapAllocationKind => 17..=MAIN,
             Self::SignedPointers => 19..=MAIN,
             Self::DeactivationSymbols => 22..=MAIN,
             Self::SplatsParsed => 18..=MAIN,
@@ -327,6 +326,7 @@ impl Rule {
             Self::MisdeclaredIntrinsicsKept => 21..=MAIN,
             Self::SkippedLocalNumbers => 18..=MAIN,
             Self::VariablesFit => 23..=MAIN,
+            Self::FirstTripleKept => 19..=21,
             Self::EmptySource => 22..=MAIN,
         }
     }

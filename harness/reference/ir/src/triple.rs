@@ -204,7 +204,13 @@ impl<'a> Triple<'a> {
             .unwrap_or(name);
             (name, version.split('.').filter_map(|part| part.parse().ok()).collect::<Vec<u32>>())
         });
-        name == own && least <= version && self.environment.starts_with(environment)
+        let is_in_environment = match (name, environment) {
+            ("windows", "gnu") => self.is_gnu_windows() && self.environment.starts_with("gnu"),
+            // It stands for all that have no entry, other than Microsoft's.
+            ("windows", "coreclr") => !self.is_msvc(),
+            _ => self.environment.starts_with(environment),
+        };
+        name == own && least <= version && is_in_environment
     }
 
     pub(crate) fn is_coff(&self) -> bool {

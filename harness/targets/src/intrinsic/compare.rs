@@ -4,8 +4,6 @@ use std::fmt::Debug;
 
 use bitparity_protocol::{Finding, Kind, Outcome, Rejection, Role, Stop};
 
-use crate::Sides;
-
 /// The two values; or, if both sides reject for the same kind of reason, the oracle's rejection.
 ///
 /// `subject` goes into a signature, and `described` into a summary.
@@ -64,10 +62,4 @@ pub(super) fn equal<T: PartialEq + Debug>(
 /// An answer that is wrong whatever the other side says.
 pub(super) fn invalid(culprit: Role, what: &str, summary: String) -> Finding {
     Finding::new(Kind::Invalid, format!("{culprit}: {what}"), summary).blame(culprit)
-}
-
-/// The oracle's major version.
-pub(super) fn major(sides: &Sides<'_>) -> u32 {
-    let version = &sides.oracle.description().version;
-    version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0)
 }

@@ -41,7 +41,7 @@ pub static TARGET: Target = Target {
 
 impl Question for Subject {
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
-        sides.is_plain = self.is_plain(compare::major(sides));
+        sides.is_plain = self.is_plain(sides.oracle_major());
         match self {
             Self::AllTables => tables::installed(sides, reached),
             Self::AllSignatures => instances::installed(sides, reached),

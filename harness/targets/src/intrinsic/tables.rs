@@ -8,7 +8,7 @@ use super::calls::{
     ToEncode,
 };
 use super::case::types_of;
-use super::compare::{equal, invalid, major, outcomes};
+use super::compare::{equal, invalid, outcomes};
 use super::{reached, spell};
 use crate::{Features, Sides};
 
@@ -77,7 +77,7 @@ pub(super) fn generated(
     sides: &mut Sides<'_>,
     reached: &mut Features,
 ) -> Result<(), Stop> {
-    let major = major(sides);
+    let major = sides.oracle_major();
     judge(definitions, major, sides, reached)
         .map_err(|stop| stop.reproduced_by(|| spell::records_reproducer(definitions, major)))
 }

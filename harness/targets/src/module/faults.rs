@@ -51,6 +51,28 @@ pub(crate) fn may_lack_size(source: &Source) -> bool {
     }
 }
 
+/// The runtime calls that generators name.
+pub(super) const RUNTIME_CALLS: [&str; 7] =
+    ["memcpy", "memset", "sinf", "exp2", "__addsf3", "__divdi3", "__stack_chk_fail"];
+
+/// LLVM 19 to 21 mark the runtime calls of the first triple for which a process has written a module.
+/// So their bytes depend on earlier cases, and no witness would show that.
+pub(crate) fn skip_if_by_history(source: &Source, major: u32) -> Result<(), Stop> {
+    let is_marked = RUNTIME_CALLS.iter().any(|&name| match source {
+        Source::Module(module) => {
+            !module.datalayout.is_empty() && module.symbols().any(|symbol| symbol.name == name)
+        }
+        Source::Text(text) => text.contains("datalayout") && text.contains(name),
+        Source::File(_) => false,
+    });
+    match is_marked && (19..=21).contains(&major) {
+        true => {
+            Err(Stop::Skipped("LLVM marks runtime calls by the triple of an earlier module".into()))
+        }
+        false => Ok(()),
+    }
+}
+
 /// Whether a text has what one of these faults takes.
 pub(super) fn is_tempted(source: &Source) -> bool {
     matches!(source, Source::Text(text) if text.split(SEPARATORS).any(is_trigger))

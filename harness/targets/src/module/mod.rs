@@ -56,6 +56,7 @@ impl Question for Case {
             Self::Text(text) => Source::Text(text.clone()),
             Self::Types(table) => return table.check(sides, reached),
         };
+        faults::skip_if_by_history(&source, sides.oracle_major())?;
         let input = ToWrite { source, revision: sides.revision()? };
         write_and_read(&input, sides, reached)
             .map_err(|stop| {

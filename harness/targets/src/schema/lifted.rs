@@ -115,6 +115,7 @@ impl Lifted {
             revision: revision.clone(),
         };
         let stock = ToWrite { source: Source::Module(self.module.clone()), revision };
+        module::faults::skip_if_by_history(&stock.source, sides.oracle_major())?;
         let types = &self.module.types;
         let no_layout = || Stop::Skipped("LLVM would need a layout that there is not".into());
         match sides.ask(Role::Implementation, PRODUCE, &input)? {

@@ -4,8 +4,10 @@ use std::collections::HashMap;
 
 use super::table::flag;
 use super::{Row, SymbolTable};
+use crate::Release;
 use crate::module::{Global, GlobalKind, Linkage, Module, UnnamedAddr};
 use crate::records::numbers::VISIBILITY;
+use crate::release::Rule;
 
 /// What a symbol is if it has each flag.
 const PROPERTIES: [(u32, &str); 12] = [
@@ -78,7 +80,7 @@ impl Row<'_> {
         Some(format!("it says that {name} is{stored} {property}, and in the module it is{right}"))
     }
 
-    fn difference(&self, right: &Self) -> Option<String> {
+    fn difference(&self, right: &Self, compared: u32) -> Option<String> {
         let name = quoted(self.name);
         let texts = [
             ("a symbol", self.name, right.name),
@@ -89,7 +91,7 @@ impl Row<'_> {
         let others =
             [("comdat", self.comdat != right.comdat), ("size", self.common != right.common)];
         (texts.iter().find_map(|(what, stored, right)| text_difference(what, stored, right)))
-            .or_else(|| self.flag_difference(right.flags, u32::MAX))
+            .or_else(|| self.flag_difference(right.flags, compared))
             .or_else(|| {
                 let (what, _) = others.iter().find(|(_, differs)| *differs)?;
                 Some(format!("it gives {name} another {what} than the module does"))
@@ -98,8 +100,9 @@ impl Row<'_> {
 }
 
 impl SymbolTable<'_> {
-    /// The first thing that it tells a linker otherwise than `right`, a table that was made afresh.
-    pub fn difference(&self, right: &Self) -> Option<String> {
+    /// The first thing that it tells a linker otherwise than `right`, a table that `release` has made afresh.
+    pub fn difference(&self, right: &Self, release: Release) -> Option<String> {
+        let compared = if release.has(Rule::FirstTripleKept) { !flag::USED } else { u32::MAX };
         let [libraries, right_libraries] = [self, right].map(|table| table.libraries.concat());
         let texts = [
             ("the triple", self.triple, right.triple),
@@ -115,10 +118,12 @@ impl SymbolTable<'_> {
                     .map(|rows| rows.iter().filter(|row| row.is_for_linker()).collect::<Vec<_>>());
                 let (has, needs) = (own.len(), right.len());
                 let unequal = own.iter().zip(&right).filter(|(own, right)| own != right);
-                (unequal.filter_map(|(own, right)| own.difference(right)).next()).or_else(|| {
-                    (has != needs)
-                        .then(|| format!("it has {has} global symbols, and the module {needs}"))
-                })
+                (unequal.filter_map(|(own, right)| own.difference(right, compared)).next()).or_else(
+                    || {
+                        (has != needs)
+                            .then(|| format!("it has {has} global symbols, and the module {needs}"))
+                    },
+                )
             })
         })
     }

@@ -183,6 +183,13 @@ impl<'a> Verifier<'a> {
             "a function with a body cannot have this linkage",
         )?;
 
+        let slots = (0..).map(Slot::Parameter).zip(parameters);
+        for (slot, &ty) in [(Slot::Result, result)].into_iter().chain(slots) {
+            let has = |word| self.module.attributes.find(symbol.attributes, slot, word).is_some();
+            let fits = matches!(types[ty], Type::Integer(_)) || !(has("zeroext") || has("signext"));
+            require(fits, "attribute-type", "only an integer can be `zeroext` or `signext`")?;
+        }
+
         let release = types.release();
         let is_kernel =
             RETURN_VOID.iter().any(|&(kind, from)| kind == *convention && release.reaches(from));

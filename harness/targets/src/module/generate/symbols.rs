@@ -8,6 +8,7 @@ use bitparity_model::types::{Type, TypeId};
 use super::Builder;
 use crate::draw::Draw;
 use crate::module::buildable::fits;
+use crate::module::faults::RUNTIME_CALLS;
 
 /// Names that need quotes or escape mangling, and ones that a file has among its other strings.
 const NAMES: &[&str] = &[
@@ -32,8 +33,6 @@ const NAMES: &[&str] = &[
     "__dso_handle",
     "a@b#",
 ];
-/// Functions that code generation may call, which a symbol table marks as used.
-const RUNTIME: &[&str] = &["memcpy", "sinf", "exp2", "__addsf3", "__divdi3", "__stack_chk_fail"];
 
 const SECTIONS: &[&str] = &[".data", "__DATA,__const", "llvm.metadata", "größe", "g0", "s"];
 
@@ -76,7 +75,7 @@ impl Builder<'_, '_> {
         let count = self.module.symbols().count();
         symbol.name = match self.u.range(0, 15) {
             12 => "".into(),
-            15 if self.u.one_in(16) => self.u.pick(RUNTIME).into(),
+            15 if self.u.one_in(16) => self.u.pick(&RUNTIME_CALLS).into(),
             13..=15 => self.u.pick(NAMES).into(),
             11 if self.u.one_in(4) => {
                 self.u.pick(&[&b"g\xff"[..], b"g\xfe", b"\x80", b"g\xc3"]).into()

@@ -179,7 +179,7 @@ impl Parser<'_> {
             }
             has_attachments |= !body.attachments.is_empty();
         }
-        if has_attachments && self.release().has(Rule::HeapAllocationKind) {
+        if has_attachments {
             self.listed(Listed::MetadataKind, "heapallocsite".into());
         }
         Ok(())
