@@ -147,6 +147,13 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
     lines.map(str::trim_end).filter(|line| !line.is_empty())
 }
 
+/// From LLVM 23 on, the assembly has indented lines of its own.
+fn without_assembly(text: &str) -> String {
+    text.split_inclusive('\n')
+        .filter(|line| !line.starts_with("module asm") && !line.starts_with("    \""))
+        .collect()
+}
+
 /// A source, without the lines whose ranges leave this release out.
 fn source(name: &str, major: u32) -> String {
     let text = fs::read_to_string(in_checkout(&format!("{SOURCES}/{name}.ll"))).unwrap();
@@ -232,13 +239,20 @@ fn the_example_adds_a_function_that_llvm_verifies() {
 
 #[test]
 fn real_programs_are_written_and_printed_as_each_release_does() {
-    let mut tally = BTreeMap::<u32, usize>::new();
+    let (mut tally, mut with_assembly) = (BTreeMap::<u32, usize>::new(), 0);
     for major in 16..=23 {
         let Some(mut llvm) = Llvm::start(major) else { continue };
         for path in &*FILES {
             let name = format!("{} on {major}", path.display());
             for text in llvm.print(&Bytes(fs::read(path).unwrap())).unwrap_or_default() {
-                let file = llvm.same_bytes(&name, &text);
+                // Its symbols take an assembler, so `asm` writes no symbol table where LLVM does.
+                let rest = without_assembly(&text);
+                if rest != text {
+                    // Some releases end their process on assembly that is not valid.
+                    llvm.assemble(&text).into_iter().for_each(|file| llvm.same_text(&name, &file));
+                    with_assembly += 1;
+                }
+                let file = llvm.same_bytes(&name, &rest);
                 llvm.same_text(&name, &file);
                 *tally.entry(major).or_default() += 1;
             }
@@ -248,7 +262,7 @@ fn real_programs_are_written_and_printed_as_each_release_does() {
     // The test harness would swallow `eprintln!`.
     writeln!(
         std::io::stderr(),
-        "of {} files, each release reads, and we match: {tally:?}",
+        "of {} files, each release reads, and we match: {tally:?}; {with_assembly} times without `module asm`",
         FILES.len()
     )
     .unwrap();

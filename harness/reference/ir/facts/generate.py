@@ -19,10 +19,26 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ARCHITECTURES = ["unknown", "aarch64", "aarch64_be", "aarch64_32", "arm64ec", "amdgcn", "arm", "armeb", "armv7k", "thumb", "thumbeb", "avr", "bpf", "csky", "dxil", "hexagon", "i386", "lanai", "loongarch32", "loongarch64", "m68k", "mips", "mipsel", "mips64", "mips64el", "msp430", "nvptx", "nvptx64", "powerpc", "powerpcle", "powerpc64", "powerpc64le", "r600", "riscv32", "riscv64", "s390x", "sparc", "sparcv9", "spir", "spir64", "spirv", "spirv32", "spirv64", "ve", "wasm32", "wasm64", "x86_64", "xcore", "xtensa", "arc", "riscv32be", "riscv64be", "sparcel"]
+ARCHITECTURES = [
+    "unknown", "aarch64", "aarch64_be", "aarch64_32", "arm64ec", "amdgcn", "arm", "armeb",
+    "armv7k", "thumb", "thumbeb", "avr", "bpf", "csky", "dxil", "hexagon", "i386", "lanai",
+    "loongarch32", "loongarch64", "m68k", "mips", "mipsel", "mips64", "mips64el", "msp430",
+    "nvptx", "nvptx64", "powerpc", "powerpcle", "powerpc64", "powerpc64le", "r600", "riscv32",
+    "riscv64", "s390x", "sparc", "sparcv9", "spir", "spir64", "spirv", "spirv32", "spirv64", "ve",
+    "wasm32", "wasm64", "x86_64", "xcore", "xtensa", "arc", "riscv32be", "riscv64be", "sparcel",
+]  # fmt: skip
 
 # A version stands for the later ones too, and no environment for those that are not listed.
-SYSTEMS = ["unknown", "unknown-eabi", "unknown-eabihf", "unknown-gnu", "aix", "amdhsa", "cuda", "emscripten", "freebsd", "fuchsia", "haiku", "netbsd", "openbsd", "ps4", "ps5", "solaris", "uefi", "wasi", "zos", "darwin", "darwin9", "darwin10", "darwin13", "driverkit", "macosx", "macosx10.5", "macosx10.6", "macosx10.9", "ios", "ios3", "ios5", "ios7", "tvos", "watchos", "xros", "linux", "linux-android", "linux-gnu", "linux-gnu_ilp32", "linux-gnux32", "linux-gnuabin32", "linux-gnueabi", "linux-gnueabihf", "linux-musl", "linux-musleabi", "linux-musleabihf", "linux-ohos", "windows", "windows-coreclr windows-cygnus", "windows-gnu", "windows-itanium", "windows-msvc"]
+SYSTEMS = [
+    "unknown", "unknown-eabi", "unknown-eabihf", "unknown-gnu", "aix", "amdhsa", "cuda",
+    "emscripten", "freebsd", "fuchsia", "haiku", "netbsd", "openbsd", "ps4", "ps5", "solaris",
+    "uefi", "wasi", "zos", "darwin", "darwin9", "darwin10", "darwin13", "driverkit", "macosx",
+    "macosx10.5", "macosx10.6", "macosx10.9", "ios", "ios3", "ios5", "ios7", "tvos", "watchos",
+    "xros", "linux", "linux-android", "linux-gnu", "linux-gnu_ilp32", "linux-gnux32",
+    "linux-gnuabin32", "linux-gnueabi", "linux-gnueabihf", "linux-musl", "linux-musleabi",
+    "linux-musleabihf", "linux-ohos", "windows", "windows-coreclr", "windows-cygnus",
+    "windows-gnu", "windows-itanium", "windows-msvc",
+]  # fmt: skip
 
 FLAGS = [1, 2, 3, 1 << 16, 2 << 16, 3 << 16, 36] + [
     1 << bit for bit in range(2, 32) if bit not in (16, 17)
