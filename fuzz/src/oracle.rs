@@ -26,7 +26,7 @@ pub(crate) fn serve_if_worker() {
 pub(crate) fn worker() -> Result<Oracle> {
     let own = env::current_exe().map_err(|error| Error(format!("cannot find myself: {error}")))?;
     let program = Program { path: own.into(), arguments: vec![WORKER_FLAG.into()] };
-    Ok(Oracle { program, description: bitparity_linked::oracle(Host::Worker).description })
+    Ok(Oracle::new(program, bitparity_linked::oracle(Host::Worker).description))
 }
 
 /// The side that every input is put to.

@@ -26,8 +26,8 @@ use api::Api;
 pub use api::Symbol;
 use bitparity_cases::facts::{DATA_LAYOUTS, REVISION};
 use bitparity_cases::layout::{Answer, DEFAULT_LAYOUT, Layout, MEASURE, MLIR};
-use bitparity_cases::module as modules;
-use bitparity_protocol::Service;
+use bitparity_cases::{intrinsic as intrinsics, module as modules, schema};
+use bitparity_protocol::{FACTS, Facts, ON_REQUEST, Service};
 pub use layout::Built;
 pub use trace::{print_stack, trace_crashes};
 
@@ -80,18 +80,30 @@ impl Llvm {
         let mut service = Service::new(name, &self.version())
             .on(MEASURE, move |case| comparable(self.measure(case, |_, _| {})))
             .on(DEFAULT_LAYOUT, move |triple| Ok(targets::data_layout(self.api, triple).into()));
-        service.description.facts.set(DATA_LAYOUTS, &targets::data_layouts(self.api));
+        // Making a machine for each target takes longer than all the rest of a worker's start.
+        let layouts = move || {
+            let mut facts = Facts::default();
+            facts.set(DATA_LAYOUTS, &targets::data_layouts(self.api));
+            facts
+        };
+        let needy = [
+            &bitparity_cases::layout::TARGET,
+            &modules::TARGET,
+            &schema::TARGET,
+            &intrinsics::TARGET,
+        ];
+        service.description.facts.set(ON_REQUEST, &needy.map(|target| target.name.into()).into());
         // MLIR has no view of its own on modules and intrinsics.
         if name == MLIR {
-            return service;
+            return service.on(FACTS, move |_| Ok(layouts()));
         }
         service.description.facts.set(REVISION, &module::revision(self.api, &self.version()));
         // It judges this target through the questions of others, and answers none of its own.
-        service.description.targets.insert(bitparity_cases::schema::TARGET.name.into(), Vec::new());
+        service.description.targets.insert(schema::TARGET.name.into(), Vec::new());
         let service = service
             .on(modules::WRITE, move |input| module::write(self.api, &input.source))
             .on(modules::READ, move |file| Ok(module::read(self.api, file).into()));
-        intrinsic::serve(file::serve(service, self.api), self.api)
+        intrinsic::serve(file::serve(service, self.api), self.api, layouts)
     }
 
     /// Answers a `layout` case. If its data layout is valid, `more` may add to the answer while

@@ -53,7 +53,7 @@ impl Setup {
 
     /// Starts both sides.
     pub fn judge(&self, oracle: &Oracle) -> Result<Judge> {
-        let worker = Worker::start(&oracle.program, self.limits)?;
+        let worker = oracle.start(self.limits)?;
         Ok(Judge::new(self.implementation(oracle)?, Box::new(worker))
             .knowing(self.faults_of(oracle)))
     }

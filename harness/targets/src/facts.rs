@@ -11,7 +11,8 @@ use crate::intrinsic::Known;
 pub const MODULES: Fact<Vec<Bytes>> = Fact::new("modules");
 /// The default data layouts of its registered targets, by triple. No two are the same.
 pub const DATA_LAYOUTS: Fact<BTreeMap<String, String>> = Fact::new("data_layouts");
-/// What this build of LLVM puts after its version in a file's symbol table.
+/// What this build of LLVM puts after its version in a file's symbol table. If the version has a suffix,
+/// this is that suffix, a space and the revision.
 pub const REVISION: Fact<String> = Fact::new("revision");
 /// Its intrinsics.
 pub const INTRINSICS: Fact<Known> = Fact::new("intrinsics");

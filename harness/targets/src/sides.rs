@@ -74,6 +74,16 @@ impl<'a> Sides<'a> {
         version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0)
     }
 
+    /// LLVM 19 to 21 mark the runtime calls of the first triple for which a process has written a module,
+    /// so their bytes depend on earlier cases. This starts such an oracle afresh, and says whether it did.
+    pub(crate) fn forget_triples(&mut self) -> bool {
+        let remembers = (19..=21).contains(&self.oracle_major());
+        if remembers {
+            self.oracle.refresh();
+        }
+        remembers
+    }
+
     /// Whether the oracle can write any stream, and not only modules.
     pub(crate) fn has_streams(&self) -> bool {
         !crate::facts::lacks_streams(self.oracle.description())

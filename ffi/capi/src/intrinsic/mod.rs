@@ -17,13 +17,18 @@ use bitparity_cases::intrinsic::{
     CANDIDATES, DEFINITIONS, ENCODE, ENTRY, IDENTIFY, INSTANTIATE, Known, OWN_TABLES, PLACE, SIZES,
     TARGET, VERIFY,
 };
-use bitparity_protocol::{FACTS, Facts, ON_REQUEST, Service};
+use bitparity_protocol::{FACTS, Facts, Service};
 use bitparity_tablegen::TableGen;
 use catalog::Catalog;
 
 use crate::api::Api;
 
-pub(crate) fn serve(mut service: Service, api: &'static Api) -> Service {
+/// `others` gives the facts for any other target.
+pub(crate) fn serve(
+    service: Service,
+    api: &'static Api,
+    others: impl Fn() -> Facts + 'static,
+) -> Service {
     let version = service.description.version.clone();
     let major = version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0);
     // Most workers are never asked about intrinsics.
@@ -34,9 +39,11 @@ pub(crate) fn serve(mut service: Service, api: &'static Api) -> Service {
         [(); 5].map(|()| Rc::clone(&tablegen));
     let [all, ids, entries] = [(); 3].map(|()| Rc::clone(&catalog));
 
-    service.description.facts.set(ON_REQUEST, &vec![TARGET.name.into()]);
     service
-        .on(FACTS, move |_| {
+        .on(FACTS, move |target| {
+            if target != TARGET.name {
+                return Ok(others());
+            }
             let language = for_facts.as_ref().as_ref().ok().map(TableGen::language).transpose()?;
             let known =
                 Known::new(all.candidates("")?, api.x86_mmx_type.is_some(), language.cloned());

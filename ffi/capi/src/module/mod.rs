@@ -73,6 +73,10 @@ pub(crate) fn revision(api: &'static Api, version: &str) -> String {
     let context = Context::new(api);
     let file = bytes(&context, context.empty_module());
     let text = String::from_utf8_lossy(&file);
-    let after = text.rsplit_once(&format!("{version} ")).map_or("", |(_, after)| after);
-    after.split('\0').next().unwrap_or_default().into()
+    let after = text.rsplit_once(version).map_or("", |(_, after)| after);
+    let after = after.split('\0').next().unwrap_or_default();
+    match after.split_once(' ').unwrap_or((after, "")) {
+        ("", revision) => revision.into(),
+        (suffix, revision) => format!("{suffix} {revision}"),
+    }
 }

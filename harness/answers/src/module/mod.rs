@@ -5,7 +5,7 @@ mod import;
 
 use bitparity_cases::module::{READ, SOURCE_FILENAME, Source, ToWrite, WRITE};
 use bitparity_ir::bitcode::{self, Depth, Form, Producer, ReadOptions};
-use bitparity_ir::{Error, Release, text, verify};
+use bitparity_ir::{Error, Release, text};
 use bitparity_model::Bytes;
 use bitparity_model::module::Module;
 use bitparity_protocol::{Outcome, Rejection, Service};
@@ -18,7 +18,8 @@ pub(super) fn register(service: Service, release: Release) -> Service {
 
 pub(super) fn producer(release: Release, revision: &str) -> Producer {
     let mut producer = Producer::from(release);
-    producer.revision = revision.into();
+    let (suffix, revision) = revision.split_once(' ').unwrap_or(("", revision));
+    (producer.suffix, producer.revision) = (suffix.into(), revision.into());
     producer
 }
 
@@ -39,8 +40,7 @@ pub(super) fn outcome<T>(result: Result<T, Error>) -> Result<Outcome<T>, String>
 fn write(input: &ToWrite, release: Release) -> Result<Outcome<Bytes>, String> {
     let module = match &input.source {
         Source::Module(module) => import(module, release),
-        Source::Text(text) => text::parse(text, SOURCE_FILENAME, release)
-            .and_then(|module| verify(&module).map(|()| module)),
+        Source::Text(text) => text::parse(text, SOURCE_FILENAME, release),
         Source::File(_) => return Err("a file is not written again".into()),
     };
     if module.as_ref().is_ok_and(|module| !module.assembly.is_empty() && !module.triple.is_empty())

@@ -82,9 +82,7 @@ impl Asm {
         let mut producer = self.release.clone();
         producer.revision = self.revision.clone().unwrap_or_default();
         let module = bitparity_ir::text::parse(&text, &*name, producer.release)?;
-        bitparity_ir::verify(&module)?;
         let file = bitcode::write(&module, &producer, form)?;
-        let note = "the file has no symbol table, since the symbols of `module asm` need an assembler; a linker makes one";
-        Ok(Assembled { file, note: (!module.assembly.is_empty()).then(|| note.into()) })
+        Ok(Assembled { file, note: None })
     }
 }

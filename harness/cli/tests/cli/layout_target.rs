@@ -8,7 +8,7 @@ use bitparity_cases::layout::{Answer, Layout, MEASURE, Measured, Size, Sizes};
 use bitparity_engine::worker::{Limits, Program, Worker};
 use bitparity_engine::{Judge, run};
 use bitparity_linked::{Host, oracle};
-use bitparity_protocol::{Outcome, Rejection};
+use bitparity_protocol::{FACTS, Outcome, Rejection};
 use serde_json::Value;
 
 use crate::oracles::is_installed;
@@ -147,9 +147,15 @@ fn llvms_known_faults_excuse_no_fault_of_the_implementation() {
 
 #[test]
 fn the_default_layouts_cover_every_registered_target() {
-    let llvm = oracle(Host::Worker);
-    let major = llvm.description.version.split('.').next().unwrap();
-    let layouts: Vec<_> = llvm.description.facts.get(DATA_LAYOUTS).unwrap().into_values().collect();
+    let mut llvm = oracle(Host::Worker);
+    let major = llvm.description.version.split('.').next().unwrap().to_owned();
+    let layouts: Vec<_> = FACTS
+        .ask(&mut llvm, &"layout".into())
+        .unwrap()
+        .get(DATA_LAYOUTS)
+        .unwrap()
+        .into_values()
+        .collect();
     // `llc` lists the targets, and writes each one's layout into the module that it reads.
     let script = format!(
         "llc=$(command -v llc-{major} || echo ${{BITPARITY_TOOLS:-~/.local/share/bitparity}}/llvm-{major}/bin/llc)

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bitparity_cases::facts::{DATA_LAYOUTS, REVISION};
 use bitparity_cases::module::{Source, ToWrite, WRITE};
 use bitparity_linked::{Host, oracle};
-use bitparity_protocol::Outcome;
+use bitparity_protocol::{FACTS, Outcome};
 
 use crate::sandbox::{Sandbox, text};
 
@@ -115,7 +115,14 @@ fn every_runtime_library_call_is_marked_as_llvm_marks_it() {
     assert!(names.len() > 500, "{}", names.len());
     let others = ["arm64ec-pc-windows-msvc", "i686-w64-windows-gnu", "x86_64-unknown-openbsd"]
         .map(String::from);
-    for triple in llvm.description.facts.get(DATA_LAYOUTS).unwrap().into_keys().chain(others) {
+    for triple in FACTS
+        .ask(&mut llvm, &"layout".into())
+        .unwrap()
+        .get(DATA_LAYOUTS)
+        .unwrap()
+        .into_keys()
+        .chain(others)
+    {
         let input =
             input(format!("target triple = \"{triple}\" target datalayout = \"e\" {declarations}"));
         let theirs = WRITE.ask(&mut llvm, &input).unwrap();

@@ -20,10 +20,8 @@ pub(crate) fn kinds() -> Vec<&'static str> {
 }
 
 fn program(kind: &str) -> Program {
-    Program {
-        path: LINKED.into(),
-        arguments: Vec::from_iter((kind == "mlir").then(|| kind.into())),
-    }
+    let suffix = if kind == "mlir" { "-mlir" } else { "" };
+    Program { path: format!("{LINKED}{suffix}").into(), arguments: Vec::new() }
 }
 
 fn worker(kind: &str) -> Box<dyn Implementation> {

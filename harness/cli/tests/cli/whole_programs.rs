@@ -13,14 +13,14 @@ use bitparity_engine::worker::{Limits, Program, Worker};
 use bitparity_ir::bitcode::{self, Form, Producer, ReadOptions};
 use bitparity_ir::codes::BLOCKS;
 use bitparity_ir::module::AttributeKind;
-use bitparity_ir::{Error, Release, convert, text, verify};
+use bitparity_ir::{Error, Release, convert, text};
 use bitparity_model::Bytes;
 use bitparity_protocol::file::{LOAD, Loaded, PRINT};
 use bitparity_protocol::{Implementation, Outcome};
 
 use crate::oracles::is_installed;
 use crate::real_streams::STREAMS;
-use crate::sandbox::{BITPARITY, Sandbox, in_checkout};
+use crate::sandbox::{BITPARITY, Sandbox, count, in_checkout};
 
 const SOURCES: &str = "harness/cli/tests/data/programs";
 
@@ -99,15 +99,28 @@ impl Llvm {
     /// Asserts that both sides assemble a text to the same bytes, and gives those.
     fn same_bytes(&mut self, name: &str, text: &str) -> Bytes {
         let theirs = self.assemble(text).unwrap_or_else(|words| panic!("{name}: {words}"));
-        let ours = text::parse(text, SOURCE_FILENAME, self.producer.release).and_then(|module| {
-            verify(&module)?;
-            bitcode::write(&module, &self.producer, Form::Stock)
-        });
+        let ours = text::parse(text, SOURCE_FILENAME, self.producer.release)
+            .and_then(|module| bitcode::write(&module, &self.producer, Form::Stock));
         assert!(
             ours.unwrap_or_else(|error| panic!("{name}: {error}")) == *theirs,
             "{name}: the bytes differ"
         );
         theirs
+    }
+
+    /// The same against the tool itself, where this release has one.
+    fn same_as_llvm_as(&self, text: &str) {
+        let (sandbox, Producer { release, revision, .. }) = (Sandbox::new(), &self.producer);
+        let tool = format!("llvm-as-{}", release.major().unwrap());
+        if sandbox.shell(&format!("command -v {tool}")).code == 0 {
+            sandbox.write("in.ll", text);
+            sandbox.shell(&format!("{tool} -preserve-bc-uselistorder=false in.ll")).expect(0);
+            sandbox
+                .shell(&format!(
+                    "$B asm in.ll --release {release} --revision '{revision}' -o - | cmp - in.bc"
+                ))
+                .expect(0);
+        }
     }
 
     /// Asserts that both sides print a file alike, and that lifting and lowering returns it.
@@ -182,6 +195,7 @@ fn every_construct_is_written_and_printed_as_each_release_does() {
             records.extend(kinds_of_record(&file));
             texts += &text;
         }
+        llvm.same_as_llvm_as(&source("attributes", major));
         let text = source("unreadable", major);
         llvm.same_bytes(&format!("unreadable on {major}"), &text);
         texts += &text;
@@ -245,11 +259,12 @@ fn real_programs_are_written_and_printed_as_each_release_does() {
         for path in &*FILES {
             let name = format!("{} on {major}", path.display());
             for text in llvm.print(&Bytes(fs::read(path).unwrap())).unwrap_or_default() {
-                // Its symbols take an assembler, so `asm` writes no symbol table where LLVM does.
+                // The oracle has assemblers and `llvm-as` has none, so only that writes no symbol table.
                 let rest = without_assembly(&text);
                 if rest != text {
                     // Some releases end their process on assembly that is not valid.
                     llvm.assemble(&text).into_iter().for_each(|file| llvm.same_text(&name, &file));
+                    llvm.same_as_llvm_as(&text);
                     with_assembly += 1;
                 }
                 let file = llvm.same_bytes(&name, &rest);
@@ -292,6 +307,35 @@ fn the_commands_take_what_clang_writes() {
         .says("a summary for LTO would be lost");
     sandbox.run("dis thin.bc -o thin.ll").expect(0).says("a summary for LTO");
     sandbox.run("dis in.ll").expect(1).says("in.ll: ");
+}
+
+#[test]
+fn a_build_with_a_suffix_in_its_version_is_matched() {
+    let sandbox = Sandbox::new();
+    let library =
+        sandbox.shell("ls \"$(rustc --print sysroot)\"/lib/libLLVM.so.*-rust-*").expect(0).stdout;
+    let run = format!("run module --llvm '{}' --cases 300 --json", library.trim());
+    let features = &sandbox.run(&run).expect(0).json()["targets"][0]["features"];
+    assert!(count(features, "bytes.from-text") > 10, "{features}");
+}
+
+#[test]
+fn a_name_is_widened_as_the_char_of_its_writer_is() {
+    // C converts a signed -1 to the largest unsigned number, and an unsigned 255 to 255.
+    for (signed_char, operand) in [(true, "4294967295"), (false, "255")] {
+        let (sandbox, mut producer) = (Sandbox::new(), "22".parse::<Producer>().unwrap());
+        producer.signed_char = signed_char;
+        let module =
+            text::parse("@g = global i8 0, section \"\\FF\"", "in.ll", producer.release).unwrap();
+        let file = bitcode::write(&module, &producer, Form::Stock).unwrap();
+        sandbox.write("in.bc", &file);
+        sandbox
+            .llvm_tool("llvm-bcanalyzer", "--dump in.bc")
+            .expect(0)
+            .says(&format!("<SECTIONNAME op0={operand}/>"));
+        sandbox.llvm_tool("llvm-dis", "in.bc -o -").expect(0).says("section \"\\FF\"");
+        assert_eq!(convert(&file, None, Form::Stock).unwrap(), file);
+    }
 }
 
 #[test]

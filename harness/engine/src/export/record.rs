@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::corpus::KnownFault;
 use crate::oracles::Oracle;
-use crate::worker::{Limits, Worker};
+use crate::worker::Limits;
 use crate::{Guarded, Judge, Result, Verdict};
 
 /// A question, and its answer.
@@ -97,7 +97,7 @@ impl<'a> Recorder<'a> {
         let listen = |side, log: &Log| Box::new(Listener { side, keys, log: Rc::clone(log) });
         let judge = Judge::new(
             listen(Box::new(Guarded::new(reference, limits.deadline)), &logs[0]),
-            listen(Box::new(Worker::start(&oracle.program, limits)?), &logs[1]),
+            listen(Box::new(oracle.start(limits)?), &logs[1]),
         );
         Ok(Self { judge, target, oracle, known, logs })
     }

@@ -4,6 +4,7 @@ mod libraries;
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 use std::{env, fmt, thread};
 
 use bitparity_cases::layout::MLIR;
@@ -21,19 +22,34 @@ pub const WORKER: &str = "worker";
 pub(crate) const KINDS: [&str; 2] = ["llvm", MLIR];
 
 /// A worker that is backed by real LLVM.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Oracle {
     /// How to start it.
     pub program: Program,
     /// What it said of itself.
     pub description: Description,
+    /// The worker that said so, until it is needed. Loading LLVM is most of a short job.
+    idle: Arc<Mutex<Option<Worker>>>,
 }
 
 impl Oracle {
+    /// One whose description is known without starting it.
+    pub fn new(program: Program, description: Description) -> Self {
+        Self { program, description, idle: Arc::default() }
+    }
+
     /// Starts `program` once, to learn what it is.
     pub fn probe(program: Program) -> Result<Self> {
-        let description = Worker::start(&program, Limits::default())?.description().clone();
-        Ok(Self { program, description })
+        let worker = Worker::start(&program, Limits::default())?;
+        let description = worker.description().clone();
+        Ok(Self { program, description, idle: Arc::new(Mutex::new(Some(worker))) })
+    }
+
+    /// A worker that has had no question.
+    pub fn start(&self, limits: Limits) -> Result<Worker> {
+        let idle = self.idle.lock().ok().and_then(|mut idle| idle.take());
+        let idle = idle.and_then(|worker| worker.taken_over(&self.program, limits));
+        idle.map_or_else(|| Worker::start(&self.program, limits), Ok)
     }
 
     /// Its kind, as `--oracle` and stored cases name it.
@@ -96,18 +112,17 @@ impl Installed {
             Ok(own) => own,
             Err(error) => return Self { oracles: Vec::new(), failures: vec![error] },
         };
-        let linked = |arguments| Program { path: own.with_file_name(LINKED).into(), arguments };
+        let linked =
+            |name: &str| Program { path: own.with_file_name(name).into(), arguments: Vec::new() };
+        let mlir = Some(linked(&format!("{LINKED}-{MLIR}")))
+            .filter(|mlir| with_mlir && Path::new(&mlir.path).exists());
         let mut libraries = libraries::search();
         libraries.retain(|library| library.major.is_none_or(&wanted));
         libraries.sort_by_key(|library| Reverse(library.major));
         let opened = libraries.iter().map(|library| opener(&own, &library.path));
         let further = further_linked(&own).into_iter().filter(|&(major, _)| wanted(major));
         let further = further.map(|(_, path)| Program { path: path.into(), arguments: Vec::new() });
-        let programs = [linked(Vec::new())]
-            .into_iter()
-            .chain(with_mlir.then(|| linked(vec![MLIR.into()])))
-            .chain(further)
-            .chain(opened);
+        let programs = [linked(LINKED)].into_iter().chain(mlir).chain(further).chain(opened);
 
         let mut installed = Self::default();
         thread::scope(|scope| {
@@ -160,7 +175,7 @@ impl Installed {
             how_to_install(wanted, kind)
         );
         self.oracles.iter().for_each(|oracle| message += &format!("\n  found: {oracle}"));
-        // A worker that was built without MLIR has nothing to do with a missing LLVM.
+        // A failure of MLIR's worker has nothing to do with a missing LLVM.
         let bears_on_it = |failure: &&Error| kind == MLIR || !failure.0.contains(MLIR);
         for failure in self.failures.iter().filter(bears_on_it) {
             message += &format!("\n  {failure}");

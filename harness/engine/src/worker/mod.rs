@@ -39,6 +39,12 @@ impl Worker {
         Ok(Self { program, limits, description, process, breach: None, line, sent: 0, life })
     }
 
+    /// The same under other limits, if it runs `program`.
+    pub(crate) fn taken_over(mut self, program: &Program, limits: Limits) -> Option<Self> {
+        self.process.as_mut()?.limit(limits.memory);
+        (self.program == *program).then_some(Self { limits, ..self })
+    }
+
     /// Has its process replaced now and then, for questions that leave memory behind: LLVM cannot be
     /// made to free a summary.
     #[must_use]

@@ -39,17 +39,25 @@ impl Process {
         let mut child = Child::spawn(program, Stdio::piped)?;
         let requests = child.process.stdin.take().expect("it is piped");
         let replies = child.process.stdout.take().expect("it is piped");
-        let (pending, (stop, stopped)) = (Pending::default(), mpsc::channel());
-        let (handle, watched) = (child.handle.clone(), Arc::clone(&pending));
-        let thread = thread::spawn(move || watch(&handle, memory, &watched, &stopped));
-        Ok(Self {
+        let mut process = Self {
             child,
             requests,
             replies: BufReader::with_capacity(64 << 10, replies),
             log_start: 0,
-            pending,
-            watchdog: Some((stop, thread)),
-        })
+            pending: Pending::default(),
+            watchdog: None,
+        };
+        process.limit(memory);
+        Ok(process)
+    }
+
+    /// Watches it with this limit on its memory, in place of any earlier one.
+    pub(super) fn limit(&mut self, memory: u64) {
+        self.stop_watching();
+        let (stop, stopped) = mpsc::channel();
+        let (handle, watched) = (self.child.handle.clone(), Arc::clone(&self.pending));
+        self.watchdog =
+            Some((stop, thread::spawn(move || watch(&handle, memory, &watched, &stopped))));
     }
 
     /// Sends `line` and replaces it with the reply. After an error the process is of no more use.

@@ -28,9 +28,9 @@ pub fn convert(file: &[u8], producer: Option<&Producer>, form: Form) -> Result<V
     (own.suffix, own.revision, own.signed_char) =
         (suffix.into(), revision, signed_char.unwrap_or(own.signed_char));
 
-    let table = Object::read(file).table.and_then(|table| table.read().ok()?);
+    let table =
+        (!module.assembly.is_empty()).then(|| Object::read(file).table?.read().ok()?).flatten();
     let rows = table.as_ref().and_then(|table| table.modules.first()?.get(module.order.len()..));
-    let rows = rows.filter(|_| !module.assembly.is_empty());
     module.assembly_symbols =
         rows.map(|rows| rows.iter().map(|row| (row.name.into(), row.flags)).collect());
 

@@ -113,7 +113,12 @@ impl Check<'_, '_> {
                 return Err(self.undefined(hazard, &intrinsic, Ok(name), may_repair));
             }
             (Some(ours), Ok(None), _) if self.is_lost(&ours.intrinsic)? => {
-                return Err(self.fault("does not find one of its intrinsics by name"));
+                let fault = self.fault("does not find one of its intrinsics by name");
+                let other =
+                    Declaration { name: "llvm.donothing".into(), ..self.given.case.clone() };
+                let repaired = may_repair
+                    .then(|| check_once(&other, self.sides, &mut Features::default(), false));
+                return Err(fault.before(repaired.transpose()));
             }
             (_, theirs, _) => theirs?,
         };

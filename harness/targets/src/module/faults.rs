@@ -51,28 +51,6 @@ pub(crate) fn may_lack_size(source: &Source) -> bool {
     }
 }
 
-/// The runtime calls that generators name.
-pub(super) const RUNTIME_CALLS: [&str; 7] =
-    ["memcpy", "memset", "sinf", "exp2", "__addsf3", "__divdi3", "__stack_chk_fail"];
-
-/// LLVM 19 to 21 mark the runtime calls of the first triple for which a process has written a module.
-/// So their bytes depend on earlier cases, and no witness would show that.
-pub(crate) fn skip_if_by_history(source: &Source, major: u32) -> Result<(), Stop> {
-    let is_marked = RUNTIME_CALLS.iter().any(|&name| match source {
-        Source::Module(module) => {
-            !module.datalayout.is_empty() && module.symbols().any(|symbol| symbol.name == name)
-        }
-        Source::Text(text) => text.contains("datalayout") && text.contains(name),
-        Source::File(_) => false,
-    });
-    match is_marked && (19..=21).contains(&major) {
-        true => {
-            Err(Stop::Skipped("LLVM marks runtime calls by the triple of an earlier module".into()))
-        }
-        false => Ok(()),
-    }
-}
-
 /// Whether a text has what one of these faults takes.
 pub(super) fn is_tempted(source: &Source) -> bool {
     matches!(source, Source::Text(text) if text.split(SEPARATORS).any(is_trigger))
@@ -101,8 +79,12 @@ pub(super) fn repaired(source: &Source) -> Option<Source> {
     match source {
         Source::Module(module) => without_target(module).map(Source::Module),
         Source::Text(text) => {
-            let has_trigger =
-                |line: &str| line.starts_with("target ") || line.split(SEPARATORS).any(is_trigger);
+            let is_literal = |word: &str| word.starts_with("0x") || word.starts_with("c\"");
+            let has_trigger = |line: &str| {
+                line.starts_with("target ")
+                    || line.contains(" = type ")
+                    || line.split(SEPARATORS).any(|word| is_trigger(word) || is_literal(word))
+            };
             let rest: String =
                 text.split_inclusive('\n').filter(|line| !has_trigger(line)).collect();
             (rest != *text).then_some(Source::Text(rest))

@@ -56,7 +56,6 @@ impl Question for Case {
             Self::Text(text) => Source::Text(text.clone()),
             Self::Types(table) => return table.check(sides, reached),
         };
-        faults::skip_if_by_history(&source, sides.oracle_major())?;
         let input = ToWrite { source, revision: sides.revision()? };
         write_and_read(&input, sides, reached)
             .map_err(|stop| {
@@ -110,7 +109,7 @@ fn write_and_read(
             "the implementation does not parse a text that LLVM may misread".into(),
         ));
     }
-    let theirs = sides.ask(Role::Oracle, WRITE, input);
+    let theirs = written(sides, input, ours.as_ref().and_then(Outcome::accepted));
     let theirs = theirs.map_err(|stop| faults::death(ours.as_ref(), stop))?;
     let file = match (ours, theirs) {
         // The `layout` target has these faults: LLVM's sizes overflow, or use missing parameters.
@@ -159,6 +158,21 @@ fn write_and_read(
         reached::count(module, &file, reached);
     }
     Ok(())
+}
+
+/// LLVM's file. If that is not `ours`, it is the one that no earlier case has had a part in.
+pub(crate) fn written(
+    sides: &mut Sides<'_>,
+    input: &ToWrite,
+    ours: Option<&Bytes>,
+) -> Result<Outcome<Bytes>, Stop> {
+    let theirs = sides.ask(Role::Oracle, WRITE, input)?;
+    let differs = ours.zip(theirs.accepted()).is_some_and(|(ours, theirs)| ours != theirs);
+    if differs && sides.forget_triples() {
+        sides.ask(Role::Oracle, WRITE, input)
+    } else {
+        Ok(theirs)
+    }
 }
 
 /// LLVM cannot make such a file again from a reading, so only its types and symbols are compared.

@@ -14,6 +14,7 @@ use crate::stream::naive::Written;
 use crate::{Features, Sides};
 
 const NUMENTRY: u32 = 1;
+const TARGET_TYPE: u32 = 26;
 
 /// A module of nothing but a type table, and of symbols that show its types.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -160,6 +161,9 @@ impl TypeTable {
                 record.1[0] = self.count();
             } else if has_last_space(record) {
                 *record.1.last_mut()? = 1;
+            } else if record.0 == TARGET_TYPE {
+                // Its parameter may lead back to it.
+                record.1 = vec![0];
             }
         }
         (repaired != *self).then_some(repaired)

@@ -115,7 +115,6 @@ impl Lifted {
             revision: revision.clone(),
         };
         let stock = ToWrite { source: Source::Module(self.module.clone()), revision };
-        module::faults::skip_if_by_history(&stock.source, sides.oracle_major())?;
         let types = &self.module.types;
         let no_layout = || Stop::Skipped("LLVM would need a layout that there is not".into());
         match sides.ask(Role::Implementation, PRODUCE, &input)? {
@@ -188,7 +187,7 @@ impl Lifted {
                 Ok(())
             }
             Outcome::Accepted(Consumed::Lowered(ours)) if conflicts.is_empty() => {
-                let theirs = sides.ask(Role::Oracle, module::WRITE, stock)?;
+                let theirs = module::written(sides, stock, Some(&ours))?;
                 match compare::outcomes("write", Outcome::Accepted(ours), theirs)? {
                     Ok((ours, theirs)) if ours != theirs => {
                         Err(compare::files(sides, ours, theirs))

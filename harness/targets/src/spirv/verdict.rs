@@ -32,9 +32,13 @@ pub(super) struct Fault<C> {
 pub(super) const RETYPED: &str = "another type";
 
 fn follows_from_retyping(difference: &str) -> bool {
-    let of_scalars = ["Int8", "Int16", "Int64", "Float16", "Float16Buffer", "Float64", "Vector16"];
-    let capability = difference.split_once(" has the capability ").map(|(_, name)| name);
-    capability.is_some_and(|name| of_scalars.contains(&name))
+    const OF_NUMBERS: &str = "Int8 Int16 Int64 Float16 Float16Buffer Float64 Vector16 BFloat16TypeKHR \
+        SPV_KHR_bfloat16 Int4TypeINTEL SPV_INTEL_int4 ArbitraryPrecisionIntegersALTERA \
+        SPV_ALTERA_arbitrary_precision_integers";
+    let needs =
+        [" has the capability ", " has the extension "].map(|words| difference.split_once(words));
+    let need = needs[0].or(needs[1]).map(|(_, name)| name.trim_matches('"'));
+    OF_NUMBERS.split(' ').any(|name| need == Some(name))
         || difference.contains(" against Op")
         || difference.ends_with(" twice")
         || difference.ends_with(" has CPacked on OpTypeStruct")

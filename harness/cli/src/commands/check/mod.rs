@@ -156,9 +156,7 @@ impl Check {
                 let workers = match workers.entry(limits.deadline) {
                     Entry::Occupied(started) => started.into_mut(),
                     Entry::Vacant(new) => {
-                        let start = |oracle: &Oracle| {
-                            Worker::start(&oracle.program, limits).map(Worker::recycled)
-                        };
+                        let start = |oracle: &Oracle| oracle.start(limits).map(Worker::recycled);
                         new.insert(oracles.iter().map(start).collect::<Result<_>>()?)
                     }
                 };

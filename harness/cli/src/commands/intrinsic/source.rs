@@ -40,7 +40,7 @@ impl Source {
         if let Some(other) = release.filter(|release| release.major() != own.major()) {
             return Err(Error(format!("the intrinsics of LLVM {other} are not in {oracle}")));
         }
-        let mut worker = Worker::start(&oracle.program, Limits::default())?;
+        let mut worker = oracle.start(Limits::default())?;
         let all = CANDIDATES.ask(&mut worker, &String::new());
         let all = all.map_err(|why| Error(format!("{oracle} lists no intrinsics: {why}")))?;
         Ok(Self { version, release: own, catalog: all.into_iter().collect(), worker })

@@ -2,7 +2,7 @@
 
 use bitparity_cases::layout::DEFAULT_LAYOUT;
 use bitparity_engine::oracles::{Installed, Oracle};
-use bitparity_engine::worker::{Limits, Worker};
+use bitparity_engine::worker::Limits;
 use bitparity_engine::{Error, Result};
 use bitparity_ir::{DataLayout, ParseError, Release, TypeId, Types};
 use bitparity_protocol::{NoAnswer, Outcome};
@@ -57,7 +57,7 @@ pub(crate) fn oracle(release: Option<Release>, llvm: Option<&str>) -> Result<Ora
 }
 
 fn ask(oracle: &Oracle, triple: &str) -> Result<String> {
-    let mut worker = Worker::start(&oracle.program, Limits::default())?;
+    let mut worker = oracle.start(Limits::default())?;
     let why = match DEFAULT_LAYOUT.ask(&mut worker, &triple.into()) {
         Ok(Outcome::Accepted(layout)) => return Ok(layout),
         Ok(Outcome::Rejected(rejection)) => rejection.message,

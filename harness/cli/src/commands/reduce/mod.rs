@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use bitparity_cases::Target;
 use bitparity_engine::reduce::{reduce, reduce_entropy};
 use bitparity_engine::stored::Stored;
-use bitparity_engine::worker::{Program, Worker};
+use bitparity_engine::worker::Program;
 use bitparity_engine::{Error, Result, Setup, files, promote};
 use bitparity_inspect::container::Input;
 use bitparity_inspect::reduce::{SameError, Test};
@@ -105,7 +105,7 @@ impl Reduce {
         let oracle = setup.oracles.iter().find(|oracle| check::can_consult(&oracle.description));
         let oracle =
             oracle.ok_or_else(|| Error("none of these oracles can be asked about files".into()))?;
-        let mut worker = Worker::start(&oracle.program, super::check::limits(&opened))?;
+        let mut worker = oracle.start(super::check::limits(&opened))?;
         let mut refusal = String::new();
         for part in parts {
             match SameError::new(&mut worker, part) {

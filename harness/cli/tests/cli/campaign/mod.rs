@@ -5,6 +5,7 @@ mod verdicts;
 
 use std::sync::LazyLock;
 
+use bitparity_cases::TARGETS;
 use serde_json::Value;
 
 use crate::oracles::is_there;
@@ -14,12 +15,24 @@ use crate::sandbox::{Sandbox, list, text};
 pub(crate) const CASES: u64 = 10_000;
 pub(crate) const SEED: u64 = 1;
 
-static SUMMARY: LazyLock<Value> = LazyLock::new(|| {
-    Sandbox::new().run(&format!("run --llvm all --seed {SEED} --json")).expect(0).json()
+/// These ask much the same of every release, so only the first gets a whole run.
+pub(crate) const SAMPLED: [&str; 1] = ["schema"];
+pub(crate) const SAMPLE: u64 = 1_000;
+
+static ROWS: LazyLock<Vec<Value>> = LazyLock::new(|| {
+    let rows = |arguments: String| {
+        let summary =
+            Sandbox::new().run(&format!("run {arguments} --seed {SEED} --json")).expect(0).json();
+        list(&summary["targets"]).to_vec()
+    };
+    let whole = TARGETS.iter().map(|target| target.name).filter(|name| !SAMPLED.contains(name));
+    let (whole, sampled) = (whole.collect::<Vec<_>>().join(" "), SAMPLED.join(" "));
+    let samples = format!("{sampled} --llvm all --first-case {CASES} --cases {SAMPLE}");
+    [format!("{whole} --llvm all"), sampled, samples].map(rows).concat()
 });
 
 fn rows() -> &'static [Value] {
-    list(&SUMMARY["targets"])
+    &ROWS
 }
 
 /// The row of a target and an oracle, if this machine has what they need.

@@ -1,6 +1,6 @@
 //! Most cases are evidence, and the generators find upstream's faults by themselves.
 
-use super::{CASES, row, rows};
+use super::{CASES, SAMPLE, row, rows};
 use crate::sandbox::{count, text};
 
 #[test]
@@ -12,9 +12,10 @@ fn nearly_all_cases_agree_and_known_faults_take_under_a_twentieth() {
             "layout" if text(&row["oracle"]).starts_with("llvm") => 95,
             _ => 90,
         };
-        assert_eq!(count(row, "cases"), CASES);
-        assert!(count(row, "agreed") > CASES * percent / 100, "{row}");
-        assert!(count(row, "known") < CASES / 20, "{row}");
+        let cases = count(row, "cases");
+        assert_eq!(cases, if row["first_case"] == CASES { SAMPLE } else { CASES });
+        assert!(count(row, "agreed") > cases * percent / 100, "{row}");
+        assert!(count(row, "known") < cases / 20, "{row}");
     }
 }
 

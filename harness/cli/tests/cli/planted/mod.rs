@@ -62,15 +62,12 @@ fn serve(oracle: &Oracle) -> Program {
 
 /// The linked oracles, and the known faults of a default run.
 static SETUP: LazyLock<Setup> = LazyLock::new(|| {
-    let linked = |arguments: &[&str]| {
-        Oracle::probe(Program {
-            path: LINKED.into(),
-            arguments: arguments.iter().map(Into::into).collect(),
-        })
+    let linked = |suffix| {
+        Oracle::probe(Program { path: format!("{LINKED}{suffix}").into(), arguments: Vec::new() })
     };
     Setup {
         subject: Subject::Reference(None),
-        oracles: [linked(&[]).unwrap()].into_iter().chain(linked(&["mlir"]).ok()).collect(),
+        oracles: [linked("").unwrap()].into_iter().chain(linked("-mlir").ok()).collect(),
         installed: LazyLock::new(Vec::new),
         known: corpus::known_faults(&corpus::built_in(bitparity_corpus::cases())),
         limits: Limits::default(),

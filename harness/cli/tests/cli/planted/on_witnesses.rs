@@ -1,36 +1,59 @@
 //! A second fault in a witness is not excused with the first.
 
+use std::sync::LazyLock;
+
 use bitparity_engine::corpus::{self, Content};
-use bitparity_engine::stored::Stored;
+use bitparity_engine::known::Known;
+use bitparity_engine::oracles::Oracle;
+use bitparity_engine::worker::Program;
 use bitparity_engine::{Judge, Verdict};
 use bitparity_protocol::{Crash, NoAnswer};
+use serde_json::Value;
 
 use super::edits::spoil_all;
 use super::{Plant, SETUP, serve, side};
+use crate::sandbox::{Sandbox, text};
 
-/// The witnesses that a linked oracle suits, and that are still known with the fault in the reference
-/// or in the oracle.
-fn excused(choose: fn(&Stored) -> bool, plants: impl Fn() -> [Option<Plant>; 2]) -> Vec<String> {
+/// The linked oracles, and then every other.
+static ORACLES: LazyLock<Vec<Oracle>> = LazyLock::new(|| {
+    let listed = Sandbox::new().run("oracles --json").expect(0).lines();
+    let is_other =
+        |line: &&Value| SETUP.oracles.iter().all(|own| line["oracle"] != own.to_string());
+    let others = listed.iter().filter(is_other).map(|line| {
+        let arguments = vec!["-c".into(), format!("exec {}", text(&line["worker"])).into()];
+        Oracle::probe(Program { path: "sh".into(), arguments }).unwrap()
+    });
+    SETUP.oracles.iter().cloned().chain(others).collect()
+});
+
+/// The witnesses that are still known with the fault in the reference or in the oracle. Each is tried
+/// on the first oracle that suits it.
+fn excused(choose: fn(&Known) -> bool, plants: impl Fn() -> [Option<Plant>; 2]) -> Vec<String> {
+    let entries = corpus::built_in(bitparity_corpus::cases());
+    let stored = entries.iter().filter_map(|entry| match &entry.content {
+        Content::Case(stored) => Some((&entry.path, stored)),
+        _ => None,
+    });
+    let mut left: Vec<_> =
+        stored.filter(|(_, stored)| stored.known.as_ref().is_some_and(choose)).collect();
     let (mut tried, mut excused) = (0, Vec::new());
-    for oracle in &SETUP.oracles {
-        let [ours, theirs] = plants();
-        let mut judge = Judge::new(side(&serve(oracle), ours), side(&oracle.program, theirs))
-            .knowing(SETUP.faults_of(oracle));
-        for entry in corpus::built_in(bitparity_corpus::cases()) {
-            let Content::Case(stored) = &entry.content else { continue };
-            if stored.known.as_ref().is_some_and(|known| !known.flaky)
-                && stored.suits(oracle)
-                && choose(stored)
-            {
-                tried += 1;
-                match judge.try_once(&*stored.case).unwrap().verdict {
-                    Verdict::Finding(finding)
-                        if SETUP.known_as(stored.target, oracle, &finding).is_none() => {}
-                    _ => excused.push(entry.path.display().to_string()),
-                }
+    for oracle in &*ORACLES {
+        let mut judge = None;
+        for (path, stored) in left.extract_if(.., |(_, stored)| stored.suits(oracle)) {
+            let judge = judge.get_or_insert_with(|| {
+                let [ours, theirs] = plants();
+                Judge::new(side(&serve(oracle), ours), side(&oracle.program, theirs))
+                    .knowing(SETUP.faults_of(oracle))
+            });
+            tried += 1;
+            match judge.try_once(&*stored.case).unwrap().verdict {
+                Verdict::Finding(finding)
+                    if SETUP.known_as(stored.target, oracle, &finding).is_none() => {}
+                _ => excused.push(path.display().to_string()),
             }
         }
     }
+    assert!(left.is_empty() || std::env::var_os("CI").is_none(), "{} have no oracle", left.len());
     assert!(tried > 5);
     excused
 }
@@ -50,9 +73,7 @@ fn a_crash_with_another_signal_assertion_or_stack_is_new() {
                 }
             })
         };
-        let dies = |stored: &Stored| {
-            stored.known.as_ref().is_some_and(|known| known.signature.contains(": died: "))
-        };
+        let dies = |known: &Known| !known.flaky && known.signature.contains(": died: ");
         assert_eq!(excused(dies, || [None, Some(plant())]), [""; 0]);
     }
 }
@@ -69,10 +90,7 @@ fn a_hang_in_place_of_a_known_crash_is_new() {
             }
         })
     };
-    let dies = |stored: &Stored| {
-        let signature = &stored.known.as_ref().unwrap().signature;
-        signature.contains(": died: ") || signature.contains("address spaces of 32 bits")
-    };
+    let dies = |known: &Known| !known.flaky && known.signature.contains(": died: ");
     assert_eq!(excused(dies, || [None, Some(hangs())]), [""; 0]);
 }
 

@@ -8,7 +8,10 @@ use bitparity_model::types::{Type, TypeId};
 use super::Builder;
 use crate::draw::Draw;
 use crate::module::buildable::fits;
-use crate::module::faults::RUNTIME_CALLS;
+
+/// The symbol table marks these as used, for some triples.
+const RUNTIME_CALLS: [&str; 7] =
+    ["memcpy", "memset", "sinf", "exp2", "__addsf3", "__divdi3", "__stack_chk_fail"];
 
 /// Names that need quotes or escape mangling, and ones that a file has among its other strings.
 const NAMES: &[&str] = &[

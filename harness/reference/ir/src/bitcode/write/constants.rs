@@ -97,14 +97,16 @@ impl File<'_> {
                 if parts.len() > 4 { code::PTRAUTH2 } else { code::PTRAUTH }
             }
             Kind::BlockAddress(function, block) => {
-                let body = module.global_at(*function).and_then(|function| function.body.as_ref());
-                let number = body.and_then(|body| body.layout.iter().position(|own| own == block));
+                let numbers = self.block_numbers.entry(*function).or_insert_with(|| {
+                    let body = module.global_at(*function).and_then(|own| own.body.as_ref());
+                    body.iter().flat_map(|body| body.layout.iter().copied()).zip(0..).collect()
+                });
+                let number = numbers.get(block).copied();
                 self.typed_part(*function);
-                self.operands.push(
-                    number
-                        .ok_or_else(|| Error::new("block-id", "a `blockaddress` names no block"))?
-                        as u64,
-                );
+                self.operands
+                    .push(number.ok_or_else(|| {
+                        Error::new("block-id", "a `blockaddress` names no block")
+                    })?);
                 code::BLOCKADDRESS
             }
             Kind::Equivalent(global) | Kind::NoCfi(global) => {

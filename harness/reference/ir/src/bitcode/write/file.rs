@@ -2,12 +2,13 @@
 
 use bitparity_bitstream::{Abbreviation, Op, Writer};
 use bitparity_model::structured::Form;
+use foldhash::HashMap;
 
 use super::abbreviations::Shared;
 use super::locals::Locals;
 use super::numbering::Numbering;
 use super::producer::Producer;
-use crate::module::{Integer, Module};
+use crate::module::{BlockId, ConstantId, Integer, Module};
 use crate::records::numbers::rotate_sign;
 use crate::structured::StringTable;
 use crate::{DataLayout, Error, Release};
@@ -23,6 +24,8 @@ pub(super) struct File<'a> {
     pub(super) numbering: Numbering<'a>,
     pub(super) locals: Locals,
     pub(super) shared: Shared,
+    /// By address, for the functions whose blocks a constant has named.
+    pub(super) block_numbers: HashMap<ConstantId, HashMap<BlockId, u64>>,
     /// The operands of the record at hand.
     pub(super) operands: Vec<u64>,
     /// Fields of 32 bits that are known only later: the first bit of each, and its value.

@@ -43,6 +43,7 @@ pub fn write(module: &Module, producer: &Producer, form: Form) -> Result<Vec<u8>
         numbering: Numbering::new(module, form)?,
         locals: Default::default(),
         shared: Default::default(),
+        block_numbers: Default::default(),
         operands: Vec::new(),
         patches: Vec::new(),
     };

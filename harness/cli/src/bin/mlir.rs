@@ -1,0 +1,7 @@
+//! The worker that links MLIR too. It is a program of its own, since loading MLIR would make every start
+//! of the other a third slower.
+
+fn main() -> std::io::Result<()> {
+    bitparity_capi::trace_crashes();
+    bitparity_engine::worker::serve(bitparity_linked::mlir::oracle())
+}
