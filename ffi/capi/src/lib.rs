@@ -14,6 +14,7 @@ mod file;
 mod intrinsic;
 mod layout;
 mod module;
+mod program;
 mod reasons;
 mod targets;
 mod trace;
@@ -103,7 +104,11 @@ impl Llvm {
         let service = service
             .on(modules::WRITE, move |input| module::write(self.api, &input.source))
             .on(modules::READ, move |file| Ok(module::read(self.api, file).into()));
-        intrinsic::serve(file::serve(service, self.api), self.api, layouts)
+        intrinsic::serve(
+            file::serve(program::serve(service, self.api), self.api),
+            self.api,
+            layouts,
+        )
     }
 
     /// Answers a `layout` case. If its data layout is valid, `more` may add to the answer while

@@ -5,11 +5,13 @@
 mod intrinsic;
 mod layout;
 pub mod module;
+mod program;
 mod schema;
 mod spirv;
 mod stream;
 
 use bitparity_cases::layout::MEASURE;
+use bitparity_cases::program::EXACT;
 use bitparity_cases::spirv::LOWER;
 use bitparity_cases::stream::{CHECKED_WRITES, EXT_ARRAY, SAME_REASONS, SKIP_BLOCKS};
 use bitparity_cases::{decode, roundtrip};
@@ -29,7 +31,10 @@ pub fn service(release: &str) -> Result<Service, String> {
         .on(LOWER, spirv::lower)
         .on(MEASURE, move |case| layout::measure(case, modelled));
     service = schema::register(module::register(service, modelled), modelled);
+    service = program::register(service, modelled);
     service.description.extensions =
-        [EXT_ARRAY, SKIP_BLOCKS, COMPLETE, SAME_REASONS, CHECKED_WRITES].map(Into::into).into();
+        [EXT_ARRAY, SKIP_BLOCKS, COMPLETE, SAME_REASONS, CHECKED_WRITES, EXACT]
+            .map(Into::into)
+            .into();
     Ok(intrinsic::serve(service, modelled))
 }

@@ -82,7 +82,7 @@ pub(crate) struct ResultOptions {
     /// The folder for summary.json and for each new finding [default: findings, and only if there
     /// is a new finding]
     #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    pub(crate) out: Option<PathBuf>,
     /// Print the summary as one line of JSON
     #[arg(long)]
     pub(crate) json: bool,

@@ -168,7 +168,9 @@ pub(crate) fn show(summary: &Summary, verbose: bool) -> Result<()> {
                 .lines()
                 .take(4)
                 .try_for_each(|words| line(format_args!("  | {words}")))?;
-            line(format_args!("  {}", found.path))?;
+            let input =
+                found.input.as_ref().map(|input| format!(", from {input}")).unwrap_or_default();
+            line(format_args!("  {}{input}", found.path))?;
         }
     }
     let tone = [Tone::Good, Tone::Bad, Tone::Warning][usize::from(summary.exit_code())];

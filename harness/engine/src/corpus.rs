@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bitparity_cases::Target;
+use bitparity_cases::{Case, Target};
 use bitparity_protocol::Finding;
 
 use crate::known::Known;
@@ -26,9 +26,11 @@ pub struct Entry {
 pub enum Content {
     /// A regression or a known fault.
     Case(Box<Stored>),
+    /// A user's own file, as a case of this target.
+    Given(&'static Target, Box<dyn Case>),
     /// A fuzzer's input for this target.
     Entropy(&'static Target, Vec<u8>),
-    /// Neither, for this reason.
+    /// None of these, for this reason.
     Damaged(String),
 }
 
@@ -38,6 +40,9 @@ impl Entry {
         let folder = path.parent().and_then(Path::file_name).and_then(|name| name.to_str());
         let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
         let is_hash = name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+        if let Some((target, case)) = bitparity_cases::of_file(name, bytes) {
+            return Self { path, content: Content::Given(target, case) };
+        }
         let content = match folder.and_then(Target::named).filter(|_| !name.ends_with(".json")) {
             Some(_) if is_hash && files::content_name(bytes) != name => {
                 Content::Damaged("its contents no longer have the SHA-1 that it is named by".into())
@@ -58,6 +63,12 @@ pub fn built_in(files: Vec<(PathBuf, &[u8])>) -> Vec<Entry> {
 pub fn load(path: &Path) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     gather(path, 0, &mut entries)?;
+    // A folder of programs, such as LLVM's tests, holds much else that was never meant for a case.
+    if entries.iter().any(|entry| matches!(entry.content, Content::Given(..))) {
+        let is_json = |path: &Path| path.extension().is_some_and(|extension| extension == "json");
+        entries
+            .retain(|entry| !matches!(entry.content, Content::Damaged(_)) || is_json(&entry.path));
+    }
     Ok(entries)
 }
 

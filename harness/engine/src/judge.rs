@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use bitparity_cases::{Case, Facts, Features, Sides, Target};
+use bitparity_cases::{Case, Facts, Features, Releases, Sides, Target};
 use bitparity_protocol::{
     Description, FACTS, Finding, Implementation, Input, Key, Kind, NoAnswer, ON_REQUEST, Reply,
     Role, Stop, Strength,
@@ -88,6 +88,7 @@ pub struct Judge {
     confirmed: BTreeSet<String>,
     /// The known faults of the oracle.
     known: Vec<Known>,
+    releases: Option<Box<dyn Releases>>,
 }
 
 impl Judge {
@@ -95,13 +96,24 @@ impl Judge {
     pub fn new(implementation: Box<dyn Implementation>, oracle: Box<dyn Implementation>) -> Self {
         let [implementation, oracle] =
             [implementation, oracle].map(|side| Watched { side, asked: Vec::new(), waited: 0.0 });
-        Self { implementation, oracle, confirmed: BTreeSet::new(), known: Vec::new() }
+        Self {
+            implementation,
+            oracle,
+            confirmed: BTreeSet::new(),
+            known: Vec::new(),
+            releases: None,
+        }
     }
 
     /// Tells it the oracle's known faults, so that it can look behind them.
     #[must_use]
     pub fn knowing(self, known: Vec<Known>) -> Self {
         Self { known, ..self }
+    }
+
+    /// Gives it further releases of LLVM, for the cases that need one.
+    pub(crate) fn beside(self, releases: impl Releases + 'static) -> Self {
+        Self { releases: Some(Box::new(releases)), ..self }
     }
 
     fn known_as(&self, finding: &Finding) -> Option<&Known> {
@@ -140,6 +152,7 @@ impl Judge {
     /// Checks a case once, on the workers as earlier cases left them.
     pub fn try_once(&mut self, case: &dyn Case) -> Result<Outcome> {
         let mut sides = Sides::new(&mut self.implementation, &mut self.oracle);
+        sides.releases = self.releases.as_deref_mut().map(|releases| releases as _);
         let mut reached = Features::default();
         let verdict = match case.check(&mut sides, &mut reached) {
             Ok(strength) => Verdict::Agreed(strength),

@@ -55,6 +55,8 @@ pub enum Class {
     MissingDiagnostic,
     /// The input is valid, and upstream does not claim to handle it.
     Unsupported,
+    /// Upstream changes or refuses the input on purpose.
+    Intended,
 }
 
 /// A finding's signature, without the symptom that a crash has at its end.

@@ -25,6 +25,8 @@ pub(crate) enum Origin<'a> {
     Input(usize),
     /// A file, which needs no folder of its own.
     Stored(&'a Path),
+    /// A file whose finding is reduced into a folder.
+    Given(&'a Path),
 }
 
 struct Sighting {
@@ -35,6 +37,7 @@ struct Sighting {
     /// Dropped for a known fault, which is not reduced again.
     case: Option<Box<dyn Case>>,
     stored_at: Option<PathBuf>,
+    given_as: Option<PathBuf>,
 }
 
 /// The verdicts of one target against one oracle.
@@ -106,14 +109,24 @@ impl<'s> Tally<'s> {
         let row = &mut self.row;
         row.cases += 1;
         let is_generated = matches!(origin, Origin::Generated(_));
+        let given_as = if let Origin::Given(path) = origin { Some(path) } else { None };
         let (order, stored_at) = match origin {
+            Origin::Given(_) => (0, None),
             Origin::Generated(order) => (order + 1, None),
             Origin::Input(length) => (length as u64 + 1, None),
             Origin::Stored(path) => (0, Some(path)),
         };
         let sighting = |finding: Box<Finding>, case| {
             let stored_at = stored_at.map(Into::into);
-            Sighting { order, is_generated, cases: 1, finding: *finding, case, stored_at }
+            Sighting {
+                order,
+                is_generated,
+                cases: 1,
+                finding: *finding,
+                case,
+                stored_at,
+                given_as: given_as.map(Into::into),
+            }
         };
         if let Some(finding) = outcome.unconfirmed {
             row.unconfirmed += 1;
@@ -226,6 +239,7 @@ impl<'s> Tally<'s> {
                 known: known.is_some(),
                 affects,
                 case: reduced_case,
+                input: sighting.given_as.as_ref().map(|path| path.display().to_string()),
                 reason: known.map(|known| known.entry.reason.clone()),
                 upstream: known.and_then(|known| known.entry.upstream.clone()),
                 ..Found::new(id, &row.pair, finding, &path, sighting.cases)

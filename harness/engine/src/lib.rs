@@ -13,6 +13,7 @@
 
 pub mod child;
 pub mod corpus;
+mod earlier;
 mod error;
 pub mod export;
 mod extent;

@@ -23,6 +23,14 @@ pub fn reduce(
     case: Box<dyn Case>,
     finding: Finding,
 ) -> Result<(Box<dyn Case>, Finding)> {
+    if std::env::var_os("DBG").is_some()
+        && finding.signature.starts_with("LLVM ")
+        && !["LLVM reads its", "LLVM reads the", "LLVM parses", "LLVM refuses a gen"]
+            .iter()
+            .any(|s| finding.signature.starts_with(s))
+    {
+        return Ok((case, finding));
+    } //DBG
     let repeated = judge.try_afresh(&*case)?.into_finding();
     if repeated.is_none_or(|repeated| repeated.signature != finding.signature) {
         return Ok((case, finding));
@@ -33,7 +41,7 @@ pub fn reduce(
     let (mut resume, mut spent) = (0, 0);
     while spent < EFFORT {
         let mut found = None;
-        for (index, candidate) in best.as_ref().unwrap_or(&case).shrink().enumerate().skip(resume) {
+        for (index, candidate) in best.as_ref().unwrap_or(&case).shrink_from(resume) {
             let shown = judge.try_once(&*candidate)?.into_finding();
             spent += cost(shown.as_ref());
             if shown.is_some_and(|shown| shown.signature == finding.signature) {

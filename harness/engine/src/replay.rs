@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bitparity_cases::{TARGETS, Target};
+use bitparity_cases::{Case, NOT_INSTALLED, TARGETS, Target};
 
 use crate::corpus::{Content, Entry};
 use crate::ledger::Origin;
@@ -17,7 +17,9 @@ pub struct Replay<'a> {
     pub any_oracle: bool,
     /// Whether a case that no installed oracle suits fails the replay.
     pub require_oracles: bool,
-    /// Where the findings of fuzzer inputs go.
+    /// Whether a witness that shows a new finding gets a folder too.
+    pub unfolds_witnesses: bool,
+    /// Where the findings of fuzzer inputs and of users' files go.
     pub out: &'a Path,
 }
 
@@ -33,7 +35,7 @@ pub fn replay(setup: &Setup, entries: &[Entry], options: &Replay<'_>) -> Result<
         let is_left = |entry: &Entry| {
             (match &entry.content {
                 Content::Case(stored) => stored.target.name == target.name,
-                Content::Entropy(own, _) => own.name == target.name,
+                Content::Entropy(own, _) | Content::Given(own, _) => own.name == target.name,
                 Content::Damaged(_) => false,
             }) && !setup.oracles.iter().any(|oracle| options.suits(entry, target, oracle))
         };
@@ -46,7 +48,7 @@ pub fn replay(setup: &Setup, entries: &[Entry], options: &Replay<'_>) -> Result<
             let due: Vec<_> = (0..entries.len()).filter(due).collect();
             if !due.is_empty() {
                 let due_entries = due.iter().map(|&index| &entries[index]);
-                replay_pair(setup, target, oracle, due_entries, options.out, &mut summary)?;
+                replay_pair(setup, target, oracle, due_entries, options, &mut summary)?;
                 due.into_iter().for_each(|index| ran[index] = true);
             }
         }
@@ -71,7 +73,9 @@ impl Replay<'_> {
                         .found_on
                         .is_none_or(|major| !self.any_oracle || major == oracle.major())
             }
-            Content::Entropy(own, _) => own.name == target.name && oracle.judges(target),
+            Content::Entropy(own, _) | Content::Given(own, _) => {
+                own.name == target.name && oracle.judges(target)
+            }
             Content::Damaged(_) => false,
         }
     }
@@ -82,7 +86,7 @@ fn replay_pair<'e>(
     target: &'static Target,
     oracle: &Oracle,
     entries: impl Iterator<Item = &'e Entry>,
-    out: &Path,
+    options: &Replay<'_>,
     summary: &mut Summary,
 ) -> Result<()> {
     let mut judge = setup.judge(oracle)?;
@@ -97,6 +101,7 @@ fn replay_pair<'e>(
     }
     let mut tally = Tally::new(setup, target, oracle, "replay", None);
     let mut facts = None;
+    let copy = |case: &dyn Case| (target.parse)(&case.to_json().to_string()).ok();
     for (order, Entry { path, content }) in entries.enumerate() {
         if tally.gives_up() {
             break;
@@ -104,11 +109,20 @@ fn replay_pair<'e>(
         match content {
             Content::Case(stored) => {
                 let outcome = judge.check(&*stored.case)?;
-                if let Some((kind, why)) = objection(setup, oracle, stored, &outcome) {
+                let lacks_release = matches!(&outcome.verdict, Verdict::Skipped(why) if why.ends_with(NOT_INSTALLED));
+                if let Some((kind, why)) = objection(setup, oracle, stored, &outcome)
+                    .filter(|_| options.require_oracles || !lacks_release)
+                {
                     summary
                         .complain(kind, format!("{}: against {oracle}, {why}", text::shown(path)));
                 }
-                tally.add_from(outcome, None, Origin::Stored(path));
+                match options.unfolds_witnesses && stored.known.is_some() {
+                    true => tally.add_from(outcome, copy(&*stored.case), Origin::Given(path)),
+                    false => tally.add_from(outcome, None, Origin::Stored(path)),
+                }
+            }
+            Content::Given(_, case) => {
+                tally.add_from(judge.check(&**case)?, copy(&**case), Origin::Given(path));
             }
             Content::Entropy(_, bytes) => {
                 let facts = match &facts {
@@ -121,7 +135,7 @@ fn replay_pair<'e>(
             Content::Damaged(_) => {}
         }
     }
-    tally.report(summary, out);
+    tally.report(summary, options.out);
     Ok(())
 }
 
@@ -144,6 +158,9 @@ fn objection(
         _ if matches!(setup.subject, Subject::Program(_)) => None,
         (Some(known), Verdict::Finding(finding)) if known.shows_in(finding) => None,
         (Some(known), _) if known.flaky => None,
+        (_, Verdict::Skipped(why)) if why.ends_with(NOT_INSTALLED) => {
+            Some((ProblemKind::Incomplete, why.clone()))
+        }
         (Some(known), _) => Some((
             ProblemKind::StaleKnownFault,
             format!(
@@ -169,7 +186,7 @@ fn account_for(entry: &Entry, setup: &Setup, options: &Replay<'_>, summary: &mut
         Content::Damaged(why) => {
             return summary.complain(ProblemKind::DamagedCase, format!("{path}: {why}"));
         }
-        Content::Entropy(target, _) => (*target, "llvm".into()),
+        Content::Entropy(target, _) | Content::Given(target, _) => (*target, "llvm".into()),
         Content::Case(stored) => {
             let own = stored.found_on.filter(|_| options.any_oracle).map(|major| major.to_string());
             let releases = own.or(stored.releases.as_ref().map(ToString::to_string));

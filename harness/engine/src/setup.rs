@@ -4,6 +4,7 @@ use bitparity_cases::Target;
 use bitparity_protocol::{COMPLETE, Finding, Implementation};
 
 use crate::corpus::KnownFault;
+use crate::earlier::Earlier;
 use crate::known::Known;
 use crate::oracles::Oracle;
 use crate::worker::{Limits, Program, Worker};
@@ -55,7 +56,8 @@ impl Setup {
     pub fn judge(&self, oracle: &Oracle) -> Result<Judge> {
         let worker = oracle.start(self.limits)?;
         Ok(Judge::new(self.implementation(oracle)?, Box::new(worker))
-            .knowing(self.faults_of(oracle)))
+            .knowing(self.faults_of(oracle))
+            .beside(Earlier { limits: self.limits, started: Default::default() }))
     }
 
     /// The known faults of an oracle, in any target.

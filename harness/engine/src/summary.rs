@@ -69,6 +69,9 @@ pub struct Found {
     /// For a new finding: the reduced case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case: Option<serde_json::Value>,
+    /// For a finding that was reduced from files: the first that showed it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
     /// For a known fault: why it is upstream's.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -81,7 +84,7 @@ impl Found {
     /// One that is not known, and that has been tried only on the oracle of `pair`.
     pub(crate) fn new(id: String, pair: &Pair, finding: Finding, path: &Path, cases: u64) -> Self {
         let Finding { kind, culprit, signature, summary, message, sides, .. } = finding;
-        let (known, case, reason, upstream) = Default::default();
+        let (known, case, input, reason, upstream) = Default::default();
         let (path, affects) = (path.display().to_string(), vec![pair.oracle.clone()]);
         let pair = pair.clone();
         Self {
@@ -98,6 +101,7 @@ impl Found {
             culprit,
             sides,
             case,
+            input,
             reason,
             upstream,
         }

@@ -36,6 +36,11 @@ pub struct Description {
 }
 
 impl Description {
+    /// The first number of its version, or 0.
+    pub fn major(&self) -> u32 {
+        self.version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0)
+    }
+
     /// Whether it declares this extension.
     pub fn has(&self, extension: &str) -> bool {
         self.extensions.iter().any(|declared| declared == extension)

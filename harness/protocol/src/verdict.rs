@@ -14,6 +14,9 @@ pub enum Strength {
     Upstream,
     /// It gave the answer for an equivalent standard form.
     Lowered,
+    /// It only agreed with itself: the implementation does not know something in the case.
+    #[serde(rename = "self")]
+    Itself,
 }
 
 impl fmt::Display for Strength {
@@ -21,6 +24,7 @@ impl fmt::Display for Strength {
         f.write_str(match self {
             Self::Upstream => "upstream",
             Self::Lowered => "lowered",
+            Self::Itself => "self",
         })
     }
 }

@@ -22,6 +22,7 @@ pub const INTRINSICS: Fact<Known> = Fact::new("intrinsics");
 pub struct Facts {
     /// The oracle's name.
     pub(crate) name: String,
+    pub(crate) major: u32,
     /// Whether it lacks the writer of streams, as an LLVM that is not linked does.
     pub(crate) lacks_streams: bool,
     pub(crate) modules: Vec<Bytes>,
@@ -35,6 +36,7 @@ impl Facts {
         let Description { name, facts, .. } = oracle;
         Ok(Self {
             name: name.clone(),
+            major: oracle.major(),
             lacks_streams: lacks_streams(oracle),
             modules: facts.get(MODULES)?,
             data_layouts: facts.get(DATA_LAYOUTS)?,

@@ -14,6 +14,7 @@ pub mod intrinsic;
 pub mod layout;
 pub mod module;
 mod plain;
+pub mod program;
 pub mod roundtrip;
 pub mod schema;
 mod shrink;
@@ -26,7 +27,7 @@ mod target;
 pub use bitparity_protocol as protocol;
 pub use facts::Facts;
 pub use features::Features;
-pub use sides::Sides;
+pub use sides::{NOT_INSTALLED, Releases, Sides};
 pub use target::{Case, Target};
 
 /// Every target, in the order in which they run.
@@ -35,10 +36,16 @@ pub static TARGETS: &[&Target] = &[
     &decode::TARGET,
     &layout::TARGET,
     &module::TARGET,
+    &program::TARGET,
     &schema::TARGET,
     &intrinsic::TARGET,
     &spirv::TARGET,
 ];
+
+/// The case that a user's own file stands for, if its name says that there is one.
+pub fn of_file(name: &str, bytes: &[u8]) -> Option<(&'static Target, Box<dyn Case>)> {
+    Some((&program::TARGET, program::of_file(name, bytes)?))
+}
 
 impl Target {
     /// The target with this name.

@@ -8,12 +8,23 @@ use serde::de::DeserializeOwned;
 
 use crate::facts::REVISION;
 
+/// How the reason ends for skipping a case that needs a release which this machine lacks.
+pub const NOT_INSTALLED: &str = "is not installed";
+
+/// Gives the other releases of LLVM that are installed.
+pub trait Releases {
+    /// The one with this major version, if there is one. The error says why it does not start.
+    fn release(&mut self, major: u32) -> Result<Option<&mut dyn Implementation>, String>;
+}
+
 /// The two sides of a check.
 pub struct Sides<'a> {
     pub(crate) implementation: &'a mut dyn Implementation,
     pub(crate) oracle: &'a mut dyn Implementation,
     /// Set by a check whose case is [plain](crate::plain).
     pub(crate) is_plain: bool,
+    /// For a case that needs a second LLVM.
+    pub releases: Option<&'a mut dyn Releases>,
 }
 
 impl<'a> Sides<'a> {
@@ -22,7 +33,11 @@ impl<'a> Sides<'a> {
         implementation: &'a mut dyn Implementation,
         oracle: &'a mut dyn Implementation,
     ) -> Self {
-        Self { implementation, oracle, is_plain: false }
+        Self { implementation, oracle, is_plain: false, releases: None }
+    }
+
+    pub(crate) fn earlier(&mut self, major: u32) -> Result<Option<&mut dyn Implementation>, Stop> {
+        self.releases.as_mut().map_or(Ok(None), |all| all.release(major)).map_err(Stop::Broken)
     }
 
     /// Asks one side. Its death is a finding. A question that it declines is a skip, unless it has
@@ -70,8 +85,7 @@ impl<'a> Sides<'a> {
     }
 
     pub(crate) fn oracle_major(&self) -> u32 {
-        let version = &self.oracle.description().version;
-        version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0)
+        self.oracle.description().major()
     }
 
     /// LLVM 19 to 21 mark the runtime calls of the first triple for which a process has written a module,

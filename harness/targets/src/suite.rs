@@ -10,7 +10,7 @@ use serde_json::Value;
 /// Keys that are never compared: a side's own words.
 pub const IGNORED: &[&str] = &["message"];
 /// Keys that are compared only if both answers have them.
-pub const OPTIONAL: &[&str] = &["kind", "bit", "details", "abbreviation"];
+pub const OPTIONAL: &[&str] = &["kind", "bit", "details", "abbreviation", "printed"];
 
 /// Whether two answers are the same. A key whose value is null or an empty list counts as absent.
 pub fn same(a: &Value, b: &Value) -> bool {

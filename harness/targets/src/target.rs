@@ -37,6 +37,9 @@ pub trait Case: Send + Sync {
     /// Smaller cases, boldest first. Every chain of them ends.
     fn shrink(&self) -> Box<dyn Iterator<Item = Box<dyn Case>> + '_>;
 
+    /// The same from a place among them on, each with its place. A place need not be one candidate.
+    fn shrink_from(&self, place: usize) -> Box<dyn Iterator<Item = (usize, Box<dyn Case>)> + '_>;
+
     /// The case as [`Target::parse`] reads it.
     fn to_json(&self) -> serde_json::Value;
 
@@ -51,6 +54,11 @@ pub(crate) trait Question: Serialize + DeserializeOwned + Send + Sync + 'static 
 
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop>;
     fn shrink(&self) -> impl Iterator<Item = Self>;
+
+    /// For a target whose candidates cost too much to be made and passed over.
+    fn shrink_from(&self, place: usize) -> impl Iterator<Item = (usize, Self)> {
+        self.shrink().enumerate().skip(place)
+    }
 }
 
 impl<Q: Question> Case for Q {
@@ -60,6 +68,10 @@ impl<Q: Question> Case for Q {
 
     fn shrink(&self) -> Box<dyn Iterator<Item = Box<dyn Case>> + '_> {
         Box::new(Question::shrink(self).map(|case| Box::new(case) as _))
+    }
+
+    fn shrink_from(&self, place: usize) -> Box<dyn Iterator<Item = (usize, Box<dyn Case>)> + '_> {
+        Box::new(Question::shrink_from(self, place).map(|(at, case)| (at, Box::new(case) as _)))
     }
 
     fn to_json(&self) -> serde_json::Value {

@@ -2,7 +2,7 @@
 
 pub(crate) mod bitcode;
 mod program;
-mod warnings;
+pub(crate) mod warnings;
 
 use bitcode::{File, Route, Unread};
 use bitparity_model::Bytes;

@@ -13,7 +13,7 @@ use crate::context::Context;
 const MAX_PRINTED: u64 = 4 << 10;
 
 /// Runs `work` in a new context, and gives the warnings that came up there.
-pub(super) fn heard<T>(api: &'static Api, work: impl FnOnce(&Context) -> T) -> (T, Vec<String>) {
+pub(crate) fn heard<T>(api: &'static Api, work: impl FnOnce(&Context) -> T) -> (T, Vec<String>) {
     type Heard = (&'static Api, RefCell<Vec<String>>);
     unsafe extern "C" fn hear(diagnostic: Ref, heard: Ref) {
         // SAFETY: LLVM hands back the pointer that it was given, and a live diagnostic.

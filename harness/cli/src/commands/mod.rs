@@ -9,6 +9,7 @@ mod diff;
 mod dis;
 mod dump;
 mod export;
+mod generate;
 mod intrinsic;
 mod layout;
 mod oracles;
@@ -44,6 +45,7 @@ pub(crate) enum Command {
     Diff(diff::Diff),
     Dis(dis::Dis),
     Convert(convert::Convert),
+    Generate(generate::Generate),
     Layout(layout::Layout),
     Completions(completions::Completions),
     Intrinsic(intrinsic::Intrinsic),
@@ -71,6 +73,7 @@ impl Command {
             Self::Diff(command) => command.run(),
             Self::Dis(command) => command.run(),
             Self::Convert(command) => command.run(),
+            Self::Generate(command) => command.run(),
             Self::Layout(command) => command.run(),
             Self::Completions(command) => {
                 command.run(Self::augment_subcommands(Default::default()))

@@ -10,10 +10,11 @@ use crate::output;
 /// Run stored cases: regressions must agree, and known faults must still show
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  bitparity replay\n  bitparity replay findings/decode-3f2a1c9b7e"
+    after_help = "Examples:\n  bitparity replay\n  bitparity replay findings/decode-3f2a1c9b7e\n  \
+                  bitparity replay llvm/test/Assembler --llvm build"
 )]
 pub(crate) struct Replay {
-    /// Case files, findings, or folders of them [default: the built-in corpus]
+    /// Case files, findings, programs as .ll or .bc, or folders of them [default: the built-in corpus]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Fail if a case's oracle is not installed
@@ -48,6 +49,7 @@ impl Replay {
         let options = replay::Replay {
             any_oracle: chosen.llvm.is_empty() && chosen.oracle.is_none(),
             require_oracles: self.require_oracles,
+            unfolds_witnesses: self.results.out.is_some(),
             out: &out.folder,
         };
         output::finish(&replay::replay(&setup, &entries, &options)?, &out, &self.results)

@@ -6,6 +6,7 @@ mod junit;
 mod markdown;
 mod plot;
 
+use bitparity_protocol::Strength;
 pub use html::html;
 pub use junit::junit;
 pub use markdown::markdown;
@@ -86,7 +87,13 @@ pub fn remarks(summary: &Summary) -> Vec<String> {
             found.signature, found.path
         )
     });
-    counts.chain(kept).chain(overlaps(summary)).collect()
+    let alone = summary.targets.iter().filter_map(|Row { pair, strength, .. }| {
+        Some(format!(
+            "{} against {}: {} cases hold something that the implementation does not know, so LLVM was compared only with itself",
+            pair.target, pair.oracle, strength.get(&Strength::Itself)?
+        ))
+    });
+    alone.chain(counts).chain(kept).chain(overlaps(summary)).collect()
 }
 
 /// A sentence for each target and oracle of which some cases were run, and counted, more than once.

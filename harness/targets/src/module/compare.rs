@@ -78,13 +78,13 @@ fn differing_definition(ours: &Reading, theirs: &Reading) -> Option<Finding> {
 }
 
 fn differing_entry(ours: &Reading, theirs: &Reading) -> Option<Finding> {
-    const MODULE: u32 = 8;
-    const VST_OFFSET: u32 = 13;
+    /// The block and the code of the offsets of the symbol table, and of the index of metadata.
+    const OFFSETS: [(u32, u32); 2] = [(8, 13), (15, 38)];
     let mut blocks = Vec::new();
     for (index, (a, b)) in ours.entries.iter().zip(&theirs.entries).enumerate() {
         let code = if let Entry::Record(record) = b { Some(record.code) } else { None };
-        // The offset only sums up what differs elsewhere.
-        if a != b && (blocks.last(), code) != (Some(&MODULE), Some(VST_OFFSET)) {
+        // An offset only sums up what differs elsewhere.
+        if a != b && blocks.last().copied().zip(code).is_none_or(|kind| !OFFSETS.contains(&kind)) {
             let block = blocks.last().map_or("the top level".into(), |id| format!("block {id}"));
             let place = code.map_or(block.clone(), |code| format!("{block}, record code {code}"));
             let bit = theirs.details.as_ref().and_then(|details| details.bits.get(index));

@@ -28,6 +28,7 @@ pub(crate) use case::Case;
 pub use compare::{Difference, Matcher};
 use reached::Feature;
 
+use crate::program::calls::{self as program, EXACT};
 use crate::target::Question;
 use crate::{Features, Sides, Target, plain, target};
 
@@ -128,7 +129,12 @@ fn write_and_read(
                 return Ok(());
             }
             Ok((ours, theirs)) if ours != theirs => {
-                return Err(compare::files(sides, ours, theirs));
+                if sides.implementation.description().has(EXACT)
+                    || !mean_the_same(sides, [&ours, &theirs])?
+                {
+                    return Err(compare::files(sides, ours, theirs));
+                }
+                theirs
             }
             Ok((ours, _)) => {
                 load(sides, &ours)?;
@@ -173,6 +179,15 @@ pub(crate) fn written(
     } else {
         Ok(theirs)
     }
+}
+
+/// Whether LLVM reads both files as one program.
+fn mean_the_same(sides: &mut Sides<'_>, files: [&Bytes; 2]) -> Result<bool, Stop> {
+    let mut read = |file| match sides.ask(Role::Oracle, program::READ, file) {
+        Err(broken @ Stop::Broken(_)) => Err(broken),
+        answer => Ok(answer.ok().as_ref().and_then(Outcome::accepted).cloned()),
+    };
+    Ok(read(files[0])?.zip(read(files[1])?).is_some_and(|(ours, theirs)| ours == theirs))
 }
 
 /// LLVM cannot make such a file again from a reading, so only its types and symbols are compared.

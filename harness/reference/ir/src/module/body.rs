@@ -3,7 +3,8 @@
 use std::num::NonZeroU8;
 
 use super::arena::{
-    Arena, AttributesId, BlockId, ExtrasId, InstructionId, List, MetadataId, Value, take_exact,
+    Arena, AttributesId, BlockId, ConstantId, ExtrasId, InstructionId, List, MetadataId, Value,
+    take_exact,
 };
 use super::metadata::Attachment;
 use super::origin::Origin;
@@ -170,6 +171,8 @@ pub struct Body {
     /// In the order of the function's symbol table.
     pub(crate) names: Vec<(Value, List<u8>)>,
     name_bytes: Vec<u8>,
+    /// The functions that take the address of one of its blocks, in the order in which a file had them.
+    pub(crate) block_users: Vec<ConstantId>,
 }
 
 impl Body {
@@ -338,6 +341,7 @@ impl Body {
             records: take_exact(&mut self.records),
             names: take_exact(&mut self.names),
             name_bytes: take_exact(&mut self.name_bytes),
+            block_users: take_exact(&mut self.block_users),
         }
     }
 }

@@ -1,7 +1,7 @@
 use crate::Place;
 
 /// Where something was read: the first bit of its record, or its line and column.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Origin(u64);
 
 const IN_TEXT: u64 = 1 << 63;

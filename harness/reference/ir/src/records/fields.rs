@@ -14,6 +14,8 @@ pub(crate) enum Style {
     LastString(u8),
     /// A constant is spelled as a signed number.
     Bound(u8),
+    /// A signed number is read as a constant, and printed with its type.
+    Limit(u8),
     /// The expression of a signed constant is spelled as that number.
     ExpressionBound(u8),
     /// A number up to LLVM 20. Then an operand, and a constant is spelled as an unsigned number.

@@ -11,6 +11,8 @@ const ENCODING: Style = Word("encoding");
 const LANGUAGE: Style = Word("language");
 const VERSIONED: u64 = 1 << 63;
 const ALL: u64 = u64::MAX;
+/// Of the tags of a derived type, only that of a signed pointer has this bit.
+const VENDOR_TAG: u64 = 0x4000;
 
 /// The operation of a `DIExpression` that is a signed constant.
 pub(crate) const DW_OP_CONSTS: u64 = 0x11;
@@ -164,10 +166,10 @@ nodes! {
         field("dwarfAddressSpace", 12, PlusOne),
         field("annotations", 13, Operand(7)),
         field("ptrAuthKey", 14, Unsigned).bits(0, 4).since(19),
-        field("ptrAuthIsAddressDiscriminated", 14, Bool).bits(4, 1).when(14, ALL).since(19),
+        field("ptrAuthIsAddressDiscriminated", 14, Bool).bits(4, 1).when(1, VENDOR_TAG).since(19),
         field("ptrAuthExtraDiscriminator", 14, Unsigned).bits(5, 16).since(19),
-        field("ptrAuthIsaPointer", 14, Bool).bits(21, 1).when(14, ALL).since(19),
-        field("ptrAuthAuthenticatesNullValues", 14, Bool).bits(22, 1).when(14, ALL).since(19),
+        field("ptrAuthIsaPointer", 14, Bool).bits(21, 1).when(1, VENDOR_TAG).since(19),
+        field("ptrAuthAuthenticatesNullValues", 14, Bool).bits(22, 1).when(1, VENDOR_TAG).since(19),
     ]).sized(2);
     SubrangeType = "DISubrangeType", row(code::SUBRANGE_TYPE, 0, &[
         field("name", 1, String(2)),
@@ -178,10 +180,10 @@ nodes! {
         field("align", 6, Unsigned),
         field("flags", 7, FLAGS),
         field("baseType", 8, Operand(4)).always(),
-        field("lowerBound", 9, Operand(5)),
-        field("upperBound", 10, Operand(6)),
-        field("stride", 11, Operand(7)),
-        field("bias", 12, Operand(8)),
+        field("lowerBound", 9, Limit(5)),
+        field("upperBound", 10, Limit(6)),
+        field("stride", 11, Limit(7)),
+        field("bias", 12, Limit(8)),
     ]).sized(2).since(21);
     CompositeType = "DICompositeType", row(code::COMPOSITE_TYPE, 2, &[
         field("tag", 1, TAG).bits(0, 16).always(),

@@ -81,6 +81,7 @@ fn column_of(field: &Field) -> (Form, Option<u8>) {
         Style::Operand(slot)
         | Style::String(slot)
         | Style::Bound(slot)
+        | Style::Limit(slot)
         | Style::ExpressionBound(slot) => (Form::Operand, Some(slot)),
         Style::Scope(slot) => (Form::Scope, Some(slot)),
         Style::LastString(slot) => (Form::LastOperand, Some(slot)),

@@ -102,8 +102,10 @@ impl State<'_> {
                 self.function.body.instructions[last].location = self.function.last_location;
             }
             code::OPERAND_BUNDLE => self.bundle(operands, bit)?,
-            // LLVM works these out again.
-            code::BLOCKADDR_USERS => {}
+            code::BLOCKADDR_USERS => {
+                let users = operands.rest().iter().map(|&number| self.constant(number as u32));
+                self.function.body.block_users = users.collect::<Result<_, _>>()?;
+            }
             code::DEBUG_RECORD_VALUE_SIMPLE => {
                 self.debug_record(DebugRecordKind::Value, true, operands)?
             }

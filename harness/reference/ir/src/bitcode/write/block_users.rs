@@ -1,43 +1,94 @@
 //! The functions that take the address of another function's block, so that a lazy reader loads them too.
+//!
+//! LLVM finds them through use lists. Its parser leaves in each list the uses from after the block's
+//! function, the latest first, and then those from before it, the earliest first.
 
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexSet;
 
-use crate::module::{BlockId, ConstantId, ConstantKind, GlobalKind, Id, Module, Value};
+use crate::module::{
+    BlockId, Body, ConstantId, ConstantKind, Global, GlobalKind, Id, Module, Value,
+};
 
-/// By the address of a function and one of its blocks: the addresses of the others.
-pub(super) type BlockUsers = HashMap<(ConstantId, BlockId), Vec<ConstantId>>;
+#[derive(Default)]
+pub(super) struct BlockUsers {
+    /// By the address of a function and one of its blocks.
+    addresses: HashMap<(ConstantId, BlockId), ConstantId>,
+    /// The address of each function, in order, and the place of each.
+    order: IndexSet<ConstantId, foldhash::fast::RandomState>,
+    /// For each constant that holds such an address: the places of the functions that have it as an operand.
+    functions: HashMap<ConstantId, Vec<usize>>,
+    /// And the constants that have it as a part, each with the place of the first function that leads to that.
+    wholes: HashMap<ConstantId, Vec<(usize, ConstantId)>>,
+}
 
-pub(super) fn find(module: &Module) -> BlockUsers {
-    let (mut users, mut holds_one) = (BlockUsers::default(), Vec::new());
-    for (_, constant) in module.constants.iter() {
-        let is_one = matches!(constant.kind, ConstantKind::BlockAddress(..));
-        holds_one.push(is_one || constant.kind.parts().iter().any(|part| holds_one[part.index()]));
-    }
-    if !holds_one.contains(&true) {
-        return users;
-    }
-    let functions = module.globals_of(GlobalKind::Function);
-    let mut passed = HashSet::default();
-    for (user, body) in
-        functions.filter_map(|function| Some((function.address, function.body.as_ref()?)))
-    {
-        let constants = body
-            .values
-            .iter()
-            .filter_map(|value| if let Value::Constant(id) = *value { Some(id) } else { None });
-        let (mut stack, mut seen): (Vec<_>, _) = (constants.collect(), HashSet::default());
-        while let Some(id) = stack.pop() {
-            match module.constants[id].kind {
-                _ if !holds_one[id.index()] || !seen.insert(id) => {}
-                ConstantKind::BlockAddress(function, block) if function != user => {
-                    // LLVM's parser leaves the later users first, and then those from before the block.
-                    let own = users.entry((function, block)).or_default();
-                    own.insert(if passed.contains(&function) { 0 } else { own.len() }, user);
+impl BlockUsers {
+    pub(super) fn new(module: &Module) -> Self {
+        let (mut all, mut holds_one) = (Self::default(), Vec::new());
+        for (id, constant) in module.constants.iter() {
+            let own = if let ConstantKind::BlockAddress(function, block) = constant.kind {
+                Some((function, block))
+            } else {
+                None
+            };
+            all.addresses.extend(own.map(|own| (own, id)));
+            holds_one.push(
+                own.is_some() || constant.kind.parts().iter().any(|part| holds_one[part.index()]),
+            );
+        }
+        let (mut seen, has_any) = (HashSet::default(), !all.addresses.is_empty());
+        for function in module.globals_of(GlobalKind::Function).filter(|_| has_any) {
+            let place = all.order.insert_full(function.address).0;
+            for &value in function.body.iter().flat_map(|body| &body.values) {
+                let (Value::Constant(id), mut stack) = (value, Vec::new()) else { continue };
+                if holds_one[id.index()] {
+                    all.functions.entry(id).or_default().push(place);
+                    stack.push(id);
                 }
-                ref kind => stack.extend(kind.parts()),
+                while let Some(whole) = stack.pop() {
+                    let parts = module.constants[whole].kind.parts();
+                    let parts = if seen.insert(whole) { parts } else { &[] };
+                    for &part in parts.iter().filter(|part| holds_one[part.index()]) {
+                        all.wholes.entry(part).or_default().push((place, whole));
+                        stack.push(part);
+                    }
+                }
             }
         }
-        passed.insert(user);
+        all
     }
-    users
+
+    /// Their addresses. A file's own order stands, as long as they are the same.
+    pub(super) fn of(&self, function: &Global, body: &Body) -> Vec<ConstantId> {
+        let Some(own) = self.order.get_index_of(&function.address) else { return Vec::new() };
+        let (mut users, mut seen) = (IndexSet::<ConstantId>::new(), HashSet::default());
+        for &block in &body.layout {
+            let mut stack = Vec::from_iter(self.addresses.get(&(function.address, block)).copied());
+            while let Some(id) = stack.pop() {
+                if seen.insert(id) {
+                    let places = as_listed(self.functions.get(&id), |&place| place < own);
+                    users.extend(
+                        places.filter(|&place| place != own).map(|place| self.order[place]),
+                    );
+                    stack.extend(
+                        as_listed(self.wholes.get(&id), |&(place, _)| place < own)
+                            .map(|(_, whole)| whole),
+                    );
+                }
+            }
+        }
+        let is_same = users.len() == body.block_users.len()
+            && body.block_users.iter().all(|user| users.contains(user));
+        if is_same { body.block_users.clone() } else { users.into_iter().collect() }
+    }
+}
+
+/// `uses` are in the order of the text.
+fn as_listed<T: Copy>(
+    uses: Option<&Vec<T>>,
+    is_before: impl Fn(&T) -> bool,
+) -> impl Iterator<Item = T> {
+    let uses = uses.map_or(&[][..], Vec::as_slice);
+    let (before, after) = uses.split_at(uses.partition_point(is_before));
+    after.iter().rev().chain(before).copied()
 }

@@ -41,10 +41,11 @@ impl File<'_> {
                 extras.records.iter().try_for_each(|record| self.debug_record(record))?;
                 has_attachments |= !extras.attachments.is_empty();
             }
-            if let Some(users) = users.get(&(function.address, block)) {
-                self.operands.extend(users.iter().map(|&user| self.numbering.constant(user)));
-                self.emit(None, code::BLOCKADDR_USERS)?;
-            }
+        }
+        self.operands
+            .extend(users.of(function, body).into_iter().map(|user| self.numbering.constant(user)));
+        if !self.operands.is_empty() {
+            self.emit(None, code::BLOCKADDR_USERS)?;
         }
         self.local_names(body)?;
         if has_attachments {

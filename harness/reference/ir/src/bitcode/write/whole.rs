@@ -5,10 +5,11 @@ use bitparity_bitstream::{Dialect, Wrapper, Writer};
 use bitparity_model::structured::Form;
 
 use super::abbreviations::block_info;
+use super::block_users::BlockUsers;
 use super::file::{File, Written};
 use super::numbering::Numbering;
 use super::producer::Producer;
-use super::{block_users, symtab};
+use super::symtab;
 use crate::codes::{
     MAGIC, block, bundle_tag, identification, metadata, module as code, sync_scope, value_symtab,
 };
@@ -100,7 +101,7 @@ impl File<'_> {
         self.names(block::SYNC_SCOPES, 2, sync_scope::NAME, &module.sync_scopes)?;
 
         // Offsets count words from the one before the identification block, which is the magic number.
-        let (users, mut bodies) = (block_users::find(module), Vec::new());
+        let (users, mut bodies) = (BlockUsers::new(module), Vec::new());
         for function in module.globals_of(GlobalKind::Function) {
             if let Some(body) = &function.body {
                 let word =

@@ -139,7 +139,7 @@ impl Parser<'_> {
                 let number = self.lexer().number("a number of 64 bits")?;
                 (slot, Some(self.long(number)?))
             }
-            Style::Bound(slot) if self.is_at_number() => {
+            Style::Bound(slot) | Style::Limit(slot) if self.is_at_number() => {
                 (slot, Some(self.signed().and_then(|number| self.long(number))?))
             }
             Style::ExpressionBound(slot) if self.is_at_number() => {
@@ -160,6 +160,7 @@ impl Parser<'_> {
             | Style::Scope(slot)
             | Style::Size(slot)
             | Style::Bound(slot)
+            | Style::Limit(slot)
             | Style::ExpressionBound(slot) => (slot, self.metadata_operand()?),
             Style::GenericHeader => {
                 return self

@@ -2,10 +2,11 @@
 
 use foldhash::HashMap;
 
-use crate::module::{Id, Metadata, MetadataId, MetadataTable, Module, Value};
+use crate::module::{Id, Metadata, MetadataId, MetadataTable, Module, NodeKind, Value};
 
 /// A node that is its own operand becomes distinct. Other cycles stay as they are spelled.
 pub(super) fn unique_nodes(module: &mut Module) {
+    let empty = module.metadata.add_tuple(&[], false);
     let same = twins(&mut module.metadata);
     let replace = |id: &mut MetadataId| *id = same[id.index()];
     for id in (0..same.len()).map(Id::new) {
@@ -23,9 +24,22 @@ pub(super) fn unique_nodes(module: &mut Module) {
         body.records.iter_mut().flat_map(|record| &mut record.operands).for_each(replace);
         for value in &mut body.values {
             if let Value::Metadata(id) = value {
+                *id = as_operand(&module.metadata, *id, empty);
                 replace(id);
             }
         }
+    }
+}
+
+/// As an instruction's operand, a node of one constant is that constant, and one of `null` is empty.
+fn as_operand(table: &MetadataTable, id: MetadataId, empty: MetadataId) -> MetadataId {
+    use NodeKind::{Enumerator, Generic, Tuple};
+    match table.node(id).map(|node| (node.kind, node.operands)) {
+        Some((Tuple | Generic | Enumerator, &[only])) => match MetadataTable::operand(only) {
+            Some(only) => table.constant(only).map_or(id, |_| only),
+            None => empty,
+        },
+        _ => id,
     }
 }
 
@@ -41,17 +55,23 @@ fn replace_operands(table: &mut MetadataTable, id: MetadataId, same: &[MetadataI
 fn twins(table: &mut MetadataTable) -> Vec<MetadataId> {
     let mut same: Vec<_> = (0..table.len()).map(MetadataId::new).collect();
     let (mut is_met, mut known) = (vec![false; same.len()], HashMap::default());
+    let mut own_operands = HashMap::default();
     let mut stack: Vec<_> = same.iter().rev().map(|&id| (id, false)).collect();
     while let Some((id, is_leaving)) = stack.pop() {
         let Metadata::Node(mut node) = table[id] else { continue };
         if is_leaving {
             replace_operands(table, id, &same);
-            same[id.index()] =
-                *known.entry((node.kind, table.cells[node.cells.range()].to_vec())).or_insert(id);
+            let key = (node.kind, table.cells[node.cells.range()].to_vec());
+            // Until it is defined, such a node is like any other with the same operands.
+            same[id.index()] = match own_operands.get(&key) {
+                _ if node.distinct => *own_operands.entry(key).or_insert(id),
+                Some(&later) if table.origin(id) < table.origin(later) => later,
+                _ => *known.entry(key).or_insert(id),
+            };
         } else if !std::mem::replace(&mut is_met[id.index()], true) {
-            node.distinct |= table.operands(id).any(|operand| operand == Some(id));
-            table.all[id] = Metadata::Node(node);
             if !node.distinct {
+                node.distinct = table.operands(id).any(|operand| operand == Some(id));
+                table.all[id] = Metadata::Node(node);
                 stack.push((id, true));
                 stack.extend(table.operands(id).flatten().map(|operand| (operand, false)));
             }

@@ -11,6 +11,7 @@ use crate::text::payloads::words_for;
 use crate::{Type, facts};
 
 const DW_ATE_SIGNED_FIXED: u64 = 0x0d;
+const DW_OP_STACK_VALUE: u64 = 0x9f;
 const DW_OP_LLVM_CONVERT: u64 = 0x1001;
 
 /// How many elements follow an operation of a `DIExpression` as its arguments.
@@ -127,9 +128,11 @@ impl Printer<'_> {
     fn field(&mut self, id: MetadataId, node: NodeView<'_>, field: &Field) -> fmt::Result {
         let (table, column) = (&self.module.metadata, node.kind.shape().column(field.column));
         let operand = node.reference(column);
-        let constant = |bound: NodeView<'_>| match bound.elements().take(3).collect::<Vec<_>>()[..]
+        let constant = |bound: NodeView<'_>| match bound.elements().take(4).collect::<Vec<_>>()[..]
         {
-            [DW_OP_CONSTS, number] => Some(number as i64),
+            [DW_OP_CONSTS, number] | [DW_OP_CONSTS, number, DW_OP_STACK_VALUE] => {
+                Some(number as i64)
+            }
             _ => None,
         };
         match (field.style, self.integer(operand)) {

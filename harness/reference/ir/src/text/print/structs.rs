@@ -54,6 +54,14 @@ pub(super) fn find(module: &Module) -> Vec<TypeId> {
         .iter()
         .flat_map(|named| &named.operands)
         .for_each(|&id| finder.metadata(id));
+    // LLVM looks no further, and so prints some structs without their definitions.
+    for global in module.symbols() {
+        global.attachments.iter().for_each(|attachment| finder.metadata(attachment.node));
+        let Some(body) = &global.body else { continue };
+        let of_records = body.records.iter().flat_map(|record| record.operands()).copied();
+        let locations = body.walk().filter_map(|(_, instruction)| instruction.location);
+        of_records.chain(locations).for_each(|id| finder.metadata(id));
+    }
     finder.found
 }
 

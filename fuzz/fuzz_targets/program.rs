@@ -1,0 +1,5 @@
+//! `cargo fuzz run program`
+
+#![cfg_attr(not(test), no_main)]
+
+bitparity_fuzz::libfuzzer!("program");

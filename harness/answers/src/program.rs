@@ -1,0 +1,26 @@
+//! The reference's answers to the `program` target.
+
+use bitparity_cases::program::{READ, ToWrite, WRITE, Written, bare};
+use bitparity_ir::bitcode::{self, Form, Producer, ReadOptions};
+use bitparity_ir::{Error, Release, text};
+use bitparity_protocol::Service;
+
+use crate::module::{outcome, producer};
+
+pub(super) fn register(service: Service, release: Release) -> Service {
+    service
+        .on(READ, move |file| outcome(read(file, release)))
+        .on(WRITE, move |ToWrite { text, revision }| {
+            outcome(write(text, &producer(release, revision)))
+        })
+}
+
+fn write(text: &str, producer: &Producer) -> Result<Written, Error> {
+    let file = bitcode::write(&text::parse(text, "", producer.release)?, producer, Form::Stock)?;
+    Ok(Written { file: bitparity_model::Bytes(file), printed: String::new() })
+}
+
+fn read(file: &[u8], release: Release) -> Result<String, Error> {
+    let options = ReadOptions { release: Some(release), ..ReadOptions::default() };
+    Ok(bare(text::print(&bitcode::read(file, options)?[0].module)?.as_bytes()))
+}

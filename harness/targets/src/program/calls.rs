@@ -1,0 +1,38 @@
+//! The questions of the target, and their inputs.
+
+use bitparity_model::Bytes;
+use bitparity_protocol::{Call, Outcome, Verb};
+use serde::{Deserialize, Serialize};
+
+/// Parses a program, and writes its file. An oracle verifies it first.
+pub const WRITE: Call<ToWrite, Outcome<Written>> = Call::new(Verb::Produce, "program");
+
+/// Reads a file of one module, and prints it. An oracle verifies it first.
+pub const READ: Call<Bytes, Outcome<String>> = Call::new(Verb::Consume, "program");
+
+/// Parses a program, verifies it and prints it. Only an oracle is asked this.
+pub const RESPELL: Call<String, Outcome<String>> = Call::new(Verb::Consume, "program-text");
+
+/// The extension that a writer declares if its files are LLVM's byte for byte, and a reader if its text
+/// is LLVM's but for comments. Any other is judged by what its files and texts mean to LLVM.
+pub const EXACT: &str = "exact";
+
+/// The input of [`WRITE`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ToWrite {
+    /// The program. Its `source_filename` is empty unless it gives one.
+    pub text: String,
+    /// What the oracle puts after its version in the symbol table.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub revision: String,
+}
+
+/// The answer to [`WRITE`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Written {
+    /// The bitcode.
+    pub file: Bytes,
+    /// From an oracle: the program that it has parsed, as it prints that.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub printed: String,
+}

@@ -1,0 +1,132 @@
+//! What is wrong in LLVM, or is changed on purpose, by cause.
+
+use super::steps::{PARSES, READS, REFUSES, UPGRADES, WRITES};
+
+pub(super) struct Fault {
+    /// What LLVM does.
+    pub(super) name: &'static str,
+    /// The signature of a finding starts with one of these.
+    pub(super) steps: &'static [&'static str],
+    /// And then it has one of these.
+    pub(super) symptoms: &'static [&'static str],
+    /// A regular expression that the program's text must have.
+    pub(super) trigger: &'static str,
+    pub(super) repair: Repair,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Repair {
+    /// The trigger is replaced.
+    By(&'static str),
+    /// The lines that have it are removed.
+    Lines,
+    /// All that has a number gets a name.
+    Names,
+    /// Each struct that is defined gets a variable.
+    Variables,
+}
+
+use Repair::{By, Lines, Names, Variables};
+
+const fn fault(
+    name: &'static str,
+    steps: &'static [&'static str],
+    symptoms: &'static [&'static str],
+    trigger: &'static str,
+    repair: Repair,
+) -> Fault {
+    Fault { name, steps, symptoms, trigger, repair }
+}
+
+/// A string that is printed raw may end anywhere, so the parser may say anything.
+const ANY: &[&str] = &[""];
+
+const KEEPS: &[&str] = &[READS, PARSES];
+/// Where the implementation is right, a fault may show only beside it.
+const WRITES_TOO: &str = "bytes differ";
+const READS_TOO: &str = "the implementation reads LLVM's file";
+const PRINTS: &[&str] = &[READS, PARSES, READS_TOO];
+
+#[rustfmt::skip]
+pub(super) static FAULTS: &[Fault] = &[
+    fault("frees `token none` twice if metadata holds it", &[WRITES, READS, PARSES], &["SIG"],
+        r"(metadata |^!.*|!\{.*)token none", By("${1}i1 false")),
+    fault("crashes on printing a name of metadata that starts past ASCII", &[WRITES, READS, PARSES, READS_TOO], ANY,
+        r"((?:^| )!)(\\[89A-F])", By("${1}a$2")),
+
+    // The printer and the parser.
+    fault("prints the triple unescaped", PRINTS, ANY,
+        r#"(triple = )"[^"]*\\(22|5C|\\)[^"]*""#, By(r#"$1"a""#)),
+    fault("prints the name of a garbage collector unescaped", PRINTS, ANY,
+        r#"( gc )"[^"]*\\(22|5C|\\)[^"]*""#, By(r#"$1"a""#)),
+    fault("prints the key of an attribute unescaped", PRINTS, ANY,
+        r#"([^:,=\[] )"[^" ]*\\(22|5C|\\)[^"]*""#, By(r#"$1"a""#)),
+    fault("prints a numbered struct in a group of attributes as its address", KEEPS, &["a local name"],
+        r"preallocated\(.*%[0-9]", Names),
+    fault("prints a numbered struct in a target extension type as its address", KEEPS, &["a local name"],
+        r"(?s:^%0 = type .*)target\(.*%[0-9]", Names),
+    fault("prints a node in an operand bundle as its address", KEEPS, &["a number"],
+        r#"("\(.*metadata !)[0-9]+"#, By(r#"$1"a""#)),
+    fault("prints nothing for an unknown encoding of `DW_OP_LLVM_convert`", &[PARSES], &["expected unsigned integer"],
+        r"(DW_OP_LLVM_convert, [0-9]+, )[0-9]+", By("${1}DW_ATE_signed")),
+    fault("prints an unknown calling convention of DWARF as one character", PRINTS, ANY,
+        r"cc: [0-9]+", By("cc: DW_CC_normal")),
+    fault("leaves out a label's line of 0, which its parser requires", &[PARSES], &["missing required field 'line'"],
+        r"(!DILabel\(.*line: )0\b", By("${1}1")),
+    fault("leaves out a label's empty name, which its parser requires", &[PARSES], &["missing required field 'name'"],
+        r#"(!DILabel\(.*name: )"""#, By(r#"$1"a""#)),
+    fault("leaves out a label's absent file, which its parser requires", &[PARSES], &["missing required field 'file'"],
+        r"(!DILabel\(.*file: )null", By(r#"$1!DIFile(filename: "a", directory: "")"#)),
+    fault("does not print a struct that only a symbol's metadata holds", PRINTS, ANY,
+        r"(!\{|value: ).*%", Variables),
+    fault("drops the other fields of a signed pointer's type if its key is 0", &[WRITES_TOO], &["record code 17"],
+        r#"(ptrauth_type(?:, (?:[^p]|p[^t])(?:[^,"]|"[^"]*")*)*, )(?:ptrAuthKey: 0, )?(ptrAuth[^K])"#, By("${1}ptrAuthKey: 1, $2")),
+    fault("takes the alignment of a signed pointer's type for its key", &[PARSES, WRITES_TOO], &["ptrAuth", "record code 17"],
+        r"(ptrauth_type.*), align: [0-9]+", By("$1")),
+    fault("prints a size or an offset of 0 as it prints none", &[PARSES], &[" against "],
+        r"\b(size|offset): 0\b", By("$1: 1")),
+    fault("takes one function for another in a `blockaddress` if one has no name", &[REFUSES, PARSES], &["undefined value", "blockaddress"],
+        r"blockaddress\(@[0-9]", Names),
+    fault("swaps the getter and the setter of a property", KEEPS, &["!DIObjCProperty"],
+        r#", [gs]etter: "[^"]*"|[gs]etter: "[^"]*"(, )?"#, By("")),
+    fault("drops the fast-math flags of a `phi` that has an attachment", &[WRITES_TOO], &["record code 16"],
+        r"= phi (?:(?:fast|nnan|ninf|nsz|arcp|contract|afn|reassoc) )+(.*, !)", By("= phi $1")),
+
+    // The writer and the reader.
+    fault("does not read the attribute `hybrid_patchable`", &[READS], &["Unknown attribute kind"],
+        r" hybrid_patchable", By(" cold")),
+    fault("ends the key or the value of an attribute at a zero byte", KEEPS, ANY,
+        r#"([^:,=\[] |"=)"[^" ]*\\00[^"]*""#, By(r#"$1"z""#)),
+    fault("drops the attribute `align 4294967296`", &[READS], &["align against"],
+        r"([^,] align) 4294967296", By("$1 8")),
+    fault("cuts the `atomGroup` of a location to 32 bits", &[READS], &["atomGroup"],
+        r"atomGroup: [0-9]{10,}", By("atomGroup: 7")),
+    fault("makes an instruction's distinct location uniqued", &[READS], &["distinct against"],
+        r"distinct (!DILocation)", By("$1")),
+    fault("reads a label among a call's further arguments as another value", &[READS], ANY,
+        r#"(\.\.\.\).*, )label %("[^"]*"|[-\w.$]+)([,)])"#, By("${1}i1 false$3")),
+    fault("gives `nobuiltin` to each call of a `strictfp` function", &[READS], &["nothing against nobuiltin"],
+        r" strictfp", By(" cold")),
+
+    // Upgrades that hit new files too.
+    fault("upgrades `strictfp` on a call to `nobuiltin`", &[READS], &["strictfp against"],
+        r" strictfp", By(" cold")),
+    fault("upgrades the attribute `no-frame-pointer-elim`", &[READS], &["a string against"],
+        r#""no-frame-pointer-elim""#, By(r#""a""#)),
+    fault("upgrades the attribute `null-pointer-is-valid`", &[READS], &["a string against"],
+        r#""null-pointer-is-valid""#, By(r#""a""#)),
+    fault("upgrades the attribute `implicit-section-name`", &[READS], &["a string against"],
+        r#""implicit-section-name""#, By(r#""a""#)),
+    fault("upgrades bit 21 of a subprogram's flags", &[READS], &["!DISubprogram"],
+        r"flags: 2097152", By("flags: 0")),
+
+    // What a later release makes of a file.
+    fault("reads an earlier `memory` as one that leaves the target's memory alone", &[UPGRADES], &["against target_mem"],
+        r" memory\([^)]*\)", By(" nofree")),
+    fault("drops the annotations of a derived type from before LLVM 19", &[UPGRADES], &["!DIDerivedType annotations"],
+        r#"(!DIDerivedType\(.*), annotations: (?:![0-9]+|!\{\}|!\{!\{(?:[^"}]|"[^"]*")*\}\})"#, By("$1")),
+    fault("reads a scalable splat of `poison` from before LLVM 21 as `undef`", &[UPGRADES], &["poison against undef"],
+        r"splat \(([^(),]|\([0-9]+\))+ poison\)", By("undef")),
+    fault("does not upgrade `llvm.coro.end` to the form with no result", &[UPGRADES], &["void value", "incorrect return type"],
+        r"@llvm\.coro\.end\(", Lines),
+];

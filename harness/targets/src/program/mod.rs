@@ -1,0 +1,198 @@
+//! Does a whole program survive being written, read, printed and parsed, on both sides?
+
+pub(crate) mod calls;
+mod case;
+mod faults;
+mod judge;
+mod reached;
+mod steps;
+mod text;
+mod triggers;
+
+use arbitrary::Unstructured;
+use bitparity_protocol::{Finding, Key, Outcome, Role, Stop, Strength};
+use bitparity_smith::{Config, RELEASES};
+pub use calls::{EXACT, READ, RESPELL, ToWrite, WRITE, Written};
+use case::Case;
+use reached::Feature;
+pub use text::bare;
+
+use crate::draw::Draw;
+use crate::target::Question;
+use crate::{Facts, Features, NOT_INSTALLED, Sides, Target, target};
+
+/// The target.
+pub static TARGET: Target = Target {
+    name: "program",
+    question: "Do both write, read and print this whole program alike, and does LLVM keep it?",
+    features: reached::FEATURES,
+    generate: |u, facts| Box::new(generate(u, facts)),
+    parse: target::parse::<Case>,
+};
+
+/// The case for a user's file, if its name says that it is a program.
+pub(crate) fn of_file(name: &str, bytes: &[u8]) -> Option<Box<dyn crate::Case>> {
+    let given = Case { given: true, ..Case::default() };
+    Some(Box::new(match &*name.rsplit_once('.')?.1.to_ascii_lowercase() {
+        "bc" => Case { file: Some(bytes.into()), ..given },
+        "ll" => given
+            .with(bare(bitparity_protocol::text(bytes).as_deref().map_or(bytes, str::as_bytes))),
+        _ => return None,
+    }))
+}
+
+fn generate(u: &mut Unstructured<'_>, facts: &Facts) -> Case {
+    let (own, first) = (facts.major.clamp(*RELEASES.start(), *RELEASES.end()), *RELEASES.start());
+    let is_tempted = u.one_in(24);
+    let earlier = (own > first && u.one_in(32)).then(|| u.range(first, own - 1));
+    let mut config = Config::new(earlier.unwrap_or(own));
+    if !is_tempted {
+        config.releases = earlier.unwrap_or(own)..=own;
+    }
+    let text = bitparity_smith::generate(u, &config);
+    let text = if is_tempted { text } else { triggers::avoided(text, earlier.is_some()) };
+    Case { text, earlier, ..Case::default() }
+}
+
+impl Question for Case {
+    const EXPORTED: &'static [Key] = &[WRITE.key, READ.key];
+
+    fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+        let Some(file) = &self.file else {
+            let verdict =
+                self.check_once(sides, reached).or_else(|stop| self.explained(sides, stop));
+            return verdict.map_err(|stop| self.reproduced(stop));
+        };
+        match steps::read(sides, file) {
+            Ok(Outcome::Accepted(text)) => Question::check(&self.with(text), sides, reached),
+            Ok(Outcome::Rejected(_)) => Err(Stop::Skipped("LLVM refuses the file".into())),
+            Err(mut stop) => {
+                if let Stop::Finding(finding) = &mut stop {
+                    finding.reproducer.files.push(("input.bc", file.to_vec()));
+                    finding.reproducer.commands.push("llvm-dis input.bc -o -");
+                }
+                Err(stop)
+            }
+        }
+    }
+
+    fn shrink(&self) -> impl Iterator<Item = Self> {
+        Question::shrink_from(self, 0).map(|(_, case)| case)
+    }
+
+    fn shrink_from(&self, place: usize) -> impl Iterator<Item = (usize, Self)> {
+        bitparity_smith::smaller(&self.text, place)
+            .map(|(at, text)| (at, Self { is_doubtful: true, ..self.with(text) }))
+    }
+}
+
+impl Case {
+    /// A finding gets the name of a known fault if the case has its trigger and shows its symptom. The
+    /// case is then checked again without that trigger.
+    fn explained(&self, sides: &mut Sides<'_>, stop: Stop) -> Result<Strength, Stop> {
+        let Stop::Finding(finding) = stop else { return Err(stop) };
+        // The trigger of one fault may stand beside the cause of another.
+        for (name, text) in triggers::causes(&finding.signature.clone(), &self.text) {
+            let repaired = self.with(text);
+            match repaired.check_once(sides, &mut Features::default()) {
+                Err(Stop::Finding(same)) if same.signature == finding.signature => continue,
+                Err(Stop::Skipped(why)) if !why.starts_with("implementation") => {}
+                Err(Stop::BothRejected) => {}
+                verdict => {
+                    let verdict = verdict.or_else(|stop| repaired.explained(sides, stop));
+                    let named = Finding {
+                        signature: format!("LLVM {name}"),
+                        ..finding.blame(Role::Oracle)
+                    };
+                    return Err(
+                        Stop::from(named).before(verdict.map_err(|stop| repaired.reproduced(stop)))
+                    );
+                }
+            }
+            return Err(Stop::Skipped(
+                "without the trigger of a known fault, nothing is compared".into(),
+            ));
+        }
+        Err(Stop::Finding(finding))
+    }
+
+    fn check_once(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+        let mut input = ToWrite { text: self.text.clone(), revision: sides.revision()? };
+        let write = |sides: &mut Sides<'_>, input: &_| {
+            steps::or_refused(sides.ask(Role::Oracle, WRITE, input))
+        };
+        let refused = || Stop::Skipped("LLVM refuses the program".into());
+        let doubt = self.is_doubtful.then(|| steps::broken(sides, &self.text)).flatten();
+        let mut own =
+            match doubt.map_or_else(|| write(sides, &input), |why| Ok(Outcome::Rejected(why)))? {
+                Outcome::Accepted(own) => own,
+                Outcome::Rejected(why) if !self.given && self.earlier.is_none() => {
+                    return Err(judge::refused(sides, &input, why));
+                }
+                Outcome::Rejected(_) => {
+                    return self.upgrades(sides, &input, None, reached).and(Err(refused()));
+                }
+            };
+        steps::round_trips(sides, &own)?;
+        let absent = self.upgrades(sides, &input, Some(&own.printed), reached)?;
+        // LLVM upgrades and folds what it parses. An implementation need only take what it prints.
+        if self.given || self.earlier.is_some() {
+            input.text = own.printed;
+            own = write(sides, &input)?.accepted().cloned().ok_or_else(refused)?;
+        }
+        let is_exact = sides.implementation.description().has(EXACT);
+        match judge::implementation(sides, &input, &own, reached) {
+            Err(stop) if self.given && is_exact && judge::is_unknown(&stop) => {
+                return Ok(Strength::Itself);
+            }
+            verdict => verdict?,
+        }
+        reached::count(&own.printed, reached);
+        absent.map_or(Ok(Strength::Upstream), |release| {
+            Err(Stop::Skipped(format!("LLVM {release} {NOT_INSTALLED}")))
+        })
+    }
+
+    /// Gives the earlier release that the case names, if that is not installed.
+    fn upgrades(
+        &self,
+        sides: &mut Sides<'_>,
+        input: &ToWrite,
+        own: Option<&str>,
+        reached: &mut Features,
+    ) -> Result<Option<u32>, Stop> {
+        let is_asked =
+            |&release: &u32| self.earlier == Some(release) || (self.given && own.is_some());
+        for release in (*RELEASES.start()..sides.oracle_major()).filter(is_asked) {
+            match steps::earlier_file(sides, release, input)? {
+                Some(Some(file)) => {
+                    steps::upgrade(sides, release, &file, own)?;
+                    reached.hit(Feature::Upgraded);
+                }
+                None if !self.given => return Ok(Some(release)),
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn reproduced(&self, mut stop: Stop) -> Stop {
+        if let Stop::Finding(finding) = &mut stop {
+            let (files, commands) =
+                (&mut finding.reproducer.files, &mut finding.reproducer.commands);
+            commands.extend(match files.first() {
+                Some(("earlier.bc", _)) => &["llvm-dis earlier.bc -o -", "opt -S input.ll"][..],
+                Some(("implementation.bc", _)) if commands.is_empty() => &["llvm-dis implementation.bc -o -"],
+                Some(("llvm.bc", _)) => &["llvm-dis llvm.bc -o -"],
+                Some(_) => &[],
+                None => &[
+                    "opt -S input.ll -o printed.ll",
+                    "llvm-as -preserve-bc-uselistorder=false input.ll -o - | llvm-dis | diff -I '^;' printed.ll -",
+                    "opt -S printed.ll | diff -I '^;' printed.ll -",
+                ],
+            });
+            files.push(("input.ll", self.text.clone().into_bytes()));
+        }
+        stop
+    }
+}

@@ -1,0 +1,150 @@
+//! What LLVM must do with a program, whatever the implementation does.
+
+use bitparity_model::Bytes;
+use bitparity_protocol::{Finding, Kind, Outcome, Rejection, Role, Stop};
+
+use super::calls::{READ, RESPELL, ToWrite, WRITE, Written};
+use super::text::difference;
+use crate::Sides;
+
+/// The start of the signature of a finding of each step.
+pub(super) const WRITES: &str = "oracle produce";
+pub(super) const REFUSES: &str = "LLVM refuses a generated program";
+pub(super) const READS: &str = "LLVM reads its own file";
+pub(super) const PARSES: &str = "LLVM parses its own text";
+pub(super) const UPGRADES: &str = "LLVM reads the file of an earlier release";
+
+/// A refusal's first words, with no name or number.
+pub(super) fn gist(why: &Rejection) -> String {
+    let first = why.message.split(['\n', '(']).next().unwrap_or_default();
+    let is_plain =
+        |word: &&str| !word.contains(|c: char| c.is_ascii_digit() || "%@\"\\".contains(c));
+    first.split_whitespace().filter(is_plain).take(10).collect::<Vec<_>>().join(" ")
+}
+
+/// `answer` must be the program `own`. The finding blames nobody.
+pub(super) fn expect(
+    step: &str,
+    own: &str,
+    answer: Result<Outcome<String>, Stop>,
+) -> Result<(), Stop> {
+    let finding = match answer {
+        Ok(Outcome::Accepted(text)) => {
+            let Some(found) = difference(own, &text) else { return Ok(()) };
+            let [was, is] = &found.lines;
+            let summary =
+                format!("{step} as another program: `{}` becomes `{}`", clipped(was), clipped(is));
+            Finding::divergence(format!("{step} as another program: {}", found.gist), summary)
+                .message(format!("- {was}\n+ {is}"))
+        }
+        Ok(Outcome::Rejected(why)) => {
+            let first = clipped(why.message.lines().next().unwrap_or_default());
+            let signature = format!("{step}, and refuses it: {}", gist(&why));
+            Finding::divergence(signature, format!("{step}, and refuses it: {first}"))
+                .message(why.message)
+        }
+        Err(Stop::Finding(mut death)) => {
+            death.signature.insert_str(0, &format!("{step}; "));
+            *death
+        }
+        Err(stop) => return Err(stop),
+    };
+    Err(finding.into())
+}
+
+fn clipped(line: &str) -> String {
+    line.char_indices()
+        .nth(160)
+        .map_or_else(|| line.into(), |(end, _)| format!("{}...", &line[..end]))
+}
+
+fn of_llvm(stop: Stop) -> Stop {
+    match stop {
+        Stop::Finding(mut finding) => {
+            if finding.kind == Kind::Divergence {
+                finding.kind = Kind::Invalid;
+            }
+            finding.blame(Role::Oracle).into()
+        }
+        stop => stop,
+    }
+}
+
+/// With debug information, LLVM's parser and reader end the process on a module that does not verify.
+pub(super) fn or_refused<T>(answer: Result<Outcome<T>, Stop>) -> Result<Outcome<T>, Stop> {
+    match answer {
+        Err(Stop::Finding(death)) if death.message.contains("Broken module found") => {
+            let reasons =
+                death.message.lines().filter(|line| !line.starts_with(bitparity_protocol::CONTEXT));
+            Ok(Outcome::Rejected(Rejection::new(
+                Some("verifier"),
+                reasons.collect::<Vec<_>>().join("\n"),
+            )))
+        }
+        answer => answer,
+    }
+}
+
+/// Why a program with debug information does not verify, if LLVM can say so without ending its process.
+/// It can once the version is hidden, since it then drops that information.
+pub(super) fn broken(sides: &mut Sides<'_>, text: &str) -> Option<Rejection> {
+    const VERSION: &str = "Debug Info Version";
+    match text.contains(VERSION).then(|| respell(sides, &text.replace(VERSION, "hidden")))? {
+        Ok(Outcome::Rejected(why)) if why.kind() != "warning" => Some(why),
+        _ => None,
+    }
+}
+
+pub(super) fn read(sides: &mut Sides<'_>, file: &Bytes) -> Result<Outcome<String>, Stop> {
+    or_refused(sides.ask(Role::Oracle, READ, file))
+}
+
+pub(super) fn respell(sides: &mut Sides<'_>, text: &String) -> Result<Outcome<String>, Stop> {
+    or_refused(sides.ask(Role::Oracle, RESPELL, text))
+}
+
+/// LLVM reads its file, and parses its text, as the program that it has written and printed.
+pub(super) fn round_trips(sides: &mut Sides<'_>, own: &Written) -> Result<(), Stop> {
+    expect(READS, &own.printed, read(sides, &own.file)).map_err(of_llvm)?;
+    expect(PARSES, &own.printed, respell(sides, &own.printed)).map_err(of_llvm)
+}
+
+/// The file of an earlier release, if that is installed. Within that, none if the release refuses the
+/// text or does not read its file back: a run on that release finds why.
+pub(super) fn earlier_file(
+    sides: &mut Sides<'_>,
+    release: u32,
+    input: &ToWrite,
+) -> Result<Option<Option<Bytes>>, Stop> {
+    let Some(earlier) = sides.earlier(release)? else { return Ok(None) };
+    let Ok(Outcome::Accepted(written)) = WRITE.ask(earlier, input) else { return Ok(Some(None)) };
+    let is_kept = expect(
+        READS,
+        &written.printed,
+        READ.ask(earlier, &written.file).map_err(|_| Stop::BothRejected),
+    );
+    Ok(Some(is_kept.ok().map(|()| written.file)))
+}
+
+/// LLVM reads that file as it parses the same text. If it refuses the text, it must still read the file.
+pub(super) fn upgrade(
+    sides: &mut Sides<'_>,
+    release: u32,
+    file: &Bytes,
+    own: Option<&str>,
+) -> Result<(), Stop> {
+    let answer = read(sides, file);
+    let own = match (own, &answer) {
+        (None, Ok(Outcome::Accepted(_))) => return Ok(()),
+        (own, _) => own.unwrap_or_default(),
+    };
+    expect(UPGRADES, own, answer).map_err(|stop| match of_llvm(stop) {
+        Stop::Finding(mut finding) => {
+            finding.summary =
+                finding.summary.replacen("an earlier release", &format!("LLVM {release}"), 1);
+            finding.reproducer.files.push(("earlier.bc", file.to_vec()));
+            Stop::Finding(finding)
+        }
+        stop => stop,
+    })
+}

@@ -1,0 +1,182 @@
+//! Compares the texts that are printed for programs.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+/// A text without comments and blank lines, and with every byte escaped that is not plain ASCII. LLVM
+/// prints some names raw.
+pub fn bare(text: &[u8]) -> String {
+    let (mut out, mut is_quoted, mut rest) = (String::with_capacity(text.len()), false, text);
+    loop {
+        let run =
+            rest.iter().position(|byte| !matches!(byte, b' '..=b'!' | b'#'..=b':' | b'<'..=b'~'));
+        let (plain, after) = rest.split_at(run.unwrap_or(rest.len()));
+        out += str::from_utf8(plain).expect("it is ASCII");
+        rest = after.get(1..).unwrap_or_default();
+        match (after.first(), is_quoted) {
+            (Some(b'"'), _) => {
+                is_quoted = !is_quoted;
+                out.push('"');
+            }
+            (Some(b';'), true) => out.push(';'),
+            (Some(b';'), false) => {
+                rest = &rest[rest.iter().position(|&byte| byte == b'\n').unwrap_or(rest.len())..]
+            }
+            (Some(b'\t' | b'\r'), false) => out.push(' '),
+            (Some(b'\n'), false) | (None, _) => {
+                out.truncate(out.trim_end_matches(' ').len());
+                out.extend((!out.is_empty() && !out.ends_with('\n')).then_some('\n'));
+                if after.is_empty() {
+                    return out;
+                }
+            }
+            (Some(byte), _) => write!(out, "\\{byte:02X}").expect("a String grows"),
+        }
+    }
+}
+
+/// Where two programs first differ.
+pub(super) struct Difference {
+    /// The node and its field, if any, and a word that only each has, with no name or number.
+    pub(super) gist: String,
+    pub(super) lines: [String; 2],
+}
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("it is valid")
+}
+
+static TOKEN: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"[%@$!c]?"[^"]*"|[%@$!#]?[-+\w.$\\]+:?|[^ ]"#));
+static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r#""[^"]*"|[!#][0-9]+"#));
+
+/// Of two [bare] texts. The order of attachments has no meaning, and nor have the numbers of nodes,
+/// which follow from that.
+pub(super) fn difference(first: &str, second: &str) -> Option<Difference> {
+    let texts =
+        (first != second).then(|| [first, second].map(canonical)).filter(|[a, b]| a != b)?;
+    // One thing that is lost shifts the numbers of all that follow.
+    let masked = texts.each_ref().map(|text| {
+        NUMBERED.replace_all(text, |found: &Captures<'_>| {
+            found[0].trim_end_matches(|c: char| c.is_ascii_digit()).to_owned()
+        })
+    });
+    let first_of =
+        |a: &str, b: &str| a.lines().zip(b.lines().chain([""])).position(|(a, b)| a != b);
+    let at = first_of(&masked[0], &masked[1])
+        .or(first_of(&texts[0], &texts[1]))
+        .unwrap_or(texts[0].lines().count());
+    let words = masked.each_ref().map(|text| {
+        TOKEN
+            .find_iter(text.lines().nth(at).unwrap_or_default())
+            .map(|word| word.as_str())
+            .collect::<Vec<_>>()
+    });
+    let same = words[0].iter().zip(&words[1]).take_while(|(a, b)| a == b).count();
+    let [own, other] = [[0, 1], [1, 0]].map(|[own, other]| {
+        let mut rest = words[other][same..].to_vec();
+        let mut is_shared =
+            |word| rest.iter().position(|&own| own == word).map(|at| rest.remove(at)).is_some();
+        words[own][same..]
+            .iter()
+            .find(|&&word| word != "," && !is_shared(word))
+            .map_or("nothing", |word| sort_of(word))
+    });
+    let node = words[0][..same].iter().rfind(|word| word.starts_with("!DI"));
+    let field = words[0][..same].last().filter(|word| node.is_some() && word.ends_with(':'));
+    let place = node.into_iter().chain(field).map(|word| format!("{word} ")).collect::<String>();
+    let lines = texts.each_ref().map(|text| text.lines().nth(at).unwrap_or_default().trim().into());
+    Some(Difference { gist: format!("{place}{own} against {other}"), lines })
+}
+
+fn sort_of(word: &str) -> &str {
+    match word.as_bytes() {
+        [b'%', ..] => "a local name",
+        [b'@', ..] => "a global",
+        [b'!', b'D', b'I', ..] => word,
+        [b'!', ..] => "metadata",
+        [.., b'"'] => "a string",
+        [b'0'..=b'9' | b'-' | b'+', ..] | [b'f', b'0', b'x', ..] => "a number",
+        [b'i' | b'b', b'0'..=b'9', ..] => "a type",
+        [b')' | b'}' | b']'] => "nothing",
+        _ => word.trim_end_matches(':'),
+    }
+}
+
+/// With each group of attributes in its place, and the declarations of intrinsics in the order of their
+/// text. An upgrade puts those where it pleases.
+fn ungrouped(text: &str) -> String {
+    let groups: HashMap<_, _> = (text.lines())
+        .filter_map(|line| {
+            line.strip_prefix("attributes ")?.strip_suffix(" }")?.split_once(" = { ")
+        })
+        .collect();
+    let spelled = NUMBERED.replace_all(text, |found: &Captures<'_>| {
+        groups.get(&found[0]).map_or(&found[0], |group| group).to_owned()
+    });
+    let mut lines: Vec<_> =
+        spelled.lines().filter(|line| !line.starts_with("attributes ")).collect();
+    lines.sort_by_key(|&line| {
+        (line.starts_with("declare ") && line.contains(" @llvm.")).then_some(line)
+    });
+    lines.join("\n")
+}
+
+/// Also with the attachments of each line in the order of their names, and the nodes numbered as they are met.
+fn canonical(text: &str) -> String {
+    let text = &ungrouped(text);
+    static ATTACHMENTS: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?:,? ![^ 0-9][^ ]* ![0-9]+){2,}"));
+    let sorted = ATTACHMENTS.replace_all(text, |found: &Captures<'_>| {
+        let words: Vec<_> = found[0].split([' ', ',']).filter(|word| !word.is_empty()).collect();
+        let mut pairs: Vec<_> = words.chunks(2).collect();
+        pairs.sort_by_key(|pair| pair[0]);
+        let before = if found[0].starts_with(',') { ", " } else { " " };
+        pairs.iter().map(|pair| format!("{before}{}", pair.join(" "))).collect::<String>()
+    });
+    let node = |line: &'_ str| {
+        line.split_once(" = ").and_then(|(name, _)| name.strip_prefix('!')?.parse::<u32>().ok())
+    };
+    let mut nodes: HashMap<_, _> =
+        sorted.lines().filter_map(|line| Some((node(line)?, line))).collect();
+    let mut lines: Vec<_> = sorted.lines().filter(|line| node(line).is_none()).collect();
+    let (mut numbers, mut out) = (HashMap::new(), String::new());
+    for next in 0.. {
+        let Some(&line) = lines.get(next) else { break };
+        out += &NUMBERED.replace_all(line, |found: &Captures<'_>| {
+            let Some(Ok(old)) = found[0].strip_prefix('!').map(str::parse) else {
+                return found[0].to_owned();
+            };
+            let count = numbers.len();
+            lines.extend(nodes.remove(&old));
+            format!("!{}", numbers.entry(old).or_insert(count))
+        });
+        out.push('\n');
+    }
+    out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_comments_and_spelling_are_left_out() {
+        assert_eq!(bare(b"; a\r\n\n@\";\n\xff\" = x ; \"b\r\n  y\t"), "@\";\\0A\\FF\" = x\n  y\n");
+    }
+
+    #[test]
+    fn the_order_of_attachments_is_no_difference_and_their_nodes_are() {
+        let text = |attachments, first, second| {
+            format!("  ret void, {attachments}\n!0 = !{{{first}}}\n!1 = !{{{second}}}\n")
+        };
+        let own = text("!a !0, !b !1", "i8 1", "null");
+        assert!(difference(&own, &text("!b !0, !a !1", "null", "i8 1")).is_none());
+        let found = difference(&own, &text("!b !0, !a !1", "i8 1", "null")).unwrap();
+        assert_eq!(found.lines, ["!0 = !{i8 1}", "!0 = !{null}"]);
+        assert!(difference(&own, &(own.clone() + "declare void @f()\n")).is_some());
+    }
+}
