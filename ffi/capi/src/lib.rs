@@ -8,9 +8,11 @@
 
 mod abi;
 mod api;
+mod assertions;
 mod context;
 mod fallible;
 mod file;
+mod hidden;
 mod intrinsic;
 mod layout;
 mod module;
@@ -27,7 +29,9 @@ pub use api::Symbol;
 use bitparity_cases::facts::{DATA_LAYOUTS, REVISION};
 use bitparity_cases::layout::{Answer, DEFAULT_LAYOUT, Layout, MEASURE, MLIR};
 use bitparity_cases::module as modules;
+use bitparity_image::Loaded;
 use bitparity_protocol::Service;
+use hidden::Hidden;
 pub use layout::Built;
 pub use trace::{print_stack, trace_crashes};
 
@@ -44,10 +48,14 @@ impl Llvm {
         // SAFETY: the user named this library in order to run it, and it is never unloaded.
         let library = unsafe { libloading::Library::new(path) }.map_err(|e| e.to_string())?;
         let library: &'static _ = Box::leak(Box::new(library));
-        let find = |symbol: Symbol<'_>| {
+        let exported = |name: &str| {
             // SAFETY: only the address is taken here.
-            unsafe { library.get::<*const c_void>(symbol.name.as_bytes()) }.ok().map(|found| *found)
+            unsafe { library.get::<*const c_void>(name.as_bytes()) }.ok().map(|found| *found)
         };
+        let hidden = exported("LLVMGetVersion").is_none().then(|| Hidden::read(path, exported));
+        let hidden = hidden.flatten().map(Hidden::addresses).unwrap_or_default();
+        let find =
+            |symbol: Symbol<'_>| hidden.get(symbol.name).copied().or_else(|| exported(symbol.name));
         // SAFETY: a symbol of one of these names, in a library that has them all, is LLVM's.
         unsafe { Self::from_symbols(find) }.map_err(|why| failed(&why))
     }
@@ -75,12 +83,19 @@ impl Llvm {
         format!("{major}.{minor}.{patch}")
     }
 
+    /// The library that it is in, or this program.
+    pub fn loaded(self) -> Option<Loaded> {
+        Loaded::containing(self.api.version as usize)
+    }
+
     /// A side of this name that answers all that the C API can.
     pub fn oracle(self, name: &str) -> Service {
         let mut service = Service::new(name, &self.version())
             .on(MEASURE, move |case| comparable(self.measure(case, |_, _| {})))
             .on(DEFAULT_LAYOUT, move |triple| Ok(targets::data_layout(self.api, triple).into()));
         service.description.facts.set(DATA_LAYOUTS, &targets::data_layouts(self.api));
+        let loaded = self.loaded();
+        service.description.assertions = loaded.as_ref().is_some_and(assertions::are_in);
         // MLIR has no view of its own on modules and intrinsics.
         if name == MLIR {
             return service;
@@ -91,7 +106,7 @@ impl Llvm {
         let service = service
             .on(modules::WRITE, move |input| module::write(self.api, &input.source))
             .on(modules::READ, move |file| Ok(module::read(self.api, file).into()));
-        intrinsic::serve(file::serve(service, self.api), self.api)
+        intrinsic::serve(file::serve(service, self.api), self.api, loaded)
     }
 
     /// Answers a `layout` case. If its data layout is valid, `more` may add to the answer while

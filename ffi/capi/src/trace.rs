@@ -8,6 +8,8 @@ use std::{mem, ptr};
 
 use bitparity_protocol::FRAME;
 
+use crate::hidden;
+
 const SIGNALS: [c_int; 6] =
     [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGTRAP, libc::SIGABRT];
 
@@ -18,8 +20,8 @@ const PRINTED: usize = 12;
 /// What each signal did before. Rust's own handler names a stack overflow.
 static EARLIER: OnceLock<[libc::sigaction; SIGNALS.len()]> = OnceLock::new();
 
-/// For a worker's `main`. Only exported functions have names, so a crash in any other counts for the
-/// nearest of its callers that has one.
+/// For a worker's `main`. Where a library exports LLVM, only exported functions are named, so that its
+/// builds tell a crash alike. One in any other function counts for the nearest caller with a name.
 pub fn trace_crashes() {
     let stack = vec![0_u8; 256 << 10].leak();
     // SAFETY: the stack is never freed, and a `sigaction` of zeros is valid.
@@ -67,7 +69,7 @@ pub extern "C" fn print_stack() {
     // SAFETY: there is room for as many.
     let depth = unsafe { libc::backtrace(stack.as_mut_ptr(), DEPTH as c_int) } as usize;
     // SAFETY: a name that `dladdr` gives is a string of a library that stays loaded.
-    let name = |&address: &*mut c_void| unsafe {
+    let exported = |address: *mut c_void| unsafe {
         let mut place: libc::Dl_info = mem::zeroed();
         let is_named = libc::dladdr(address, &mut place) != 0 && !place.dli_sname.is_null();
         is_named.then(|| CStr::from_ptr(place.dli_sname).to_bytes())
@@ -75,7 +77,11 @@ pub extern "C" fn print_stack() {
     let is_upstreams = |name: &&[u8]| {
         name.starts_with(b"LLVM") || name.windows(5).any(|part| matches!(part, b"4llvm" | b"4mlir"))
     };
-    for name in stack[..depth].iter().filter_map(name).filter(is_upstreams).take(PRINTED) {
+    let name = |&address: &*mut c_void| {
+        let hidden = hidden::caller(address as usize).map(str::as_bytes);
+        hidden.or_else(|| exported(address).filter(is_upstreams))
+    };
+    for name in stack[..depth].iter().filter_map(name).take(PRINTED) {
         for piece in [b"\n", FRAME.as_bytes(), name, b"\n"] {
             // SAFETY: the piece is valid for reads.
             unsafe { libc::write(libc::STDERR_FILENO, piece.as_ptr().cast(), piece.len()) };

@@ -13,8 +13,8 @@ use clap::Args;
 /// Which LLVM to ask.
 #[derive(Args)]
 pub(crate) struct OracleOptions {
-    /// The oracle: a version, a libLLVM or install prefix, or `all`; repeatable [default: the
-    /// linked one, else the newest]
+    /// The oracle: a version, a libLLVM or install prefix, `all`, or `assertions` for a build with
+    /// them; repeatable [default: the linked one, else the newest]
     #[arg(long, value_name = "LLVM")]
     pub(crate) llvm: Vec<String>,
     /// Only this kind of oracle

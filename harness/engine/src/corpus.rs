@@ -93,6 +93,7 @@ pub struct KnownFault {
     target: &'static str,
     oracle: String,
     releases: Releases,
+    assertions: Option<bool>,
     pub(crate) entry: Known,
 }
 
@@ -105,6 +106,7 @@ impl KnownFault {
             target: stored.target.name,
             oracle: stored.oracle.clone(),
             releases: stored.releases.clone()?,
+            assertions: stored.assertions,
             entry: stored.known.clone()?,
         })
     }
@@ -114,7 +116,9 @@ impl KnownFault {
     }
 
     pub(crate) fn is_of(&self, oracle: &Oracle) -> bool {
-        self.oracle == oracle.kind() && self.releases.contains(oracle.major())
+        self.oracle == oracle.kind()
+            && self.releases.contains(oracle.major())
+            && oracle.is_built(self.assertions)
     }
 }
 

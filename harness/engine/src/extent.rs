@@ -28,6 +28,18 @@ impl<'a> Extent<'a> {
         }
     }
 
+    /// Whether it shows only with assertions, or only without. None if the build does not matter.
+    pub(crate) fn assertions(&self) -> Option<bool> {
+        if self.affected.iter().all(|oracle| oracle.has_assertions()) {
+            return Some(true);
+        }
+        let is_twin = |other: &Oracle| {
+            other.has_assertions() && self.affected.iter().any(|one| one.major() == other.major())
+        };
+        let mut others = self.unaffected.iter().chain(self.not_compared.iter().map(|(one, _)| one));
+        others.any(|other| is_twin(other)).then_some(false)
+    }
+
     pub(crate) fn measure(
         setup: &'a Setup,
         finder: &'a Oracle,

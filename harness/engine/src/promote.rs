@@ -15,7 +15,7 @@ use crate::{Error, Releases, Result, Setup, files};
 pub fn reproduce<'s>(setup: &'s Setup, stored: &Stored) -> Result<(&'s Oracle, Finding)> {
     let mut tried = Vec::new();
     let mut oracles: Vec<_> = setup.oracles.iter().chain(&*setup.installed).collect();
-    oracles.sort_by_key(|oracle| stored.found_on != Some(oracle.major()));
+    oracles.sort_by_key(|oracle| !stored.was_found_on(oracle));
     for oracle in oracles.into_iter().filter(|oracle| stored.suits(oracle)) {
         if let Some(finding) = setup.judge(oracle)?.try_once(&*stored.case)?.into_finding() {
             return Ok((oracle, finding));
@@ -41,6 +41,7 @@ pub fn mark_known(
 ) -> Result<()> {
     stored.releases = None;
     let (oracle, finding) = reproduce(setup, stored)?;
+    stored.assertions = None;
     if finding.culprit == Some(Role::Implementation) {
         return Err(Error(format!(
             "{}: that is to be fixed, not listed as known",
@@ -54,7 +55,9 @@ pub fn mark_known(
             finding.signature
         )));
     }
-    let extent = Extent::measure(setup, oracle, stored, &finding)?;
+    let mut extent = Extent::measure(setup, oracle, stored, &finding)?;
+    stored.assertions = extent.assertions();
+    extent.unaffected.retain(|oracle| oracle.is_built(stored.assertions));
     let [affected, spared] = [&extent.affected, &extent.unaffected]
         .map(|oracles| oracles.iter().map(|oracle| oracle.major()).collect());
     let releases = releases.unwrap_or_else(|| Releases::measured(&affected, &spared));

@@ -67,9 +67,9 @@ impl Replay<'_> {
             Content::Case(stored) => {
                 stored.target.name == target.name
                     && stored.suits(oracle)
-                    && stored
-                        .found_on
-                        .is_none_or(|major| !self.any_oracle || major == oracle.major())
+                    && (stored.found_on.is_none()
+                        || !self.any_oracle
+                        || stored.was_found_on(oracle))
             }
             Content::Entropy(own, _) => own.name == target.name && oracle.judges(target),
             Content::Damaged(_) => false,
@@ -174,7 +174,12 @@ fn account_for(entry: &Entry, setup: &Setup, options: &Replay<'_>, summary: &mut
             let own = stored.found_on.filter(|_| options.any_oracle).map(|major| major.to_string());
             let releases = own.or(stored.releases.as_ref().map(ToString::to_string));
             let releases = releases.map_or(String::new(), |releases| format!(" {releases}"));
-            (stored.target, format!("{}{releases}", stored.oracle))
+            let build = match stored.assertions {
+                Some(true) => " with assertions",
+                Some(false) => " without assertions",
+                None => "",
+            };
+            (stored.target, format!("{}{releases}{build}", stored.oracle))
         }
     };
     let is_installed = setup.installed.iter().any(|oracle| options.suits(entry, target, oracle));

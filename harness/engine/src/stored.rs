@@ -23,6 +23,9 @@ pub struct Stored {
     pub oracle: String,
     /// The releases that it is meant for; all, if none are given.
     pub releases: Option<Releases>,
+    /// Whether it is meant only for builds with assertions, or only for those without. For a
+    /// finding it says only what showed it, as `found_on` does.
+    pub assertions: Option<bool>,
     /// For a finding: the major version of the oracle that showed it.
     pub found_on: Option<u32>,
     /// What it showed, for a person.
@@ -42,6 +45,8 @@ struct File<C> {
     oracle: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     releases: Option<Releases>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    assertions: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     found_on: Option<u32>,
     #[serde(default)]
@@ -63,8 +68,9 @@ impl Stored {
         note: String,
         case: Box<dyn Case>,
     ) -> Self {
+        let assertions = oracle.has_assertions().then_some(true);
         let (found_on, oracle) = (Some(oracle.major()), oracle.kind().into());
-        Self { target, oracle, releases: None, found_on, note, known: None, case }
+        Self { target, oracle, releases: None, assertions, found_on, note, known: None, case }
     }
 
     /// Reads a case file, or the case in a finding's folder.
@@ -91,8 +97,8 @@ impl Stored {
         let blanks = before.iter().map(|&byte| if byte == b'\n' { '\n' } else { ' ' });
         let case = (target.parse)(&(blanks.collect::<String>() + file.case.get()))
             .map_err(|error| error.to_string())?;
-        let File { oracle, releases, found_on, note, known, .. } = file;
-        Ok(Self { target, oracle, releases, found_on, note, known, case })
+        let File { oracle, releases, assertions, found_on, note, known, .. } = file;
+        Ok(Self { target, oracle, releases, assertions, found_on, note, known, case })
     }
 
     /// The contents of its file.
@@ -102,6 +108,7 @@ impl Stored {
             target: self.target.name.into(),
             oracle: self.oracle.clone(),
             releases: self.releases.clone(),
+            assertions: self.assertions,
             found_on: self.found_on,
             note: self.note.clone(),
             known: self.known.clone(),
@@ -114,6 +121,12 @@ impl Stored {
         oracle.kind() == self.oracle
             && oracle.judges(self.target)
             && self.releases.as_ref().is_none_or(|releases| releases.contains(oracle.major()))
+            && (self.found_on.is_some() || oracle.is_built(self.assertions))
+    }
+
+    /// Whether it is a finding that an oracle like this one showed.
+    pub(crate) fn was_found_on(&self, oracle: &Oracle) -> bool {
+        self.found_on == Some(oracle.major()) && oracle.is_built(self.assertions)
     }
 }
 

@@ -22,6 +22,9 @@ pub struct Description {
     pub name: String,
     /// For an oracle, the version that the library itself gives.
     pub version: String,
+    /// For an oracle, whether its LLVM was built with assertions.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub assertions: bool,
     /// The verbs that it answers, for each target.
     pub targets: BTreeMap<String, Vec<Verb>>,
     /// Optional parts of questions that it understands.

@@ -7,9 +7,6 @@ mod reasons;
 mod small_vector;
 
 use std::cell::LazyCell;
-use std::ffi::{CStr, OsStr};
-use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use bitparity_cases::facts::INTRINSICS;
@@ -17,19 +14,21 @@ use bitparity_cases::intrinsic::{
     CANDIDATES, DEFINITIONS, ENCODE, ENTRY, IDENTIFY, INSTANTIATE, Known, OWN_TABLES, PLACE, SIZES,
     TARGET, VERIFY,
 };
+use bitparity_image::Loaded;
 use bitparity_protocol::{FACTS, Facts, ON_REQUEST, Service};
 use bitparity_tablegen::TableGen;
 use catalog::Catalog;
 
 use crate::api::Api;
 
-pub(crate) fn serve(mut service: Service, api: &'static Api) -> Service {
+pub(crate) fn serve(mut service: Service, api: &'static Api, library: Option<Loaded>) -> Service {
     let version = service.description.version.clone();
     let major = version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0);
     // Most workers are never asked about intrinsics.
     let catalog = Rc::new(LazyCell::new(move || Catalog::new(api, major)));
-    let tablegen =
-        Rc::new(LazyCell::new(move || TableGen::find(&version, library(api).as_deref())));
+    let tablegen = Rc::new(LazyCell::new(move || {
+        TableGen::find(&version, library.as_ref().map(Loaded::path))
+    }));
     let [for_facts, for_definitions, for_own, for_entry, for_sizes] =
         [(); 5].map(|()| Rc::clone(&tablegen));
     let [all, ids, entries] = [(); 3].map(|()| Rc::clone(&catalog));
@@ -57,16 +56,4 @@ pub(crate) fn serve(mut service: Service, api: &'static Api) -> Service {
         })
         .on(SIZES, move |names| for_sizes.as_ref().as_ref()?.sizes(names))
         .on(ENCODE, move |input| tablegen.as_ref().as_ref()?.encode(&input.definitions))
-}
-
-/// The file that this LLVM was loaded from.
-fn library(api: &Api) -> Option<PathBuf> {
-    // SAFETY: all zeros are a valid `Dl_info`. `dladdr` only looks the address up, and its name
-    // of a library lives as long as that is loaded.
-    unsafe {
-        let mut info: libc::Dl_info = std::mem::zeroed();
-        let found = libc::dladdr(api.version as *const _, &mut info) != 0;
-        (found && !info.dli_fname.is_null())
-            .then(|| OsStr::from_bytes(CStr::from_ptr(info.dli_fname).to_bytes()).into())
-    }
 }

@@ -1,5 +1,7 @@
+use std::slice;
+
 use bitparity_cases::TARGETS;
-use bitparity_engine::oracles::{Installed, Oracle};
+use bitparity_engine::oracles::{ASSERTIONS, Installed, Oracle};
 use bitparity_engine::{Result, oracles};
 use clap::Args;
 use serde_json::json;
@@ -22,11 +24,15 @@ pub(crate) struct Oracles {
 
 impl Oracles {
     pub(crate) fn run(mut self) -> Result<u8> {
+        let (installed, kind) = (Installed::find(), self.oracles.oracle.as_deref());
         if self.oracles.llvm.is_empty() {
-            self.oracles.llvm.push("all".into());
+            let is_there =
+                |wanted: &String| installed.choose(slice::from_ref(wanted), kind).is_ok();
+            self.oracles
+                .llvm
+                .extend(["all", ASSERTIONS].map(String::from).into_iter().filter(is_there));
         }
-        let installed = Installed::find();
-        let oracles = installed.choose(&self.oracles.llvm, self.oracles.oracle.as_deref())?;
+        let oracles = installed.choose(&self.oracles.llvm, kind)?;
         let targets = |oracle: &Oracle| -> Vec<_> {
             TARGETS
                 .iter()
@@ -40,14 +46,21 @@ impl Oracles {
                     "oracle": oracle.to_string(),
                     "kind": oracle.kind(),
                     "version": oracle.description.version,
+                    "assertions": oracle.has_assertions(),
                     "targets": targets(oracle),
                     "worker": oracle.program.to_string(),
                 }))?;
             }
         } else {
-            let heading = ["oracle", "targets", "worker"].map(String::from).to_vec();
+            let heading = ["oracle", "assertions", "targets", "worker"].map(String::from).to_vec();
             let row = |oracle: &Oracle| {
-                vec![oracle.to_string(), targets(oracle).join(" "), oracle.program.to_string()]
+                let assertions = if oracle.has_assertions() { "yes" } else { "no" };
+                vec![
+                    oracle.to_string(),
+                    assertions.into(),
+                    targets(oracle).join(" "),
+                    oracle.program.to_string(),
+                ]
             };
             output::table([heading].into_iter().chain(oracles.iter().map(row)))?;
             oracles::absent(installed.oracles.iter(), TARGETS).iter().try_for_each(|note| {

@@ -54,7 +54,9 @@ impl Promote {
                 )
                 .map_err(Error::at(&self.finding))?;
             }
-            None => (stored.known, stored.releases) = (None, self.releases),
+            None => {
+                (stored.known, stored.releases, stored.assertions) = (None, self.releases, None)
+            }
         }
         stored.found_on = None;
         let named = if self.finding.ends_with("case.json") {

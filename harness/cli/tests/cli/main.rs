@@ -4,6 +4,7 @@
 
 mod architecture;
 mod asm_safety;
+mod assertions;
 mod campaign;
 mod check_command;
 mod codes;

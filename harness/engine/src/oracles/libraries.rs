@@ -8,6 +8,14 @@ use std::{env, fs};
 /// Older releases have no target extension types, and cannot tell their own version.
 const OLDEST: u32 = 16;
 
+/// The library that `scripts/install-llvm assertions` installs. It holds a whole LLVM.
+const OPTIONAL: &str = "libllvmlite.so";
+
+/// Whether a library is used only by those who ask for it.
+pub(super) fn is_optional(path: &Path) -> bool {
+    path.ends_with(OPTIONAL)
+}
+
 /// A file that seems to be a libLLVM.
 pub(super) struct Library {
     pub(super) path: PathBuf,
@@ -25,6 +33,7 @@ pub(super) fn search() -> Vec<Library> {
             let system = ["/usr/local", "/usr/lib64", "/usr/lib", "/opt/homebrew/opt/llvm"];
             let multiarch = format!("/usr/lib/{}-linux-gnu", env::consts::ARCH);
             let mut places = tools().map_or(Vec::new(), |tools| entries(&tools, "llvm-"));
+            places.extend(tools().map(|tools| tools.join("assertions")));
             places.extend(list("CONDA_PREFIX").into_iter().chain(list("LD_LIBRARY_PATH")));
             places.extend(
                 ["/usr/lib", "/usr/lib64"].iter().flat_map(|d| entries(d.as_ref(), "llvm")),
@@ -49,6 +58,7 @@ pub(super) fn at(path: &Path) -> Vec<Library> {
         let folders = [path.into(), path.join("lib"), path.join("lib64")];
         let candidates = folders.iter().flat_map(|folder| entries(folder, "libLLVM"));
         let libraries = candidates.filter(|file| is_whole_library(&name(file)));
+        let libraries = libraries.chain(folders.iter().map(|folder| folder.join(OPTIONAL)));
         files.extend(libraries.filter_map(|file| file.canonicalize().ok()));
     } else {
         files.extend(path.canonicalize());

@@ -17,6 +17,8 @@ use crate::{Error, Result, files};
 const LINKED: &str = "bitparity-linked";
 /// The argument before the path of a libLLVM, with which this program becomes its worker.
 pub const WORKER: &str = "worker";
+/// What `--llvm` takes for the builds with assertions.
+pub const ASSERTIONS: &str = "assertions";
 /// The kinds of oracle.
 pub(crate) const KINDS: [&str; 2] = ["llvm", MLIR];
 
@@ -46,6 +48,21 @@ impl Oracle {
         self.description.version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0)
     }
 
+    /// Whether its LLVM was built with assertions.
+    pub fn has_assertions(&self) -> bool {
+        self.description.assertions
+    }
+
+    /// Whether it is such a build as a stored case asks for.
+    pub(crate) fn is_built(&self, assertions: Option<bool>) -> bool {
+        assertions.is_none_or(|wanted| wanted == self.has_assertions())
+    }
+
+    /// Whether it is a second build of its release, which neither a version nor `all` stands for.
+    fn is_optional(&self) -> bool {
+        self.program.arguments.last().is_some_and(|path| libraries::is_optional(path.as_ref()))
+    }
+
     /// Whether `wanted`, such as `19` or `19.1.7`, names its version.
     fn is_version(&self, wanted: &str) -> bool {
         format!("{}.", self.description.version).starts_with(&format!("{wanted}."))
@@ -59,15 +76,16 @@ impl Oracle {
 
 impl fmt::Display for Oracle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.kind(), self.description.version)
+        let build = if self.has_assertions() { "+assertions" } else { "" };
+        write!(f, "{} {}{build}", self.kind(), self.description.version)
     }
 }
 
 /// What a search of this machine gave.
 #[derive(Default)]
 pub struct Installed {
-    /// The oracles that work, one for each kind and version: the linked ones, then the others
-    /// from the newest down.
+    /// The oracles that work, one for each kind, version and build: the linked ones, then the
+    /// others from the newest down, then the optional one.
     pub oracles: Vec<Oracle>,
     /// Why others do not.
     pub failures: Vec<Error>,
@@ -76,22 +94,23 @@ pub struct Installed {
 impl Installed {
     /// Searches this machine.
     pub fn find() -> Self {
-        Self::search(|_| true, true)
+        Self::search(|_| true, true, true)
     }
 
     /// The oracles that `--llvm` and `--oracle` ask for. One that is missing is an error, with the
     /// command that installs it. Only those that may be meant are started.
     pub fn chosen(llvm: &[String], kind: Option<&str>) -> Result<Vec<Oracle>> {
         let names = |wanted: &String, major: u32| {
-            wanted == "all"
+            ["all", ASSERTIONS].contains(&&**wanted)
                 || wanted.split('.').next().is_some_and(|first| first.parse() == Ok(major))
         };
         let wanted = |major| llvm.iter().any(|wanted| names(wanted, major));
-        let likely = Self::search(wanted, kind != Some(KINDS[0]));
+        let with_optional = llvm.iter().any(|wanted| wanted == ASSERTIONS);
+        let likely = Self::search(wanted, kind != Some(KINDS[0]), with_optional);
         likely.choose(llvm, kind).or_else(|_| Self::find().choose(llvm, kind))
     }
 
-    fn search(wanted: impl Fn(u32) -> bool, with_mlir: bool) -> Self {
+    fn search(wanted: impl Fn(u32) -> bool, with_mlir: bool, with_optional: bool) -> Self {
         let own = match myself() {
             Ok(own) => own,
             Err(error) => return Self { oracles: Vec::new(), failures: vec![error] },
@@ -99,7 +118,8 @@ impl Installed {
         let linked = |arguments| Program { path: own.with_file_name(LINKED).into(), arguments };
         let mut libraries = libraries::search();
         libraries.retain(|library| library.major.is_none_or(&wanted));
-        libraries.sort_by_key(|library| Reverse(library.major));
+        libraries.retain(|library| with_optional || !libraries::is_optional(&library.path));
+        libraries.sort_by_key(|one| (libraries::is_optional(&one.path), Reverse(one.major)));
         let opened = libraries.iter().map(|library| opener(&own, &library.path));
         let further = further_linked(&own).into_iter().filter(|&(major, _)| wanted(major));
         let further = further.map(|(_, path)| Program { path: path.into(), arguments: Vec::new() });
@@ -133,16 +153,22 @@ impl Installed {
             )));
         }
         let mut chosen: Vec<Oracle> = Vec::new();
-        let first = self.oracles.first();
+        let usual = || self.oracles.iter().filter(|oracle| !oracle.is_optional());
+        let first = usual().next();
         let default = first.map_or("22".into(), |oracle| oracle.description.version.clone());
         for wanted in if llvm.is_empty() { std::slice::from_ref(&default) } else { llvm } {
             let is_version = wanted.split('.').all(|part| part.parse::<u32>().is_ok());
-            let mut found = if is_version || wanted == "all" {
-                let fits = |oracle: &&Oracle| !is_version || oracle.is_version(wanted);
-                self.oracles.iter().filter(fits).cloned().collect()
-            } else {
-                at_path(wanted.as_ref())?
+            let mut found: Vec<_> = match &**wanted {
+                "all" => usual().cloned().collect(),
+                ASSERTIONS => self.oracles.iter().filter(|o| o.has_assertions()).cloned().collect(),
+                _ if is_version => usual().filter(|o| o.is_version(wanted)).cloned().collect(),
+                path => at_path(path.as_ref())?,
             };
+            // Of two builds of a release, the default is the first, and a version means the plain one.
+            let build = llvm.is_empty() && first.is_some_and(Oracle::has_assertions);
+            if is_version && found.iter().any(|oracle| oracle.has_assertions() == build) {
+                found.retain(|oracle| oracle.has_assertions() == build);
+            }
             found.retain(|oracle| kind.is_none_or(|kind| kind == oracle.kind()));
             if found.is_empty() {
                 return Err(self.missing(wanted, kind));
@@ -155,10 +181,9 @@ impl Installed {
 
     fn missing(&self, wanted: &str, kind: Option<&str>) -> Error {
         let kind = kind.unwrap_or(KINDS[0]);
-        let mut message = format!(
-            "there is no {kind} oracle for LLVM {wanted}. {}",
-            how_to_install(wanted, kind)
-        );
+        let which = if wanted == ASSERTIONS { "with" } else { "for LLVM" };
+        let mut message =
+            format!("there is no {kind} oracle {which} {wanted}. {}", how_to_install(wanted, kind));
         self.oracles.iter().for_each(|oracle| message += &format!("\n  found: {oracle}"));
         // A worker that was built without MLIR has nothing to do with a missing LLVM.
         let bears_on_it = |failure: &&Error| kind == MLIR || !failure.0.contains(MLIR);
@@ -184,6 +209,9 @@ fn how_to_install(wanted: &str, kind: &str) -> String {
         _ if kind == MLIR => "To install MLIR 22: `scripts/install-llvm mlir`, then \
                               `cargo build --release --features mlir`"
             .into(),
+        _ if wanted == ASSERTIONS => "To install one: `scripts/install-llvm assertions` in a \
+                                      checkout. Give a build of your own by its path"
+            .into(),
         major @ 16..=23 => format!(
             "To install one: `scripts/install-llvm {major}` in a checkout, or a package with \
              libLLVM {major}, whose prefix --llvm takes"
@@ -198,7 +226,9 @@ fn at_path(path: &Path) -> Result<Vec<Oracle>> {
     if libraries.is_empty() {
         return Err(Error::at(path)(match path.exists() {
             true => "there is no shared libLLVM in this folder or in its lib",
-            false => "--llvm takes a version, `all`, or the path of a libLLVM or install prefix",
+            false => {
+                "--llvm takes a version, `all`, `assertions`, or the path of a libLLVM or install prefix"
+            }
         }));
     }
     libraries.iter().map(|library| Oracle::probe(opener(&own, &library.path))).collect()
