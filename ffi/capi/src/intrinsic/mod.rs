@@ -15,13 +15,19 @@ use bitparity_cases::intrinsic::{
     TARGET, VERIFY,
 };
 use bitparity_image::Loaded;
-use bitparity_protocol::{FACTS, Facts, ON_REQUEST, Service};
+use bitparity_protocol::{FACTS, Facts, Service};
 use bitparity_tablegen::TableGen;
 use catalog::Catalog;
 
 use crate::api::Api;
 
-pub(crate) fn serve(mut service: Service, api: &'static Api, library: Option<Loaded>) -> Service {
+/// `others` gives the facts for any other target.
+pub(crate) fn serve(
+    service: Service,
+    api: &'static Api,
+    library: Option<Loaded>,
+    others: impl Fn() -> Facts + 'static,
+) -> Service {
     let version = service.description.version.clone();
     let major = version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0);
     // Most workers are never asked about intrinsics.
@@ -33,9 +39,11 @@ pub(crate) fn serve(mut service: Service, api: &'static Api, library: Option<Loa
         [(); 5].map(|()| Rc::clone(&tablegen));
     let [all, ids, entries] = [(); 3].map(|()| Rc::clone(&catalog));
 
-    service.description.facts.set(ON_REQUEST, &vec![TARGET.name.into()]);
     service
-        .on(FACTS, move |_| {
+        .on(FACTS, move |target| {
+            if target != TARGET.name {
+                return Ok(others());
+            }
             let language = for_facts.as_ref().as_ref().ok().map(TableGen::language).transpose()?;
             let known =
                 Known::new(all.candidates("")?, api.x86_mmx_type.is_some(), language.cloned());
