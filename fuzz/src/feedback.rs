@@ -1,4 +1,4 @@
-//! Shows the fuzzer what happened where it cannot see: in libLLVM, or in a worker.
+//! Shows the fuzzer the features and the verdict of a case, which come about where it cannot see.
 //!
 //! Each feature and each kind of verdict calls a function of its own. That is a new edge to any
 //! coverage-guided engine, and needs no engine's interface.

@@ -5,8 +5,8 @@ use std::{env, process};
 use bitparity_cases::Target;
 use bitparity_engine::oracles::Oracle;
 use bitparity_engine::worker::{Limits, Program, Worker};
-use bitparity_engine::{Error, Result, worker};
-use bitparity_linked::Host;
+use bitparity_engine::{Error, Result, coverage, worker};
+use bitparity_linked::{Host, cover};
 use bitparity_protocol::Implementation;
 
 /// Targets that call the shim in this process, so that coverage reaches LLVM's header code. For
@@ -17,9 +17,17 @@ const WORKER_FLAG: &str = "--bitparity-worker";
 
 pub(crate) fn serve_if_worker() {
     if env::args_os().nth(1).is_some_and(|argument| argument == WORKER_FLAG) {
-        let served = worker::serve(bitparity_linked::oracle(Host::Worker));
-        process::exit(if served.is_ok() { 0 } else { 2 });
+        let service = bitparity_linked::oracle(Host::Worker);
+        if let Some(Err(why)) = coverage::board(env::args_os()).map(|board| cover(&board)) {
+            eprintln!("{why}");
+            process::exit(2);
+        }
+        process::exit(if worker::serve(service).is_ok() { 0 } else { 2 });
     }
+}
+
+pub(crate) fn asks_worker(target: &Target) -> bool {
+    !IN_PROCESS.contains(&target.name)
 }
 
 /// This program as a worker. Findings are confirmed and reduced on it.
@@ -35,7 +43,7 @@ pub(crate) fn side(
     worker: &Oracle,
     limits: Limits,
 ) -> Result<Box<dyn Implementation>> {
-    if IN_PROCESS.contains(&target.name) {
+    if !asks_worker(target) {
         return Ok(Box::new(bitparity_linked::oracle(Host::Fuzzer)));
     }
     Ok(Box::new(Worker::start(&worker.program, limits)?))

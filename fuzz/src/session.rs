@@ -8,6 +8,7 @@ use bitparity_engine::summary::Summary;
 use bitparity_engine::worker::Limits;
 use bitparity_engine::{Error, Judge, Result, Setup, Subject, Tally, corpus, files, triage};
 
+use crate::blocks::Blocks;
 use crate::engine::Engine;
 use crate::{feedback, oracle, seeds};
 
@@ -19,6 +20,7 @@ pub(crate) struct Session {
     target: &'static Target,
     setup: &'static Setup,
     judge: Judge,
+    blocks: Option<Blocks>,
     facts: Facts,
     tally: Tally<'static>,
     out: Option<PathBuf>,
@@ -46,7 +48,13 @@ impl Session {
         let worker = &setup.oracles[0];
         let source = if engine == Engine::LibFuzzer { "libfuzzer" } else { "honggfuzz" };
         let seed = env::args().find_map(|argument| argument.strip_prefix("-seed=")?.parse().ok());
-        let oracle = oracle::side(target, worker, setup.limits)?;
+        let wants_blocks =
+            oracle::asks_worker(target) && env::var_os("BITPARITY_FUZZ_NO_BLOCKS").is_none();
+        let blocks = wants_blocks.then(|| Blocks::new(engine, worker)).and_then(|blocks| {
+            blocks.inspect_err(|why| eprintln!("bitparity: {why}; fuzzing without it")).ok()
+        });
+        let asked = blocks.as_ref().map_or(worker, Blocks::oracle);
+        let oracle = oracle::side(target, asked, setup.limits)?;
         let mut judge =
             Judge::new(setup.implementation(worker)?, oracle).knowing(setup.faults_of(worker));
         Ok(Self {
@@ -54,6 +62,7 @@ impl Session {
             setup,
             facts: judge.facts(target)?,
             judge,
+            blocks,
             tally: Tally::new(setup, target, worker, source, seed),
             out,
             only_measure,
@@ -63,12 +72,15 @@ impl Session {
     /// An error is a reason to stop fuzzing.
     pub(crate) fn check(&mut self, input: &[u8]) -> Result<()> {
         let case = self.target.case_from(input, &self.facts);
+        let outcome = match self.only_measure {
+            true => self.judge.try_once(&*case)?,
+            false => self.judge.check(&*case)?,
+        };
+        feedback::show(&outcome);
+        self.blocks.iter_mut().for_each(Blocks::show);
         if self.only_measure {
-            feedback::show(&self.judge.try_once(&*case)?);
             return Ok(());
         }
-        let outcome = self.judge.check(&*case)?;
-        feedback::show(&outcome);
         if self.tally.is_new(&outcome) {
             self.save_counts()?;
             return Err(self.explain(input)?);
@@ -80,6 +92,9 @@ impl Session {
         }
         if cases >= CHECKPOINT && cases.is_power_of_two() {
             eprintln!("bitparity: {agreed} of {cases} cases agreed with {}", self.setup.oracles[0]);
+            if let Some(blocks) = &self.blocks {
+                eprintln!("bitparity: blocks of LLVM reached: {}", blocks.progress());
+            }
             if agreed == 0 {
                 return Err(Error("nothing is being compared".into()));
             }

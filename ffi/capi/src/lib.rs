@@ -84,8 +84,14 @@ impl Llvm {
     }
 
     /// The library that it is in, or this program.
-    pub fn loaded(self) -> Option<Loaded> {
+    fn loaded(self) -> Option<Loaded> {
         Loaded::containing(self.api.version as usize)
+    }
+
+    /// From now on, marks the blocks of it that run on a meter's board. Call
+    /// [`trace_crashes`] first, if at all.
+    pub fn cover(self, board: &Path) -> Result<(), String> {
+        bitparity_coverage::arm(&self.loaded().ok_or("the loader does not know its file")?, board)
     }
 
     /// A side of this name that answers all that the C API can.
@@ -108,6 +114,7 @@ impl Llvm {
         service.description.facts.set(ON_REQUEST, &needy.map(|target| target.name.into()).into());
         let loaded = self.loaded();
         service.description.assertions = loaded.as_ref().is_some_and(assertions::are_in);
+        service.description.library = loaded.as_ref().map(|one| one.path().display().to_string());
         // MLIR has no view of its own on modules and intrinsics.
         if name == MLIR {
             return service.on(FACTS, move |_| Ok(layouts()));

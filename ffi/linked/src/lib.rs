@@ -15,6 +15,8 @@ mod spirv;
 mod table;
 mod write;
 
+use std::path::Path;
+
 use bitparity_cases::facts::MODULES;
 use bitparity_cases::roundtrip::Output;
 use bitparity_cases::stream::SKIP_BLOCKS;
@@ -22,6 +24,11 @@ use bitparity_cases::{decode, roundtrip};
 use bitparity_model::Bytes;
 use bitparity_protocol::{Service, file};
 pub use host::Host;
+
+/// From now on, marks the blocks of LLVM that run on a meter's board.
+pub fn cover(board: &Path) -> Result<(), String> {
+    table::llvm().cover(board)
+}
 
 /// The oracle.
 pub fn oracle(host: Host) -> Service {

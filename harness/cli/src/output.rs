@@ -7,6 +7,7 @@ use std::path::Path;
 use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use bitparity_engine::coverage::{Component, Coverage};
 use bitparity_engine::summary::Summary;
 use bitparity_engine::text::one_line;
 use bitparity_engine::{Error, Out, Result, files, report};
@@ -152,6 +153,7 @@ pub(crate) fn show(summary: &Summary, verbose: bool) -> Result<()> {
     if verbose || summary.exit_code() == 2 {
         report::gaps(summary).iter().try_for_each(line)?;
     }
+    show_coverage(&summary.coverage, verbose)?;
     for found in summary.findings.iter().filter(|found| verbose || !found.known) {
         let (tone, status) =
             if found.known { (Tone::Warning, "known") } else { (Tone::Bad, "NEW") };
@@ -174,4 +176,27 @@ pub(crate) fn show(summary: &Summary, verbose: bool) -> Result<()> {
     let tone = [Tone::Good, Tone::Bad, Tone::Warning][usize::from(summary.exit_code())];
     line("")?;
     toned(&[(tone, &report::headline(summary))])
+}
+
+/// Only if `verbose` does it name the functions that were never reached.
+fn show_coverage(all: &[Coverage], verbose: bool) -> Result<()> {
+    let Some(first) = all.first() else { return Ok(()) };
+    for Coverage { oracle, components, .. } in all.iter().filter(|_| verbose) {
+        for Component { name, unreached_functions, unreached_without_name, .. } in components {
+            line("")?;
+            line(format_args!("never reached in the {name} of {oracle}:"))?;
+            unreached_functions.iter().try_for_each(|name| line(format_args!("  {name}")))?;
+            if *unreached_without_name > 0 {
+                line(format_args!("  {unreached_without_name} that the library does not name"))?;
+            }
+        }
+    }
+    let row = |label: &str, coverage: &Coverage, cell: fn(&Component) -> String| {
+        [label.into()].into_iter().chain(coverage.components.iter().map(cell)).collect()
+    };
+    let heading = row("blocks reached", first, |component| component.name.clone());
+    line("")?;
+    table(
+        [heading].into_iter().chain(all.iter().map(|one| row(&one.oracle, one, Component::share))),
+    )
 }

@@ -93,7 +93,8 @@ pub struct KnownFault {
     target: &'static str,
     oracle: String,
     releases: Releases,
-    assertions: Option<bool>,
+    /// A fault that shows without assertions may show with them too, in other cases than its witness.
+    needs_assertions: bool,
     pub(crate) entry: Known,
 }
 
@@ -106,7 +107,7 @@ impl KnownFault {
             target: stored.target.name,
             oracle: stored.oracle.clone(),
             releases: stored.releases.clone()?,
-            assertions: stored.assertions,
+            needs_assertions: stored.assertions == Some(true),
             entry: stored.known.clone()?,
         })
     }
@@ -118,7 +119,7 @@ impl KnownFault {
     pub(crate) fn is_of(&self, oracle: &Oracle) -> bool {
         self.oracle == oracle.kind()
             && self.releases.contains(oracle.major())
-            && oracle.is_built(self.assertions)
+            && (oracle.has_assertions() || !self.needs_assertions)
     }
 }
 

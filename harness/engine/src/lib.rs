@@ -13,6 +13,7 @@
 
 pub mod child;
 pub mod corpus;
+pub mod coverage;
 mod error;
 pub mod export;
 mod extent;

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{ptr, thread};
 
 use bitparity_cases::Target;
 
+use crate::coverage::Covered;
 use crate::lists::add_missing;
 use crate::oracles::{KINDS, Oracle, how_to_link};
 use crate::summary::{Pair, ProblemKind, Summary};
@@ -65,6 +66,8 @@ pub fn entropy(seed: u64, target: &Target, index: u64) -> Vec<u8> {
 pub struct Plan<'s> {
     setup: &'s Setup,
     pairs: Vec<(&'static Target, &'s Oracle)>,
+    /// The oracles that are measured, each with its stand-in.
+    covered: Vec<(&'s Oracle, Covered)>,
     summary: Summary,
 }
 
@@ -73,19 +76,41 @@ impl<'s> Plan<'s> {
     /// run can start.
     pub fn new(setup: &'s Setup, named: &[&'static Target]) -> Result<Self> {
         let mut summary = Summary::new(setup.subject_name());
-        Ok(Self { setup, pairs: pairs(setup, named, &mut summary)?, summary })
+        Ok(Self { setup, pairs: pairs(setup, named, &mut summary)?, covered: Vec::new(), summary })
+    }
+
+    /// Also measures how much of each LLVM the cases reach. The error says why that cannot be done.
+    pub fn with_coverage(mut self) -> Result<Self> {
+        for oracle in self.setup.oracles.iter().filter(|oracle| oracle.kind() == KINDS[0]) {
+            if self.pairs.iter().any(|&(_, asked)| ptr::eq(asked, oracle)) {
+                let covered = Covered::new(oracle)?;
+                // A system may forbid a process to change its code.
+                covered.oracle.start(self.setup.limits)?;
+                self.covered.push((oracle, covered));
+            }
+        }
+        match self.covered.is_empty() {
+            true => Err(Error("coverage is measured in LLVM, and this run asks only MLIR".into())),
+            false => Ok(self),
+        }
     }
 }
 
 /// Runs each pair. An [interruption](crate::interrupt) keeps what was found until then.
-pub fn run(Plan { setup, pairs, mut summary }: Plan<'_>, campaign: &Campaign<'_>) -> Summary {
+pub fn run(
+    Plan { setup, pairs, covered, mut summary }: Plan<'_>,
+    campaign: &Campaign<'_>,
+) -> Summary {
     let budget = match campaign.budget {
         Budget::Time(time) => Budget::Time(time / pairs.len() as u32),
         cases => cases,
     };
     for (target, oracle) in pairs {
         campaign.progress.begin(&pair(target, oracle), budget);
-        let (mut tally, error) = run_pair(setup, campaign, target, oracle, budget);
+        // Findings are reduced on the oracle itself, so that does not count as coverage.
+        let stand_in = covered.iter().find(|&&(own, _)| ptr::eq(own, oracle));
+        let asked = stand_in.map_or(oracle, |(_, covered)| &covered.oracle);
+        let (mut tally, error) = run_pair(setup, campaign, target, oracle, asked, budget);
         campaign.progress.reduce();
         tally.report(&mut summary, campaign.out);
         if let Some(Error(why)) = interrupt::check().err().or(error) {
@@ -95,6 +120,10 @@ pub fn run(Plan { setup, pairs, mut summary }: Plan<'_>, campaign: &Campaign<'_>
             );
             break;
         }
+    }
+    for (oracle, covered) in covered {
+        let own = summary.targets.iter().filter(|row| row.pair.oracle == oracle.to_string());
+        summary.coverage.push(covered.coverage(own.map(|row| row.pair.target.clone()).collect()));
     }
     summary
 }
@@ -160,12 +189,13 @@ fn run_pair<'s>(
     campaign: &Campaign<'_>,
     target: &'static Target,
     oracle: &'s Oracle,
+    asked: &Oracle,
     budget: Budget,
 ) -> (Tally<'s>, Option<Error>) {
     let (started, next, failed) = (Instant::now(), AtomicU64::new(0), AtomicBool::new(false));
     let new_tally = || Tally::new(setup, target, oracle, "run", Some(campaign.seed));
     let work = |tally: &mut Tally<'s>| -> Result<()> {
-        let mut judge = setup.judge(oracle)?;
+        let mut judge = setup.judge(asked)?;
         let facts = judge.facts(target)?;
         while !failed.load(Relaxed) && !interrupt::is_requested() {
             let index = next.fetch_add(1, Relaxed);

@@ -5,6 +5,7 @@ use std::path::Path;
 use bitparity_protocol::{Finding, Kind, Role, text};
 use serde::{Deserialize, Serialize};
 
+use crate::coverage::Coverage;
 use crate::lists::add_missing;
 pub use crate::row::{Pair, Row};
 use crate::stored::CASE_FILE;
@@ -32,6 +33,9 @@ pub struct Summary {
     /// Failures of an oracle that did not come again on a fresh worker. They fail no job.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unconfirmed: Vec<Found>,
+    /// How much of each LLVM was reached, if that was asked for. Those of merged jobs stay apart.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub coverage: Vec<Coverage>,
     /// Whatever else fails the job.
     pub problems: Vec<Problem>,
 }
@@ -151,6 +155,7 @@ impl Summary {
             not_applicable: Vec::new(),
             findings: Vec::new(),
             unconfirmed: Vec::new(),
+            coverage: Vec::new(),
             problems: Vec::new(),
         }
     }
@@ -201,6 +206,7 @@ impl Summary {
         self.not_applicable.retain(|pair| self.targets.iter().all(|row| row.pair != *pair));
         other.findings.into_iter().for_each(|found| self.add_finding(found));
         other.unconfirmed.into_iter().for_each(|found| self.add_unconfirmed(found));
+        self.coverage.extend(other.coverage);
         add_missing(&mut self.problems, other.problems);
     }
 

@@ -27,7 +27,10 @@ pub(crate) fn shown(path: &std::path::Path) -> String {
 
 /// For a signature: the start of a message, with `N` for each number or address.
 pub(crate) fn without_numbers(text: &str) -> String {
-    let mut out = String::new();
+    // The folder in which an LLVM was built is no part of its fault.
+    const UNREACHABLE: &str = "UNREACHABLE executed at ";
+    let place = text.strip_prefix(UNREACHABLE).and_then(|place| place.rsplit('/').next());
+    let (mut out, text) = place.map_or((String::new(), text), |place| (UNREACHABLE.into(), place));
     for piece in text.split_inclusive(|c: char| !c.is_ascii_alphanumeric()) {
         if piece.starts_with(|c: char| c.is_ascii_digit()) {
             out.push('N');

@@ -25,6 +25,9 @@ pub struct Description {
     /// For an oracle, whether its LLVM was built with assertions.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub assertions: bool,
+    /// For an oracle, the file that holds its LLVM.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub library: Option<String>,
     /// The verbs that it answers, for each target.
     pub targets: BTreeMap<String, Vec<Verb>>,
     /// Optional parts of questions that it understands.

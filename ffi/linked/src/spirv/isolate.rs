@@ -84,6 +84,7 @@ impl Child {
                 libc::dup2(log.as_raw_fd(), libc::STDOUT_FILENO);
                 libc::dup2(log.as_raw_fd(), libc::STDERR_FILENO);
                 bp_catch_signals(bitparity_capi::print_stack);
+                bitparity_coverage::reclaim_traps();
                 libc::_exit(panic::catch_unwind(|| serve(&theirs, work)).is_err().into());
             }
             Ok(Self { pid: Some(pid), line: BufReader::new(ours), log, cases: 0 })

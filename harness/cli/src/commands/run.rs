@@ -14,7 +14,7 @@ use crate::{options, output};
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  bitparity run\n  bitparity run decode --time 10m --seed 7\n  \
-    bitparity run roundtrip --impl 'python3 reader.py'"
+    bitparity run module --coverage\n  bitparity run roundtrip --impl 'python3 reader.py'"
 )]
 pub(crate) struct Run {
     /// The targets [default: all]
@@ -35,6 +35,10 @@ pub(crate) struct Run {
     /// How many cases to check at a time [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
+    /// Report the share of LLVM's reader, writer, verifier and parser that the cases reach; with
+    /// --verbose, also the functions that they never do
+    #[arg(long)]
+    coverage: bool,
     #[command(flatten)]
     setup: SetupOptions,
     #[command(flatten)]
@@ -79,6 +83,7 @@ impl Run {
         }
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
         let plan = Plan::new(&setup, &self.targets)?;
+        let plan = if self.coverage { plan.with_coverage()? } else { plan };
         let out = self.results.claim(&setup)?;
         interrupt::catch()?;
         let summary = run(

@@ -11,6 +11,7 @@ mod codes;
 #[path = "../common/mod.rs"]
 mod common;
 mod containers;
+mod coverage;
 mod crashes;
 mod detection;
 mod dump_command;

@@ -29,7 +29,7 @@ pub(crate) fn is_there(arguments: &str) -> bool {
 }
 
 /// The path of the library that the linked worker loads.
-fn linked_library() -> String {
+pub(crate) fn linked_library() -> String {
     let command = format!("ldd '{}' | awk '/libLLVM/ {{ print $3 }}'", crate::sandbox::LINKED);
     Sandbox::new().shell(&command).expect(0).stdout.trim().into()
 }

@@ -81,6 +81,8 @@ mod tests {
         assert_eq!(cause(6, assertion), "SIGABRT: Assertion `N <= N' failed.");
         let rust = "memory allocation of 68719476752 bytes failed\nnote: run with a backtrace";
         assert_eq!(cause(6, rust), "SIGABRT: memory allocation of N bytes failed");
+        let unreachable = "UNREACHABLE executed at /src/llvm/lib/IR/Value.cpp:12!";
+        assert_eq!(cause(6, unreachable), "SIGABRT: UNREACHABLE executed at Value.cpp:N!");
         assert_eq!(cause(11, ""), "SIGSEGV");
         assert_eq!(cause(11, "context: sizing a type\nnoise"), "died: sizing a type");
     }

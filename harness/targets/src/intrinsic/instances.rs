@@ -11,6 +11,8 @@ use super::naive::Naive;
 use super::{generate, reached, spell};
 use crate::{Features, Sides};
 
+const PRECONDITION: &str = "the overload types break a precondition of LLVM's API";
+
 pub(super) fn check(
     case: &Instance,
     sides: &mut Sides<'_>,
@@ -31,12 +33,23 @@ pub(super) fn installed(sides: &mut Sides<'_>, reached: &mut Features) -> Result
     }
     let (mut rng, mut entropy) = (fastrand::Rng::with_seed(0), [0; 64]);
     for intrinsic in intrinsics {
-        rng.fill(&mut entropy);
-        let case = generate::suitable(&mut Unstructured::new(&entropy), &intrinsic);
+        let case = loop {
+            rng.fill(&mut entropy);
+            let case = generate::suitable(&mut Unstructured::new(&entropy), &intrinsic);
+            if !would_assert(&intrinsic, &case, sides) {
+                break case;
+            }
+        };
         compare(intrinsic, case, sides, reached)?;
     }
     reached::hit(reached, "all", "signatures");
     Ok(())
+}
+
+/// A build without assertions has a defined answer for these cases, and is compared on them.
+fn would_assert(intrinsic: &Intrinsic, case: &Instance, sides: &Sides<'_>) -> bool {
+    sides.oracle.description().assertions
+        && Naive::over(&case.types).has_remainder(&intrinsic.descriptors, &case.overloads)
 }
 
 fn compare(
@@ -59,8 +72,11 @@ fn compare(
                 let summary = format!("there is no {}, yet it gives {ours:?}", described());
                 invalid(Role::Implementation, hazard.fault(), summary).into()
             }
-            _ => Stop::Skipped("the overload types break a precondition of LLVM's API".into()),
+            _ => Stop::Skipped(PRECONDITION.into()),
         });
+    }
+    if would_assert(&given.intrinsics[0], &given.case, sides) {
+        return Err(Stop::Skipped(PRECONDITION.into()));
     }
     let theirs = sides.ask(Role::Oracle, INSTANTIATE, &given);
     if let Ok([ours, theirs]) = outcomes("instance", &described, &ours, &theirs?)? {

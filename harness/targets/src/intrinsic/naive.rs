@@ -121,6 +121,26 @@ impl Naive {
         underivable.or(unmangled.then_some(Hazard::Unmangled))
     }
 
+    /// Whether a derived type divides a width or a length with a remainder. LLVM asserts that it
+    /// does not, and otherwise rounds down.
+    pub(super) fn has_remainder(&self, descriptors: &[Descriptor], overloads: &[TypeId]) -> bool {
+        descriptors.iter().any(|&descriptor| {
+            let Descriptor::Derived { of, how } = descriptor else { return false };
+            let (count, scalar) = match overloads.get(of as usize).map(|&id| self.get(id)) {
+                Some(Type::Vector { count, element, .. }) => (count, self.get(element)),
+                Some(scalar) => (0, scalar),
+                None => return false,
+            };
+            let bits = width(&scalar).unwrap_or(0);
+            match how {
+                Derivation::Fraction(divisor) => !count.is_multiple_of(divisor.into()),
+                Derivation::Truncated | Derivation::Subdivided2 => !bits.is_multiple_of(2),
+                Derivation::Subdivided4 => !bits.is_multiple_of(4),
+                _ => false,
+            }
+        })
+    }
+
     fn bind(&self, rest: &mut Iter<Descriptor>, ty: Option<TypeId>, to: &mut Vec<Option<TypeId>>) {
         let Some(&descriptor) = rest.next() else { return };
         to.extend(decides(descriptor).map(|_| ty));
