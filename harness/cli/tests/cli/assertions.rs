@@ -41,3 +41,34 @@ fn the_corpus_replays_on_it() {
         assert_eq!(own.filter(|row| count(row, "agreed") > 0).count(), 4);
     }
 }
+
+#[test]
+fn a_fault_that_needs_assertions_is_named_and_is_kept_to_such_builds() {
+    if !is_installed() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let case = r#"{"types":{"records":[[1,[1]],[7,[1]],[12,[4294967296,0,1]]],"symbols":[]}}"#;
+    sandbox.write("case.json", format!(r#"{{"format":1,"target":"module","case":{case}}}"#));
+    let replay = "replay case.json --llvm assertions --no-known";
+    sandbox.run(replay).expect(1).says("BitcodeReader::parseTypeTableBody");
+
+    sandbox.run("promote case.json --known why --name own").expect(0);
+    let path = "corpus/cases/known/module/own.json";
+    assert_eq!(sandbox.json(path)["assertions"], true);
+    sandbox.run("replay corpus").expect(0).says(NAME);
+    sandbox.write(path, sandbox.read(path).replace("\"assertions\": true,", ""));
+    sandbox.run("replay corpus").expect(1).says("no longer shows");
+}
+
+#[test]
+fn a_witness_that_aborts_there_is_promoted_for_the_other_builds() {
+    if !is_installed() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let witness = "$DATA/../../../../corpus/cases/known/layout/tuple-without-fields.json";
+    sandbox.run(&format!("promote {witness} --known why --name own")).expect(0);
+    assert_eq!(sandbox.json("corpus/cases/known/layout/own.json")["assertions"], false);
+    sandbox.run("replay corpus --llvm 22 --llvm assertions").expect(0).never_says(NAME);
+}
