@@ -120,6 +120,9 @@ impl Check<'_, '_> {
                     .then(|| check_once(&other, self.sides, &mut Features::default(), false));
                 return Err(fault.before(repaired.transpose()));
             }
+            (Some(ours), Err(death), None) if may_repair && death.blames_oracle() => {
+                return Err(death.before(self.repaired(&ours.intrinsic, false)));
+            }
             (_, theirs, _) => theirs?,
         };
         let described = || self.described();

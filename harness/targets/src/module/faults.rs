@@ -2,6 +2,7 @@
 
 use bitparity_model::Bytes;
 use bitparity_model::module::Module;
+use bitparity_model::types::Type;
 use bitparity_protocol::Outcome::{Accepted, Rejected};
 use bitparity_protocol::{Finding, Kind, Outcome, Role, Stop};
 
@@ -74,10 +75,28 @@ pub(crate) fn without_target(module: &Buildable) -> Option<Buildable> {
     repaired.try_into().ok().filter(|repaired| repaired != module)
 }
 
+/// The module with an alignment of 1 for each `spirv.Type` whose own is wider than any integer type.
+fn without_wide_alignments(module: &Buildable) -> Option<Buildable> {
+    let mut repaired = Module::clone(module);
+    for ty in &mut repaired.types {
+        if let Type::Target { name, integers, .. } = ty
+            && name[..] == *b"spirv.Type"
+            && let [_, _, alignment] = &mut integers[..]
+            && *alignment > 1 << 20
+        {
+            *alignment = 1;
+        }
+    }
+    repaired.try_into().ok().filter(|repaired| repaired != module)
+}
+
 /// The source without the triggers of LLVM's known faults, if it may have one.
 pub(super) fn repaired(source: &Source) -> Option<Source> {
     match source {
-        Source::Module(module) => without_target(module).map(Source::Module),
+        Source::Module(module) => {
+            let narrow = without_wide_alignments(module);
+            without_target(narrow.as_ref().unwrap_or(module)).or(narrow).map(Source::Module)
+        }
         Source::Text(text) => {
             let is_literal = |word: &str| word.starts_with("0x") || word.starts_with("c\"");
             let has_trigger = |line: &str| {

@@ -14,6 +14,10 @@ use crate::stream::naive::Written;
 use crate::{Features, Sides};
 
 const NUMENTRY: u32 = 1;
+const INTEGER: u32 = 7;
+const FUNCTION_OLD: u32 = 9;
+const VECTOR: u32 = 12;
+const FUNCTION: u32 = 21;
 const TARGET_TYPE: u32 = 26;
 
 /// A module of nothing but a type table, and of symbols that show its types.
@@ -165,6 +169,21 @@ impl TypeTable {
                 // Its parameter may lead back to it.
                 record.1 = vec![0];
             }
+        }
+        (repaired != *self).then_some(repaired).or_else(|| self.without_asserted())
+    }
+
+    /// The table without what LLVM's reader leaves to assertions, if it has any of that.
+    fn without_asserted(&self) -> Option<Self> {
+        let mut repaired = self.clone();
+        for (code, operands) in &mut repaired.records {
+            let is_cut = *code == VECTOR && operands.first() > Some(&u32::MAX.into());
+            if is_cut || [FUNCTION_OLD, FUNCTION].contains(code) {
+                (*code, *operands) = (INTEGER, vec![8]);
+            }
+        }
+        if repaired == *self {
+            repaired.symbols.retain(|probe| matches!(probe, Probe::Function(_)));
         }
         (repaired != *self).then_some(repaired)
     }
