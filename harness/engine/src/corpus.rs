@@ -104,6 +104,8 @@ pub struct KnownFault {
     target: &'static str,
     oracle: String,
     releases: Releases,
+    /// A fault that shows without assertions may show with them too, in other cases than its witness.
+    needs_assertions: bool,
     pub(crate) entry: Known,
 }
 
@@ -116,6 +118,7 @@ impl KnownFault {
             target: stored.target.name,
             oracle: stored.oracle.clone(),
             releases: stored.releases.clone()?,
+            needs_assertions: stored.assertions == Some(true),
             entry: stored.known.clone()?,
         })
     }
@@ -125,7 +128,9 @@ impl KnownFault {
     }
 
     pub(crate) fn is_of(&self, oracle: &Oracle) -> bool {
-        self.oracle == oracle.kind() && self.releases.contains(oracle.major())
+        self.oracle == oracle.kind()
+            && self.releases.contains(oracle.major())
+            && (oracle.has_assertions() || !self.needs_assertions)
     }
 }
 

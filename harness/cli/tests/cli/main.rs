@@ -4,12 +4,14 @@
 
 mod architecture;
 mod asm_safety;
+mod assertions;
 mod campaign;
 mod check_command;
 mod codes;
 #[path = "../common/mod.rs"]
 mod common;
 mod containers;
+mod coverage;
 mod crashes;
 mod detection;
 mod dump_command;

@@ -11,8 +11,9 @@ use regex::{Captures, Regex};
 pub fn bare(text: &[u8]) -> String {
     let (mut out, mut is_quoted, mut rest) = (String::with_capacity(text.len()), false, text);
     loop {
-        let run =
-            rest.iter().position(|byte| !matches!(byte, b' '..=b'!' | b'#'..=b':' | b'<'..=b'~'));
+        let run = rest.iter().position(
+            |byte| !matches!(byte, b' '..=b'!' | b'#'..=b'.' | b'0'..=b':' | b'<'..=b'~'),
+        );
         let (plain, after) = rest.split_at(run.unwrap_or(rest.len()));
         out += str::from_utf8(plain).expect("it is ASCII");
         rest = after.get(1..).unwrap_or_default();
@@ -21,7 +22,18 @@ pub fn bare(text: &[u8]) -> String {
                 is_quoted = !is_quoted;
                 out.push('"');
             }
-            (Some(b';'), true) => out.push(';'),
+            (Some(b'/'), false) if rest.starts_with(b"*") => {
+                let end = rest[1..]
+                    .windows(2)
+                    .position(|pair| pair == b"*/")
+                    .map_or(rest.len(), |at| at + 3);
+                rest = if out.ends_with([' ', '(']) {
+                    rest[end..].trim_ascii_start()
+                } else {
+                    &rest[end..]
+                };
+            }
+            (Some(&byte @ b'/'), _) | (Some(&byte @ b';'), true) => out.push(byte.into()),
             (Some(b';'), false) => {
                 rest = &rest[rest.iter().position(|&byte| byte == b'\n').unwrap_or(rest.len())..]
             }
@@ -165,7 +177,10 @@ mod tests {
 
     #[test]
     fn only_comments_and_spelling_are_left_out() {
-        assert_eq!(bare(b"; a\r\n\n@\";\n\xff\" = x ; \"b\r\n  y\t"), "@\";\\0A\\FF\" = x\n  y\n");
+        assert_eq!(
+            bare(b"; a\r\n\n@\";\n\xff\" = x ; \"b\r\n  y /* \" */ z\t"),
+            "@\";\\0A\\FF\" = x\n  y z\n"
+        );
     }
 
     #[test]

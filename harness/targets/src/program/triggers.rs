@@ -31,7 +31,7 @@ fn repaired(index: usize, mut text: String) -> String {
         }
         Repair::By(replacement) => {
             // One trigger may overlap the next.
-            for _ in 0..8 {
+            for _ in 0..32 {
                 let std::borrow::Cow::Owned(next) = trigger.replace_all(&text, replacement) else {
                     break;
                 };

@@ -10,7 +10,7 @@ use crate::module::{
 use crate::release::Rule;
 use crate::spelling::Sigil;
 use crate::text::error::{ParseErrorKind, Parsed, at, placed};
-use crate::{Error, Layouts, Name, TypeId};
+use crate::{Error, Layouts, Name, Text, TypeId};
 
 /// The only version of debug information that LLVM keeps.
 const DEBUG_VERSION: u64 = 3;
@@ -44,7 +44,12 @@ impl Parser<'_> {
     fn kinds_of_the_verifier(&mut self) {
         let mut asked = Vec::new();
         for function in self.module.globals_of(GlobalKind::Function) {
-            asked.extend((!function.attachments.is_empty()).then_some("reqd_work_group_size"));
+            let kinds = function
+                .attachments
+                .iter()
+                .map(|one| &self.module.metadata_kinds[one.kind as usize]);
+            let is_other = |kind: &&Text| **kind != "prof" && **kind != "kcfi_type";
+            asked.extend(kinds.into_iter().find(is_other).map(|_| "reqd_work_group_size"));
             let has_any = function.body.as_ref().is_some_and(|body| {
                 !body.attachments.is_empty()
                     || body.walk().any(|(_, instruction)| instruction.location.is_some())
