@@ -38,7 +38,7 @@ fn compile_layout(llvm: &Llvm) {
     let mut build = llvm.cxx();
     // Two specifiers of a data layout have no accessor in every release.
     build.file("shim/layout.cpp").define("NDEBUG", None).flag("-fno-access-control");
-    build.files(["shim/file.cpp", "shim/spirv.cpp"]).compile("bitparity_layout");
+    build.files(["shim/file.cpp", "shim/spirv.cpp", "shim/thin.cpp"]).compile("bitparity_layout");
     if env::var_os("CARGO_FEATURE_MLIR").is_some() {
         if !Path::new(&llvm.lib_dir()).join("libMLIR.so").exists() {
             eprintln!(

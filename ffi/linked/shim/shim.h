@@ -1,4 +1,4 @@
-// The C interface to LLVM's bitstream classes. `src/shim.rs` declares the same.
+// The C interface to LLVM's bitstream classes and to its lazy reader. `src/shim.rs` declares the same.
 #pragma once
 
 #include <cstddef>
@@ -48,4 +48,8 @@ void bp_writer_record(bp_writer *, uint32_t id, uint32_t code, const uint64_t *o
                       size_t unrolled_count);
 const uint8_t *bp_writer_bytes(bp_writer *, size_t *size);
 void bp_writer_free(bp_writer *);
+
+// Loads a module lazily, and writes it again. `give` gets true and the file, or false and an error.
+void bp_thin(const uint8_t *file, size_t size, bool is_imported, void *self,
+             void (*give)(void *, bool, const uint8_t *, size_t)) noexcept;
 }

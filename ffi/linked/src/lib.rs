@@ -13,6 +13,7 @@ mod read;
 mod shim;
 mod spirv;
 mod table;
+mod thin;
 mod write;
 
 use std::path::Path;
@@ -20,7 +21,7 @@ use std::path::Path;
 use bitparity_cases::facts::MODULES;
 use bitparity_cases::roundtrip::Output;
 use bitparity_cases::stream::SKIP_BLOCKS;
-use bitparity_cases::{decode, roundtrip};
+use bitparity_cases::{decode, program, roundtrip};
 use bitparity_model::Bytes;
 use bitparity_protocol::{Service, file};
 pub use host::Host;
@@ -37,6 +38,7 @@ pub fn oracle(host: Host) -> Service {
         .on(roundtrip::WRITE, |stream| Ok(Output::Bytes(Bytes(write::stream(stream)))))
         .on(roundtrip::READ, move |file| read::reading(file, host))
         .on(decode::READ, move |file| read::reading(file, host))
+        .on(program::THIN, |input| Ok(thin::rewrite(input)))
         .on(file::DIGEST, move |file| read::digest(file, host));
     service.description.extensions.push(SKIP_BLOCKS.into());
     service.description.facts.set(MODULES, &module::samples());

@@ -99,4 +99,12 @@ unsafe extern "C" {
     );
     pub(crate) fn bp_writer_bytes(writer: *mut Writer, size: *mut usize) -> *const u8;
     pub(crate) fn bp_writer_free(writer: *mut Writer);
+    #[allow(improper_ctypes, reason = "the shim only hands the answer's address back")]
+    pub(crate) fn bp_thin(
+        file: *const u8,
+        size: usize,
+        is_imported: bool,
+        answer: &mut (bool, Vec<u8>),
+        give: unsafe extern "C" fn(&mut (bool, Vec<u8>), bool, *const u8, usize),
+    );
 }

@@ -25,7 +25,7 @@ pub fn reduce(
 ) -> Result<(Box<dyn Case>, Finding)> {
     if std::env::var_os("DBG").is_some()
         && finding.signature.starts_with("LLVM ")
-        && !["LLVM reads its", "LLVM reads the", "LLVM parses", "LLVM refuses a gen"]
+        && !["LLVM takes its own", "LLVM reads its", "LLVM reads the", "LLVM parses", "LLVM refuses a gen"]
             .iter()
             .any(|s| finding.signature.starts_with(s))
     {

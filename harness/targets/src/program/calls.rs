@@ -13,6 +13,10 @@ pub const READ: Call<Bytes, Outcome<String>> = Call::new(Verb::Consume, "program
 /// Parses a program, verifies it and prints it. Only an oracle is asked this.
 pub const RESPELL: Call<String, Outcome<String>> = Call::new(Verb::Consume, "program-text");
 
+/// Loads a file as ThinLTO does: lazily, and one function at a time. Then writes it with its use-list
+/// order and its summary, and reads that summary. Only the linked oracle answers this.
+pub const THIN: Call<ToThin, Outcome<Bytes>> = Call::new(Verb::Consume, "program-thin");
+
 /// The extension that a writer declares if its files are LLVM's byte for byte, and a reader if its text
 /// is LLVM's but for comments. Any other is judged by what its files and texts mean to LLVM.
 pub const EXACT: &str = "exact";
@@ -25,6 +29,15 @@ pub struct ToWrite {
     /// What the oracle puts after its version in the symbol table.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub revision: String,
+}
+
+/// The input of [`THIN`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ToThin {
+    /// The bitcode.
+    pub file: Bytes,
+    /// Whether it is loaded for an import, which reads each node of metadata only when that is needed.
+    pub is_imported: bool,
 }
 
 /// The answer to [`WRITE`].

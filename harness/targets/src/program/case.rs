@@ -15,6 +15,9 @@ pub(crate) struct Case {
     /// An earlier release that writes the program too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) earlier: Option<u32>,
+    /// Whether LLVM also takes it the way that ThinLTO does, where the oracle can.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) thin: bool,
     /// Whether it is a user's. Every earlier release that is installed then writes it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) given: bool,

@@ -1,6 +1,6 @@
 //! What is wrong in LLVM, or is changed on purpose, by cause.
 
-use super::steps::{PARSES, READS, REFUSES, UPGRADES, WRITES};
+use super::steps::{PARSES, READS, REFUSES, THINS, UPGRADES, WRITES};
 
 pub(super) struct Fault {
     /// What LLVM does.
@@ -38,6 +38,13 @@ const fn fault(
     Fault { name, steps, symptoms, trigger, repair }
 }
 
+/// The first group is all of a target extension type before this parameter.
+macro_rules! in_target_type {
+    ($parameter:literal) => {
+        concat!(r#"(target\("[^"]*",(?:[^)\n]|\((?:[^()\n]|\([^()\n]*\))*\))*?)"#, $parameter)
+    };
+}
+
 /// A string that is printed raw may end anywhere, so the parser may say anything.
 const ANY: &[&str] = &[""];
 
@@ -64,9 +71,9 @@ pub(super) static FAULTS: &[Fault] = &[
     fault("prints a numbered struct in a group of attributes as its address", KEEPS, &["a local name"],
         r"preallocated\(.*%[0-9]", Names),
     fault("prints a numbered struct in a target extension type as its address", KEEPS, &["a local name"],
-        r#"(target\("[^"]*",(?:[^()\n]|\([^()\n]*\))*?(?:\([^()\n]*)?)%[0-9]+"#, By("${1}i8")),
+        in_target_type!("%[0-9]+"), By("${1}i8")),
     fault("prints a named struct in a target extension type with its definition", PRINTS, ANY,
-        r#"(target\("[^"]*",(?:[^()\n]|\([^()\n]*\))*?(?:\([^()\n]*)?)%(?:"[^"]*"|[-a-zA-Z$._][-\w$.]*)"#, By("${1}i8")),
+        in_target_type!(r#"%(?:"[^"]*"|[-a-zA-Z$._][-\w$.]*)"#), By("${1}i8")),
     fault("prints a node in an operand bundle as its address", KEEPS, &["a number"],
         r#"("\(.*metadata !)[0-9]+"#, By(r#"$1"a""#)),
     fault("prints nothing for an unknown encoding of `DW_OP_LLVM_convert`", &[PARSES], &["expected unsigned integer"],
@@ -97,8 +104,12 @@ pub(super) static FAULTS: &[Fault] = &[
         r"(0xK(?:[1-79A-F]...|.[1-9A-F]..|..[1-9A-F].|...[1-9A-F]))[0-7]", By("${1}C")),
     fault("prints a `ppc_fp128` in decimal where that loses bits", PRINTS, ANY,
         r"(0xM[0-9A-F]{16})0*[1-9A-F][0-9A-F]*", By("${1}0000000000000000")),
+    fault("does not parse the payload of a `ppc_fp128` NaN", &[PARSES], &["a number against"],
+        r"0xM[7F]FF(0*[1-9A-F])", By("0xM3FF$1")),
     fault("has two zeros of a vector of bytes", &[READS, PARSES, WRITES_TOO, READS_TOO], ANY,
         r"([<(](?:[^<>\n]*, )?b[0-9]+) (?:0|zeroinitializer)\b", By("$1 -1")),
+    fault("does not parse an empty line of `module asm` that it has printed", &[PARSES], &["a string against", "module against"],
+        r#"^(module asm "(?:[^"]*\\0A)?)\\0A"#, By(r"${1}a\0A")),
     fault("swaps the getter and the setter of a property", KEEPS, &["!DIObjCProperty"],
         r#", [gs]etter: "[^"]*"|[gs]etter: "[^"]*"(, )?"#, By("")),
     fault("drops the fast-math flags of a `phi` that has an attachment", &[WRITES_TOO], &["record code 16"],
@@ -109,18 +120,20 @@ pub(super) static FAULTS: &[Fault] = &[
         r" hybrid_patchable", By(" cold")),
     fault("ends the key or the value of an attribute at a zero byte", KEEPS, ANY,
         r#"([^:,=\[] |"=)"[^" ]*\\00[^"]*""#, By(r#"$1"z""#)),
-    fault("drops the attribute `align 4294967296`", &[READS], &["align against"],
+    fault("drops the attribute `align 4294967296`", &[READS], &["align against", "a number against"],
         r"([^,] align) 4294967296", By("$1 8")),
-    fault("cuts the `atomGroup` of a location to 32 bits", &[READS], &["atomGroup"],
+    fault("cuts the `atomGroup` of a location to 32 bits", &[READS], &["atomGroup", "!DILocation", "metadata"],
         r"atomGroup: [0-9]{10,}", By("atomGroup: 7")),
-    fault("makes an instruction's distinct location uniqued", &[READS], &["distinct against"],
+    fault("makes an instruction's distinct location uniqued", &[READS], &["distinct against", "!DILocation against"],
         r"distinct (!DILocation)", By("$1")),
     fault("reads a label among a call's further arguments as another value", &[READS], ANY,
         r#"(\.\.\.\)(?:[^\[\n]|\[[^ ])*, )label %("[^"]*"|[-\w.$]+)([,)])"#, By("${1}i1 false$3")),
     fault("reads a label in an operand bundle as another value", &[READS], ANY,
-        r#"(\[ ".*)label %(?:"[^"]*"|[-\w.$]+)([,)])"#, By("${1}i1 false$2")),
+        r#"(\[ ".*(?:\(|, ))label %(?:"[^"]*"|[-\w.$]+)([,)])"#, By("${1}i1 false$2")),
     fault("gives `nobuiltin` to each call of a `strictfp` function", &[READS], &["nothing against nobuiltin"],
         r" strictfp", By(" cold")),
+    fault("crashes on the summary of a module whose source has no name", &[THINS], &["getSummary"],
+        r#"source_filename = "(\\00[^"]*)?""#, By(r#"source_filename = "a""#)),
 
     // Upgrades that hit new files too.
     fault("upgrades `strictfp` on a call to `nobuiltin`", &[READS], &["strictfp against"],
@@ -143,6 +156,20 @@ pub(super) static FAULTS: &[Fault] = &[
         r#"(!DIDerivedType\(.*), annotations: (?:![0-9]+|!\{\}|!\{!\{(?:[^"}]|"[^"]*")*\}\})"#, By("$1")),
     fault("reads a scalable splat of `poison` from before LLVM 21 as `undef`", &[UPGRADES], &["poison against undef"],
         r"splat \(([^(),]|\([0-9]+\))+ poison\)", By("undef")),
-    fault("does not upgrade `llvm.coro.end` to the form with no result", &[UPGRADES], &["void value", "incorrect return type"],
+    fault("reads a file's empty source from before LLVM 19 as none", &[UPGRADES], &["source against nothing"],
+        r#"source: """#, By(r#"source: "a""#)),
+    fault("keeps an empty line of `module asm` that earlier releases drop", &[UPGRADES], &["a string against", "module against"],
+        r#"^(module asm "(?:[^"]*\\0A)?)""#, By(r#"${1}a""#)),
+    fault("refuses a `catchpad` whose argument is neither a constant nor an `alloca`", &[UPGRADES], &["must be alloca or constant"],
+        r"(catchpad within [^\[\n]*)\[.*%.*\]", By("$1[]")),
+    fault("treats the types of DirectX as tokens", &[UPGRADES], &["token"],
+        r#"target\("dx\."#, By(r#"target("spirv.x"#)),
+    fault("refuses a label as an argument", &[UPGRADES], &["Invalid function argument type"],
+        r#"((?:call|declare) .*(?:\(|, ))label( %(?:"[^"]*"|[-\w.$]+))?[,)]"#, Lines),
+    fault("refuses an opaque struct as an argument", &[UPGRADES], &["Invalid function argument type"],
+        r"= type opaque", By("= type {}")),
+    fault("refuses a removed kind of expression where no instruction can stand for it", &[UPGRADES], &["unsupported constant expression", "Invalid catchpad", "Invalid record"],
+        r"\b(mul|shl|lshr|ashr|or|icmp|select|fptoui|fptosi)( [a-z]+)* \(", Lines),
+    fault("does not upgrade `llvm.coro.end` to the form with no result", &[UPGRADES], &["void value", "incorrect return type", "return type expected void"],
         r"@llvm\.coro\.end\(", Lines),
 ];

@@ -30,7 +30,7 @@ pub(super) fn is_unknown(stop: &Stop) -> bool {
 pub(super) fn refused(sides: &mut Sides<'_>, input: &ToWrite, why: Rejection) -> Stop {
     match sides.ask(Role::Implementation, WRITE, input) {
         Ok(Outcome::Rejected(w)) => {
-            if std::env::var_os("DBG").is_some() {
+            if std::env::var_os("DBGB").is_some() {
                 let l: usize =
                     w.message.split([' ', ',']).nth(1).and_then(|n| n.parse().ok()).unwrap_or(1);
                 eprintln!(
@@ -53,11 +53,12 @@ pub(super) fn refused(sides: &mut Sides<'_>, input: &ToWrite, why: Rejection) ->
     }
 }
 
-/// `own` is LLVM's answer to `input`.
+/// `own` is LLVM's answer to `input`, and `thin` the same program as ThinLTO writes it.
 pub(super) fn implementation(
     sides: &mut Sides<'_>,
     input: &ToWrite,
     own: &Written,
+    thin: Option<&Written>,
     reached: &mut Features,
 ) -> Result<(), Stop> {
     let side = sides.implementation.description();
@@ -73,6 +74,10 @@ pub(super) fn implementation(
     if reads {
         reader(sides, own, is_exact)?;
         reached.hit(Feature::Read);
+        if let Some(thin) = thin {
+            reader(sides, thin, is_exact)?;
+            reached.hit(Feature::ReadThin);
+        }
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ mod triggers;
 use arbitrary::Unstructured;
 use bitparity_protocol::{Finding, Key, Outcome, Role, Stop, Strength};
 use bitparity_smith::{Config, RELEASES};
-pub use calls::{EXACT, READ, RESPELL, ToWrite, WRITE, Written};
+pub use calls::{EXACT, READ, RESPELL, THIN, ToThin, ToWrite, WRITE, Written};
 use case::Case;
 use reached::Feature;
 pub use text::bare;
@@ -32,26 +32,30 @@ pub static TARGET: Target = Target {
 
 /// The case for a user's file, if its name says that it is a program.
 pub(crate) fn of_file(name: &str, bytes: &[u8]) -> Option<Box<dyn crate::Case>> {
-    let given = Case { given: true, ..Case::default() };
+    let given = Case { given: true, thin: true, ..Case::default() };
     Some(Box::new(match &*name.rsplit_once('.')?.1.to_ascii_lowercase() {
         "bc" => Case { file: Some(bytes.into()), ..given },
-        "ll" => given
-            .with(bare(bitparity_protocol::text(bytes).as_deref().map_or(bytes, str::as_bytes))),
+        "ll" => {
+            let text = bare(bitparity_protocol::text(bytes).as_deref().map_or(bytes, str::as_bytes));
+            // As LLVM's tools do, this gives the source a name, which a later line may replace.
+            given.with(format!("source_filename = \"input.ll\"\n{text}"))
+        }
         _ => return None,
     }))
 }
 
 fn generate(u: &mut Unstructured<'_>, facts: &Facts) -> Case {
     let (own, first) = (facts.major.clamp(*RELEASES.start(), *RELEASES.end()), *RELEASES.start());
-    let is_tempted = u.one_in(24);
-    let earlier = (own > first && u.one_in(32)).then(|| u.range(first, own - 1));
+    let is_tempted = u.one_in(24) || std::env::var_os("DBGT").is_some();
+    let earlier = (own > first && (u.one_in(32) || std::env::var_os("DBGE").is_some())).then(|| u.range(first, own - 1));
+    let thin = u.one_in(8) || std::env::var_os("DBGL").is_some();
     let mut config = Config::new(earlier.unwrap_or(own));
     if !is_tempted {
         config.releases = earlier.unwrap_or(own)..=own;
     }
     let text = bitparity_smith::generate(u, &config);
     let text = if is_tempted { text } else { triggers::avoided(text, earlier.is_some()) };
-    Case { text, earlier, ..Case::default() }
+    Case { text, earlier, thin, ..Case::default() }
 }
 
 impl Question for Case {
@@ -134,6 +138,7 @@ impl Case {
                 }
             };
         steps::round_trips(sides, &own)?;
+        let thin = if self.thin { steps::thinned(sides, &own)? } else { None };
         let absent = self.upgrades(sides, &input, Some(&own.printed), reached)?;
         // LLVM upgrades and folds what it parses. An implementation need only take what it prints.
         if self.given || self.earlier.is_some() {
@@ -141,7 +146,7 @@ impl Case {
             own = write(sides, &input)?.accepted().cloned().ok_or_else(refused)?;
         }
         let is_exact = sides.implementation.description().has(EXACT);
-        match judge::implementation(sides, &input, &own, reached) {
+        match judge::implementation(sides, &input, &own, thin.as_ref(), reached) {
             Err(stop) if self.given && is_exact && judge::is_unknown(&stop) => {
                 return Ok(Strength::Itself);
             }
@@ -185,6 +190,10 @@ impl Case {
                 Some(("implementation.bc", _)) if commands.is_empty() => &["llvm-dis implementation.bc -o -"],
                 Some(("llvm.bc", _)) => &["llvm-dis llvm.bc -o -"],
                 Some(_) => &[],
+                None if finding.signature.starts_with(steps::THINS) => &[
+                    "opt -S input.ll -o printed.ll",
+                    "opt -module-summary input.ll -o - | llvm-dis | diff -I '^[;^]' printed.ll -",
+                ],
                 None => &[
                     "opt -S input.ll -o printed.ll",
                     "llvm-as -preserve-bc-uselistorder=false input.ll -o - | llvm-dis | diff -I '^;' printed.ll -",

@@ -3,8 +3,6 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use regex::RegexSet;
-
 use crate::Features;
 use crate::features::features;
 
@@ -12,6 +10,7 @@ features! {
     SameBytes = "written.same-bytes",
     SameMeaning = "written.same-meaning",
     Read = "read",
+    ReadThin = "read.thin",
     Upgraded = "written.earlier";
     "instruction.ret", "instruction.br", "instruction.switch", "instruction.indirectbr",
     "instruction.invoke", "instruction.callbr", "instruction.resume", "instruction.unreachable",
@@ -52,16 +51,16 @@ const HELD: [&str; 14] = [
     " ifunc ",
     "= comdat ",
     " asm ",
-    r"blockaddress\(",
-    r"ptrauth \(",
-    r#" \[ ""#,
-    r#"target\(""#,
+    "blockaddress(",
+    "ptrauth (",
+    " [ \"",
+    "target(\"",
     "<vscale x ",
-    r"@llvm\.coro\.",
-    r"gc\.statepoint",
-    r"\.convergence\.",
-    r"call\.preallocated",
-    r"@llvm\.dbg\.",
+    "@llvm.coro.",
+    "gc.statepoint",
+    ".convergence.",
+    "call.preallocated",
+    "@llvm.dbg.",
 ];
 
 /// `printed` is LLVM's text of the program.
@@ -71,8 +70,6 @@ pub(super) fn count(printed: &str, reached: &mut Features) {
             |name: &'static str| name.strip_prefix("instruction.").or(name.strip_prefix("node."));
         FEATURES.iter().zip(0..).filter_map(|(name, index)| Some((word(name)?, index))).collect()
     });
-    static PATTERNS: LazyLock<RegexSet> =
-        LazyLock::new(|| RegexSet::new(HELD).expect("they are valid"));
     for line in printed.lines().filter(|line| line.starts_with([' ', '!'])).map(str::trim_start) {
         let rest = line
             .split_once(" = ")
@@ -85,8 +82,9 @@ pub(super) fn count(printed: &str, reached: &mut Features) {
             .next();
         word.and_then(|word| WORDS.get(word)).into_iter().for_each(|&feature| reached.hit(feature));
     }
-    PATTERNS
-        .matches(printed)
-        .into_iter()
-        .for_each(|index| reached.hit(FEATURES.len() - HELD.len() + index));
+    for (words, feature) in HELD.iter().zip(FEATURES.len() - HELD.len()..) {
+        if printed.contains(words) {
+            reached.hit(feature);
+        }
+    }
 }

@@ -3,7 +3,7 @@
 use bitparity_model::Bytes;
 use bitparity_protocol::{Finding, Kind, Outcome, Rejection, Role, Stop};
 
-use super::calls::{READ, RESPELL, ToWrite, WRITE, Written};
+use super::calls::{READ, RESPELL, THIN, ToThin, ToWrite, WRITE, Written};
 use super::text::difference;
 use crate::Sides;
 
@@ -12,6 +12,7 @@ pub(super) const WRITES: &str = "oracle produce";
 pub(super) const REFUSES: &str = "LLVM refuses a generated program";
 pub(super) const READS: &str = "LLVM reads its own file";
 pub(super) const PARSES: &str = "LLVM parses its own text";
+pub(super) const THINS: &str = "LLVM takes its own file through ThinLTO";
 pub(super) const UPGRADES: &str = "LLVM reads the file of an earlier release";
 
 /// A refusal's first words, with no name or number.
@@ -107,6 +108,25 @@ pub(super) fn respell(sides: &mut Sides<'_>, text: &String) -> Result<Outcome<St
 pub(super) fn round_trips(sides: &mut Sides<'_>, own: &Written) -> Result<(), Stop> {
     expect(READS, &own.printed, read(sides, &own.file)).map_err(of_llvm)?;
     expect(PARSES, &own.printed, respell(sides, &own.printed)).map_err(of_llvm)
+}
+
+/// The file with its use-list order and its summary, which LLVM reads as the same program.
+pub(super) fn thinned(sides: &mut Sides<'_>, own: &Written) -> Result<Option<Written>, Stop> {
+    if !sides.oracle.description().answers(THIN.key) {
+        return Ok(None);
+    }
+    // An import reads a type that has an identifier as a declaration.
+    let input = ToThin { file: own.file.clone(), is_imported: !own.printed.contains("identifier:") };
+    let mut file = Bytes::default();
+    let answer = sides.ask(Role::Oracle, THIN, &input).and_then(|answer| match answer {
+        Outcome::Accepted(written) => {
+            file = written;
+            read(sides, &file)
+        }
+        Outcome::Rejected(why) => Ok(Outcome::Rejected(why)),
+    });
+    expect(THINS, &own.printed, answer).map_err(of_llvm)?;
+    Ok(Some(Written { file, printed: own.printed.clone() }))
 }
 
 /// The file of an earlier release, if that is installed. Within that, none if the release refuses the

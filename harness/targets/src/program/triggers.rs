@@ -1,24 +1,27 @@
 //! Finds the triggers of known faults in a program, and takes them out.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use regex::{Regex, RegexSet};
+use regex::bytes::{Regex, RegexBuilder};
 
-use super::faults::{FAULTS, Repair};
+use super::faults::{FAULTS, Fault, Repair};
 use super::steps::UPGRADES;
 
-static TRIGGERS: LazyLock<RegexSet> = LazyLock::new(|| {
-    RegexSet::new(FAULTS.iter().map(|fault| format!("(?m){}", fault.trigger)))
-        .expect("they are valid")
-});
-static EACH: LazyLock<Vec<Regex>> = LazyLock::new(|| {
-    TRIGGERS.patterns().iter().map(|trigger| Regex::new(trigger).expect("it is valid")).collect()
-});
+/// Each is sought alone, by its literals. One automaton for all of them has too many states to keep.
+fn triggers() -> impl Iterator<Item = (&'static Fault, &'static Regex)> {
+    static EACH: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+        let build = |text| RegexBuilder::new(text).multi_line(true).unicode(false).build();
+        FAULTS.iter().map(|fault| build(fault.trigger).expect("it is valid")).collect()
+    });
+    FAULTS.iter().zip(&*EACH)
+}
 
-fn repaired(index: usize, mut text: String) -> String {
-    let trigger = &EACH[index];
-    match FAULTS[index].repair {
-        Repair::Lines => bitparity_smith::without_lines(&text, |line| trigger.is_match(line)),
+fn repaired(repair: Repair, trigger: &Regex, text: String) -> String {
+    match repair {
+        Repair::Lines => {
+            bitparity_smith::without_lines(&text, |line| trigger.is_match(line.as_bytes()))
+        }
         Repair::Names => bitparity_smith::without_lines(&text, |_| false),
         Repair::Variables => {
             let structs = text
@@ -30,37 +33,37 @@ fn repaired(index: usize, mut text: String) -> String {
             text.clone() + &structs.enumerate().map(variable).collect::<String>()
         }
         Repair::By(replacement) => {
+            let mut text = text.into_bytes();
             // One trigger may overlap the next.
             for _ in 0..32 {
-                let std::borrow::Cow::Owned(next) = trigger.replace_all(&text, replacement) else {
+                let Cow::Owned(next) = trigger.replace_all(&text, replacement.as_bytes()) else {
                     break;
                 };
                 text = next;
             }
-            text
+            String::from_utf8(text).expect("a trigger ends at ASCII")
         }
     }
 }
 
 /// The program without any trigger. Those of upgrades matter only if an earlier release writes it.
 pub(super) fn avoided(text: String, is_upgraded: bool) -> String {
-    let matters = |&index: &usize| is_upgraded || FAULTS[index].steps != [UPGRADES];
-    TRIGGERS
-        .matches(&text)
-        .into_iter()
-        .filter(matters)
-        .fold(text, |text, index| repaired(index, text))
+    let matter = triggers().filter(|(fault, _)| is_upgraded || fault.steps != [UPGRADES]);
+    matter.fold(text, |text, (fault, trigger)| match trigger.is_match(text.as_bytes()) {
+        true => repaired(fault.repair, trigger, text),
+        false => text,
+    })
 }
 
 /// Each fault that has this symptom and whose trigger is in the program, and the program without that
 /// trigger and those before it.
 pub(super) fn causes(signature: &str, text: &str) -> impl Iterator<Item = (&'static str, String)> {
     let mut text = text.to_owned();
-    TRIGGERS.matches(&text).into_iter().filter_map(move |index| {
-        let fault = &FAULTS[index];
+    triggers().filter_map(move |(fault, trigger)| {
         let rest = fault.steps.iter().find_map(|step| signature.strip_prefix(step))?;
         fault.symptoms.iter().any(|words| rest.contains(words)).then_some(())?;
-        text = repaired(index, std::mem::take(&mut text));
+        trigger.is_match(text.as_bytes()).then_some(())?;
+        text = repaired(fault.repair, trigger, std::mem::take(&mut text));
         Some((fault.name, text.clone()))
     })
 }

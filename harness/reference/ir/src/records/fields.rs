@@ -49,7 +49,8 @@ pub(crate) enum Style {
 pub(crate) enum Show {
     /// If it does not have its default.
     IfSet,
-    Always,
+    /// From this release on.
+    Always(u32),
     Never,
     /// Always if this column has one of these bits, and otherwise if it is set.
     When(u8, u64),
@@ -102,7 +103,11 @@ impl Field {
     }
 
     pub(super) const fn always(self) -> Self {
-        Self { show: Show::Always, ..self }
+        self.always_from(0)
+    }
+
+    pub(super) const fn always_from(self, first: u32) -> Self {
+        Self { show: Show::Always(first), ..self }
     }
 
     pub(super) const fn never(self) -> Self {

@@ -371,7 +371,7 @@ nodes! {
         field("scope", 1, Operand(0)).always(),
         field("name", 2, String(1)),
         field("file", 3, Operand(2)),
-        field("line", 4, Unsigned),
+        field("line", 4, Unsigned).always_from(23),
         field("column", 5, Unsigned).bits(0, 16).since(21),
         field("isArtificial", 0, Bool).bits(1, 1).since(21),
         field("coroSuspendIdx", 6, Unsigned).bits(0, 64).or(ALL).since(21),

@@ -60,12 +60,18 @@ fn twins(table: &mut MetadataTable) -> Vec<MetadataId> {
     while let Some((id, is_leaving)) = stack.pop() {
         let Metadata::Node(mut node) = table[id] else { continue };
         if is_leaving {
+            let spelled: Vec<_> = table.operands(id).flatten().collect();
+            let names = |node| spelled.iter().all(|&own| own == node || same[own.index()] != node);
             replace_operands(table, id, &same);
             let key = (node.kind, table.cells[node.cells.range()].to_vec());
             // Until it is defined, such a node is like any other with the same operands.
             same[id.index()] = match own_operands.get(&key) {
-                _ if node.distinct => *own_operands.entry(key).or_insert(id),
-                Some(&later) if table.origin(id) < table.origin(later) => later,
+                _ if node.distinct => {
+                    let first = own_operands.entry(key).or_insert(id);
+                    *first = std::cmp::min_by_key(*first, id, |&id| table.origin(id));
+                    id
+                }
+                Some(&later) if table.origin(id) < table.origin(later) && names(later) => later,
                 _ => *known.entry(key).or_insert(id),
             };
         } else if !std::mem::replace(&mut is_met[id.index()], true) {

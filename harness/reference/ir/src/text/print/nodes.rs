@@ -104,7 +104,7 @@ impl Printer<'_> {
                 false
             }
             (Show::Never, _) => false,
-            (Show::Always, _) => true,
+            (Show::Always(first), _) if self.release.reaches(first) => true,
             (Show::When(column, bits), _) if has(column, bits) => true,
             (_, Style::GenericHeader) => is_text(table.operands(id).next().flatten()),
             (_, Style::GenericOperands) => node.operands.len() > 1,
