@@ -43,7 +43,7 @@ pub fn reduce(
         let mut found = None;
         for (index, candidate) in best.as_ref().unwrap_or(&case).shrink_from(resume) {
             let shown = judge.try_once(&*candidate)?.into_finding();
-            spent += cost(shown.as_ref());
+            spent += cost(shown.as_ref()).max(candidate.weight());
             if shown.is_some_and(|shown| shown.signature == finding.signature) {
                 found = Some((index, candidate));
             }

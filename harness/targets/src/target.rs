@@ -40,6 +40,9 @@ pub trait Case: Send + Sync {
     /// The same from a place among them on, each with its place. A place need not be one candidate.
     fn shrink_from(&self, place: usize) -> Box<dyn Iterator<Item = (usize, Box<dyn Case>)> + '_>;
 
+    /// What it costs to check, where a small case costs 1.
+    fn weight(&self) -> u64;
+
     /// The case as [`Target::parse`] reads it.
     fn to_json(&self) -> serde_json::Value;
 
@@ -54,6 +57,10 @@ pub(crate) trait Question: Serialize + DeserializeOwned + Send + Sync + 'static 
 
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop>;
     fn shrink(&self) -> impl Iterator<Item = Self>;
+
+    fn weight(&self) -> u64 {
+        1
+    }
 
     /// For a target whose candidates cost too much to be made and passed over.
     fn shrink_from(&self, place: usize) -> impl Iterator<Item = (usize, Self)> {
@@ -72,6 +79,10 @@ impl<Q: Question> Case for Q {
 
     fn shrink_from(&self, place: usize) -> Box<dyn Iterator<Item = (usize, Box<dyn Case>)> + '_> {
         Box::new(Question::shrink_from(self, place).map(|(at, case)| (at, Box::new(case) as _)))
+    }
+
+    fn weight(&self) -> u64 {
+        Question::weight(self)
     }
 
     fn to_json(&self) -> serde_json::Value {

@@ -227,6 +227,8 @@ pub(crate) enum Rule {
     DeactivationSymbols,
     SplatsParsed,
     SplatsPrinted,
+    /// A scalable splat of `poison` is `poison`, and not `undef`.
+    PoisonSplats,
     /// A vector of equal floats or bytes is one number, and has a second zero.
     SplatNumbers,
     /// Floats of every type are decimal where that is exact, and else `f0x...`, `+inf` or a NaN.
@@ -306,6 +308,7 @@ impl Rule {
             Self::DeactivationSymbols => 22..=MAIN,
             Self::SplatsParsed => 18..=MAIN,
             Self::SplatsPrinted => 20..=MAIN,
+            Self::PoisonSplats => 21..=MAIN,
             Self::SplatNumbers => 23..=MAIN,
             Self::FloatWords => 23..=MAIN,
             Self::AssemblyInLines => 23..=MAIN,

@@ -80,7 +80,12 @@ pub fn smaller(text: &str, first: usize) -> impl Iterator<Item = (usize, String)
     let all =
         numbered.filter(move |&(number, _)| number >= first).flat_map(move |(number, change)| {
             let texts = match change {
-                Change::Tidy => vec![named(&lines), spell(&swept(&lines)), spell(&lines)],
+                Change::Tidy => {
+                    let is_type = |line: &&Line<'_>| is_numbered(word(line, 0)) && word(line, 2) == "type";
+                    let types = lines.iter().filter(is_type).count();
+                    let locals = named(&lines, Some(types));
+                    vec![named(&lines, None), locals, spell(&swept(&lines)), spell(&lines)]
+                }
                 Change::Remove(places, cut) => {
                     let rest = remove(&lines, |at| places[cut.clone()].binary_search(&at).is_ok());
                     let (all, needed) = (spell(&rest), spell(&swept(&rest)));
@@ -96,7 +101,7 @@ pub fn smaller(text: &str, first: usize) -> impl Iterator<Item = (usize, String)
 
 /// The program without each instruction, symbol or node whose line passes `test`.
 pub fn without_lines(text: &str, test: impl Fn(&str) -> bool) -> String {
-    let text = named(&lines::read(text));
+    let text = named(&lines::read(text), None);
     let lines = lines::read(&text);
     spell(&remove(&lines, |at| test(&lines[at].concat())))
 }
@@ -106,20 +111,22 @@ fn size(text: &str) -> [usize; 4] {
     let lines = lines::read(text);
     let words = || lines.iter().flatten().map(|token| token.trim_start());
     let telling = words().filter(|word| !["poison", "null", "i8", "unreachable"].contains(word));
-    [words().any(is_numbered).into(), words().count(), telling.count(), text.len()]
+    [words().filter(|word| is_numbered(word)).count(), words().count(), telling.count(), text.len()]
 }
 
 fn is_numbered(word: &str) -> bool {
     word.strip_prefix(['%', '@']).is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
-/// With a name for each number, so that none is missed once its line has gone.
-fn named(lines: &[Line<'_>]) -> String {
+/// With a name for each number, so that none is missed once its line has gone. With `types`, that many
+/// local numbers stay, since they may be those of types, and so do all global ones.
+fn named(lines: &[Line<'_>], types: Option<usize>) -> String {
+    let goes = |number: &str| number.parse().is_ok_and(|number: usize| number >= types.unwrap_or(0));
     let mut texts = Vec::new();
     for (at, line) in lines.iter().enumerate() {
-        let is_label = label(line).is_some_and(|name| name.parse::<u32>().is_ok());
+        let is_label = label(line).is_some_and(goes);
         let rename = |(at, token): (usize, &&str)| match token.trim_start() {
-            word if is_numbered(word) => {
+            word if is_numbered(word) && goes(&word[1..]) && (types.is_none() || word.starts_with('%')) => {
                 token.replace(word, &format!("{}_{}", &word[..1], &word[1..]))
             }
             word if at == 0 && is_label => format!("_{word}"),
@@ -130,7 +137,8 @@ fn named(lines: &[Line<'_>]) -> String {
             let arguments = line.iter().filter(|token| {
                 token.trim_start().starts_with('%') && is_numbered(token.trim_start())
             });
-            texts.push(format!("_{}:", arguments.count()));
+            let entry = arguments.count().to_string();
+            texts.extend(goes(&entry).then(|| format!("_{entry}:")));
         }
     }
     spell(&lines::read(&texts.join("\n")))
@@ -148,10 +156,11 @@ fn cuts(length: usize) -> impl Iterator<Item = Range<usize>> {
 
 /// With other tokens in the place of some.
 fn edited(lines: &[Line<'_>], index: usize, range: Range<usize>, with: &[&str]) -> String {
-    let mut lines = lines.to_vec();
+    // If what nothing uses is still here, it is what the caller needs.
+    let (is_swept, mut lines) = (swept(lines).len() == lines.len(), lines.to_vec());
     let range = range.start..range.end.min(lines[index].len());
     lines[index].splice(range, with.iter().copied());
-    spell(&swept(&lines))
+    spell(&if is_swept { swept(&lines) } else { lines })
 }
 
 /// The programs in which what starts at one token is gone, or plainer.

@@ -7,7 +7,7 @@ pub(super) struct Fault {
     pub(super) name: &'static str,
     /// The signature of a finding starts with one of these.
     pub(super) steps: &'static [&'static str],
-    /// And then it has one of these.
+    /// And then it, or a frame of its crash, has one of these.
     pub(super) symptoms: &'static [&'static str],
     /// A regular expression that the program's text must have.
     pub(super) trigger: &'static str,
@@ -48,16 +48,24 @@ macro_rules! in_target_type {
 /// A string that is printed raw may end anywhere, so the parser may say anything.
 const ANY: &[&str] = &[""];
 
+const LABEL_IN_BUNDLE: &str = r#"(\[ ".*(?:\(|, ))label %(?:"[^"]*"|[-\w.$]+)([,)])"#;
+
 const KEEPS: &[&str] = &[READS, PARSES];
 /// Where the implementation is right, a fault may show only beside it.
 const WRITES_TOO: &str = "bytes differ";
 const READS_TOO: &str = "the implementation reads LLVM's file";
 const PRINTS: &[&str] = &[READS, PARSES, READS_TOO];
 
+/// The first so many faults damage the oracle's memory. Their symptoms change with any repair, and
+/// may show in a later question.
+pub(super) const ERRORS_OF_MEMORY: usize = 2;
+
 #[rustfmt::skip]
 pub(super) static FAULTS: &[Fault] = &[
-    fault("frees `token none` twice if metadata holds it", &[WRITES, READS, PARSES], &["SIG"],
+    fault("frees `token none` twice if metadata holds it", &[WRITES, READS, PARSES, THINS, UPGRADES], &["SIG"],
         r"(metadata |^!.*|!\{.*)token none", By("${1}i1 false")),
+    fault("ends the key or the value of an attribute at a zero byte", KEEPS, ANY,
+        r#"([^:,=\[] |"=)"[^" ]*\\00[^"]*""#, By(r#"$1"z""#)),
     fault("crashes on printing a name of metadata that starts past ASCII", &[WRITES, READS, PARSES, READS_TOO], ANY,
         r"((?:^| )!)(\\[89A-F])", By("${1}a$2")),
 
@@ -95,7 +103,7 @@ pub(super) static FAULTS: &[Fault] = &[
     fault("prints a size or an offset of 0 as it prints none", &[PARSES], &[" against "],
         r"\b(size|offset): 0\b", By("$1: 1")),
     fault("takes one function for another in a `blockaddress` if one has no name", &[REFUSES, PARSES], &["undefined value", "blockaddress"],
-        r"blockaddress\(@[0-9]", Names),
+        r"blockaddress\(@[0-9]|(?s:blockaddress\(.* @[0-9]+\(| @[0-9]+\(.*blockaddress\()", Names),
     fault("leaves out a compile unit's language of 0, which its parser requires", &[PARSES], &["missing required field 'language'"],
         r"language: 0\b", By("language: 1")),
     fault("does not parse the address of a block in its own function's head", &[REFUSES, PARSES], &["cannot take blockaddress"],
@@ -118,8 +126,6 @@ pub(super) static FAULTS: &[Fault] = &[
     // The writer and the reader.
     fault("does not read the attribute `hybrid_patchable`", &[READS], &["Unknown attribute kind"],
         r" hybrid_patchable", By(" cold")),
-    fault("ends the key or the value of an attribute at a zero byte", KEEPS, ANY,
-        r#"([^:,=\[] |"=)"[^" ]*\\00[^"]*""#, By(r#"$1"z""#)),
     fault("drops the attribute `align 4294967296`", &[READS], &["align against", "a number against"],
         r"([^,] align) 4294967296", By("$1 8")),
     fault("cuts the `atomGroup` of a location to 32 bits", &[READS], &["atomGroup", "!DILocation", "metadata"],
@@ -129,11 +135,23 @@ pub(super) static FAULTS: &[Fault] = &[
     fault("reads a label among a call's further arguments as another value", &[READS], ANY,
         r#"(\.\.\.\)(?:[^\[\n]|\[[^ ])*, )label %("[^"]*"|[-\w.$]+)([,)])"#, By("${1}i1 false$3")),
     fault("reads a label in an operand bundle as another value", &[READS], ANY,
-        r#"(\[ ".*(?:\(|, ))label %(?:"[^"]*"|[-\w.$]+)([,)])"#, By("${1}i1 false$2")),
+        LABEL_IN_BUNDLE, By("${1}i1 false$2")),
     fault("gives `nobuiltin` to each call of a `strictfp` function", &[READS], &["nothing against nobuiltin"],
         r" strictfp", By(" cold")),
+    fault("crashes on loading functions lazily that take the addresses of each other's blocks", &[THINS], &["materialize"],
+        r"blockaddress\([^()]*\)", By("null")),
     fault("crashes on the summary of a module whose source has no name", &[THINS], &["getSummary"],
         r#"source_filename = "(\\00[^"]*)?""#, By(r#"source_filename = "a""#)),
+
+    // Assertions.
+    fault("asserts that only a terminator names a label", &[WRITES], &["non-terminator"],
+        LABEL_IN_BUNDLE, By("${1}i1 false$2")),
+    fault("asserts on a flag of a node that is past the last one", &[WRITES], &["Enum value too large"],
+        r"flags: 2147483648", By("flags: 0")),
+    fault("takes the specification of a composite type for a derived type", &[WRITES, READS, PARSES], &["cast_if_present"],
+        r"(, )?specification: ![0-9]+", By("")),
+    fault("does not free a `ptrauth` constant before its operands", &[WRITES, READS, PARSES], &["Use still stuck around"],
+        r"ptrauth \(.*(inttoptr |blockaddress)\(", Lines),
 
     // Upgrades that hit new files too.
     fault("upgrades `strictfp` on a call to `nobuiltin`", &[READS], &["strictfp against"],
@@ -154,9 +172,9 @@ pub(super) static FAULTS: &[Fault] = &[
         r" memory\([^)]*\)", By(" nofree")),
     fault("drops the annotations of a derived type from before LLVM 19", &[UPGRADES], &["!DIDerivedType annotations"],
         r#"(!DIDerivedType\(.*), annotations: (?:![0-9]+|!\{\}|!\{!\{(?:[^"}]|"[^"]*")*\}\})"#, By("$1")),
-    fault("reads a scalable splat of `poison` from before LLVM 21 as `undef`", &[UPGRADES], &["poison against undef"],
+    fault("parses a scalable splat as `poison` that earlier releases write as `undef`", &[UPGRADES], &["poison against undef"],
         r"splat \(([^(),]|\([0-9]+\))+ poison\)", By("undef")),
-    fault("reads a file's empty source from before LLVM 19 as none", &[UPGRADES], &["source against nothing"],
+    fault("keeps a file's empty source that earlier releases drop", &[UPGRADES], &["source against nothing"],
         r#"source: """#, By(r#"source: "a""#)),
     fault("keeps an empty line of `module asm` that earlier releases drop", &[UPGRADES], &["a string against", "module against"],
         r#"^(module asm "(?:[^"]*\\0A)?)""#, By(r#"${1}a""#)),

@@ -54,7 +54,9 @@ fn generate(u: &mut Unstructured<'_>, facts: &Facts) -> Case {
         config.releases = earlier.unwrap_or(own)..=own;
     }
     let text = bitparity_smith::generate(u, &config);
-    let text = if is_tempted { text } else { triggers::avoided(text, earlier.is_some()) };
+    let left_out = [earlier.is_none().then_some(steps::UPGRADES), (!thin).then_some(steps::THINS)];
+    let left_out: Vec<_> = left_out.into_iter().flatten().collect();
+    let text = if is_tempted { text } else { triggers::avoided(text, &left_out) };
     Case { text, earlier, thin, ..Case::default() }
 }
 
@@ -80,6 +82,10 @@ impl Question for Case {
         }
     }
 
+    fn weight(&self) -> u64 {
+        1 + self.text.len() as u64 / 1000
+    }
+
     fn shrink(&self) -> impl Iterator<Item = Self> {
         Question::shrink_from(self, 0).map(|(_, case)| case)
     }
@@ -96,12 +102,14 @@ impl Case {
     fn explained(&self, sides: &mut Sides<'_>, stop: Stop) -> Result<Strength, Stop> {
         let Stop::Finding(finding) = stop else { return Err(stop) };
         // The trigger of one fault may stand beside the cause of another.
-        for (name, text) in triggers::causes(&finding.signature.clone(), &self.text) {
+        for (name, text) in triggers::causes(&finding, &self.text) {
             let repaired = self.with(text);
             match repaired.check_once(sides, &mut Features::default()) {
                 Err(Stop::Finding(same)) if same.signature == finding.signature => continue,
                 Err(Stop::Skipped(why)) if !why.starts_with("implementation") => {}
                 Err(Stop::BothRejected) => {}
+                Err(Stop::Finding(other))
+                    if self.is_doubtful && other.signature.starts_with(steps::REFUSES) => {}
                 verdict => {
                     let verdict = verdict.or_else(|stop| repaired.explained(sides, stop));
                     let named = Finding {
@@ -121,6 +129,14 @@ impl Case {
     }
 
     fn check_once(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+        let verdict = self.take_steps(sides, reached);
+        if triggers::damages_memory(&self.text) {
+            sides.oracle.refresh();
+        }
+        verdict
+    }
+
+    fn take_steps(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
         let mut input = ToWrite { text: self.text.clone(), revision: sides.revision()? };
         let write = |sides: &mut Sides<'_>, input: &_| {
             steps::or_refused(sides.ask(Role::Oracle, WRITE, input))

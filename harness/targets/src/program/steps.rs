@@ -87,11 +87,11 @@ pub(super) fn or_refused<T>(answer: Result<Outcome<T>, Stop>) -> Result<Outcome<
 }
 
 /// Why a program with debug information does not verify, if LLVM can say so without ending its process.
-/// It can once the version is hidden, since it then drops that information.
+/// It can once the version is hidden, since it then drops that information. What is left of that may be broken.
 pub(super) fn broken(sides: &mut Sides<'_>, text: &str) -> Option<Rejection> {
     const VERSION: &str = "Debug Info Version";
     match text.contains(VERSION).then(|| respell(sides, &text.replace(VERSION, "hidden")))? {
-        Ok(Outcome::Rejected(why)) if why.kind() != "warning" => Some(why),
+        Ok(Outcome::Rejected(why)) if why.kind() != "warning" && !why.message.contains("!DI") => Some(why),
         _ => None,
     }
 }

@@ -119,7 +119,7 @@ fn sort_of(word: &str) -> &str {
 }
 
 /// With each group of attributes in its place, and the declarations of intrinsics in the order of their
-/// text. An upgrade puts those where it pleases.
+/// text. An upgrade puts those where it pleases, and may leave those of debug intrinsics behind.
 fn ungrouped(text: &str) -> String {
     let groups: HashMap<_, _> = (text.lines())
         .filter_map(|line| {
@@ -129,8 +129,10 @@ fn ungrouped(text: &str) -> String {
     let spelled = NUMBERED.replace_all(text, |found: &Captures<'_>| {
         groups.get(&found[0]).map_or(&found[0], |group| group).to_owned()
     });
-    let mut lines: Vec<_> =
-        spelled.lines().filter(|line| !line.starts_with("attributes ")).collect();
+    let has_meaning = |line: &&str| {
+        !line.starts_with("attributes ") && !line.starts_with("declare void @llvm.dbg.")
+    };
+    let mut lines: Vec<_> = spelled.lines().filter(has_meaning).collect();
     lines.sort_by_key(|&line| {
         (line.starts_with("declare ") && line.contains(" @llvm.")).then_some(line)
     });

@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use bitparity_protocol::Finding;
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::faults::{FAULTS, Fault, Repair};
-use super::steps::UPGRADES;
+use super::faults::{ERRORS_OF_MEMORY, FAULTS, Fault, Repair};
 
 /// Each is sought alone, by its literals. One automaton for all of them has too many states to keep.
 fn triggers() -> impl Iterator<Item = (&'static Fault, &'static Regex)> {
@@ -46,18 +46,27 @@ fn repaired(repair: Repair, trigger: &Regex, text: String) -> String {
     }
 }
 
-/// The program without any trigger. Those of upgrades matter only if an earlier release writes it.
-pub(super) fn avoided(text: String, is_upgraded: bool) -> String {
-    let matter = triggers().filter(|(fault, _)| is_upgraded || fault.steps != [UPGRADES]);
+/// The program without any trigger, but for those of the steps that the case leaves out.
+pub(super) fn avoided(text: String, left_out: &[&str]) -> String {
+    let matter = triggers().filter(|(fault, _)| !left_out.contains(&fault.steps[0]));
     matter.fold(text, |text, (fault, trigger)| match trigger.is_match(text.as_bytes()) {
         true => repaired(fault.repair, trigger, text),
         false => text,
     })
 }
 
+pub(super) fn damages_memory(text: &str) -> bool {
+    triggers().take(ERRORS_OF_MEMORY).any(|(_, trigger)| trigger.is_match(text.as_bytes()))
+}
+
 /// Each fault that has this symptom and whose trigger is in the program, and the program without that
 /// trigger and those before it.
-pub(super) fn causes(signature: &str, text: &str) -> impl Iterator<Item = (&'static str, String)> {
+pub(super) fn causes(
+    finding: &Finding,
+    text: &str,
+) -> impl Iterator<Item = (&'static str, String)> + use<> {
+    let frames = finding.crash.iter().flat_map(|crash| &crash.frames);
+    let signature = frames.fold(finding.signature.clone(), |all, frame| all + " " + frame);
     let mut text = text.to_owned();
     triggers().filter_map(move |(fault, trigger)| {
         let rest = fault.steps.iter().find_map(|step| signature.strip_prefix(step))?;

@@ -108,7 +108,7 @@ impl Module {
         if all.checked_shr(8 * size as u32).unwrap_or(0) != 0 {
             return Err(self.misfit(&format!("a number of {} bits", all.ilog2() + 1), element));
         }
-        let kind = if all == 0 { self.list_of_zeros(ty) } else { Kind::Data(bytes.into()) };
+        let kind = if all == 0 { self.zeros(ty, true) } else { Kind::Data(bytes.into()) };
         Ok(self.constants.leaf(ty, kind))
     }
 
@@ -120,8 +120,10 @@ impl Module {
             && (is_float(element) || matches!(element, Type::Byte(_)))
     }
 
-    fn list_of_zeros(&self, ty: TypeId) -> Kind {
-        if self.is_splat_number(ty) { Kind::Zeros } else { Kind::Zero }
+    /// The second zero comes from a list of floats, and from a splat of bytes.
+    fn zeros(&self, ty: TypeId, is_list: bool) -> Kind {
+        let is_second = is_list == is_float(&self.types[self.types.scalar(ty)]);
+        if is_second && self.is_splat_number(ty) { Kind::Zeros } else { Kind::Zero }
     }
 
     /// The array, the vector or the struct of these parts.
@@ -146,7 +148,7 @@ impl Module {
         let is_packed =
             self.sequence(ty).is_some_and(|(_, element)| self.packed_bytes(element).is_some());
         let kind = match (uniform, kinds().next()) {
-            _ if kinds().all(Kind::is_zero) => self.list_of_zeros(ty),
+            _ if kinds().all(Kind::is_zero) => self.zeros(ty, true),
             (Some(same), _) => same,
             (_, Some(bits @ Kind::Bits(_)))
                 if self.is_splat_number(ty) && parts.iter().all(|&part| part == parts[0]) =>
@@ -174,8 +176,9 @@ impl Module {
             _ if own.ty != self.types.scalar(ty) => {
                 Err(self.misfit(&format!("a splat of `{}`", self.types.brief(own.ty)), ty))
             }
-            Kind::Zero if self.is_splat_number(ty) && !scalable => {
-                self.constants.add(ty, Kind::Zeros)
+            Kind::Zero if !scalable => self.constants.add(ty, self.zeros(ty, false)),
+            Kind::Poison if scalable && !self.release().has(Rule::PoisonSplats) => {
+                self.constants.add(ty, Kind::Undef)
             }
             Kind::Zero | Kind::Undef | Kind::Poison => self.constants.add(ty, own.kind),
             Kind::Bits(_) if self.is_splat_number(ty) => self.constants.add(ty, own.kind),

@@ -82,12 +82,11 @@ impl Parser<'_> {
         self.lexer().expect("`asm`")?;
         loop {
             let line = self.lexer().quoted()?;
-            let is_line = line.is_empty() && self.release().has(Rule::AssemblyInLines);
+            let is_line = self.release().has(Rule::AssemblyInLines);
             let all = &mut self.module.assembly.0;
             all.extend(line.0);
             all.extend((is_line || all.last().is_some_and(|&last| last != b'\n')).then_some(b'\n'));
-            if !self.release().has(Rule::AssemblyInLines)
-                || !matches!(self.lexer().token, Token::String(_))
+            if !is_line || !matches!(self.lexer().token, Token::String(_))
             {
                 return Ok(());
             }
