@@ -79,7 +79,6 @@ impl Meter {
         for Function { component, name, blocks } in &self.functions {
             let reached = blocks.clone().filter(|&index| self.board.is_marked(index)).count();
             let total = &mut all[*component];
-            if std::env::var_os("DBGC").is_some() { eprintln!("FN {component} {} {} {}", blocks.len() - reached, blocks.len(), name.as_deref().unwrap_or("?")); } //DBG
             total.blocks += blocks.len();
             total.reached += reached;
             // GCC moves a function's unlikely blocks out, under a name of their own.

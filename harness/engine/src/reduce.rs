@@ -23,14 +23,6 @@ pub fn reduce(
     case: Box<dyn Case>,
     finding: Finding,
 ) -> Result<(Box<dyn Case>, Finding)> {
-    if std::env::var_os("DBG").is_some()
-        && finding.signature.starts_with("LLVM ")
-        && !["LLVM takes its own", "LLVM reads its", "LLVM reads the", "LLVM parses", "LLVM refuses a gen"]
-            .iter()
-            .any(|s| finding.signature.starts_with(s))
-    {
-        return Ok((case, finding));
-    } //DBG
     let repeated = judge.try_afresh(&*case)?.into_finding();
     if repeated.is_none_or(|repeated| repeated.signature != finding.signature) {
         return Ok((case, finding));

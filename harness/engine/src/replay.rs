@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bitparity_cases::{Case, NOT_INSTALLED, TARGETS, Target};
+use bitparity_cases::{Case, NOT_INSTALLED, NOT_LINKED, TARGETS, Target};
 
 use crate::corpus::{Content, Entry};
 use crate::ledger::Origin;
@@ -158,6 +158,7 @@ fn objection(
         _ if matches!(setup.subject, Subject::Program(_)) => None,
         (Some(known), Verdict::Finding(finding)) if known.shows_in(finding) => None,
         (Some(known), _) if known.flaky => None,
+        (Some(_), Verdict::Skipped(why)) if why == NOT_LINKED => None,
         (_, Verdict::Skipped(why)) if why.ends_with(NOT_INSTALLED) => {
             Some((ProblemKind::Incomplete, why.clone()))
         }

@@ -130,8 +130,15 @@ impl Grammar {
         while let Some(first) = rest.chars().next() {
             let piece = match (first, rest.find(['&', ';']).unwrap_or(rest.len())) {
                 ('&', _) => self.hole(&mut rest),
-                (';', _) => (rest = &rest[1..], Piece::End).1,
-                (_, end) => (Piece::Text(rest[..end].into()), rest = &rest[end..]).0,
+                (';', _) => {
+                    rest = &rest[1..];
+                    Piece::End
+                }
+                (_, end) => {
+                    let text;
+                    (text, rest) = rest.split_at(end);
+                    Piece::Text(text.into())
+                }
             };
             choice.pieces.push(piece);
         }

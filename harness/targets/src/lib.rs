@@ -27,7 +27,7 @@ mod target;
 pub use bitparity_protocol as protocol;
 pub use facts::Facts;
 pub use features::Features;
-pub use sides::{NOT_INSTALLED, Releases, Sides};
+pub use sides::{NOT_INSTALLED, NOT_LINKED, Releases, Sides};
 pub use target::{Case, Target};
 
 /// Every target, in the order in which they run.

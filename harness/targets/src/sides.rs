@@ -10,6 +10,8 @@ use crate::facts::REVISION;
 
 /// How the reason ends for skipping a case that needs a release which this machine lacks.
 pub const NOT_INSTALLED: &str = "is not installed";
+/// The reason for skipping a case that needs more of LLVM than its C API.
+pub const NOT_LINKED: &str = "only a linked LLVM takes a file through ThinLTO";
 
 /// Gives the other releases of LLVM that are installed.
 pub trait Releases {

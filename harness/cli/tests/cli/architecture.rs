@@ -27,6 +27,7 @@ fn generators_and_oracles_cannot_reach_the_reference() {
     };
     let is_independent = |package: &&Value| {
         lies_in(package, "/harness/targets/")
+            || lies_in(package, "/harness/smith/")
             || lies_in(package, "/ffi/") && !lies_in(package, "/ffi/bench/")
     };
     let independent: Vec<_> = packages.iter().filter(is_independent).collect();

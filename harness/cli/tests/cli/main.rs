@@ -30,6 +30,7 @@ mod oracles;
 mod outputs;
 mod outside;
 mod planted;
+mod program_target;
 mod promises;
 mod real_streams;
 mod reduce_files;

@@ -81,7 +81,8 @@ pub fn smaller(text: &str, first: usize) -> impl Iterator<Item = (usize, String)
         numbered.filter(move |&(number, _)| number >= first).flat_map(move |(number, change)| {
             let texts = match change {
                 Change::Tidy => {
-                    let is_type = |line: &&Line<'_>| is_numbered(word(line, 0)) && word(line, 2) == "type";
+                    let is_type =
+                        |line: &&Line<'_>| is_numbered(word(line, 0)) && word(line, 2) == "type";
                     let types = lines.iter().filter(is_type).count();
                     let locals = named(&lines, Some(types));
                     vec![named(&lines, None), locals, spell(&swept(&lines)), spell(&lines)]
@@ -121,12 +122,16 @@ fn is_numbered(word: &str) -> bool {
 /// With a name for each number, so that none is missed once its line has gone. With `types`, that many
 /// local numbers stay, since they may be those of types, and so do all global ones.
 fn named(lines: &[Line<'_>], types: Option<usize>) -> String {
-    let goes = |number: &str| number.parse().is_ok_and(|number: usize| number >= types.unwrap_or(0));
+    let goes =
+        |number: &str| number.parse().is_ok_and(|number: usize| number >= types.unwrap_or(0));
     let mut texts = Vec::new();
     for (at, line) in lines.iter().enumerate() {
         let is_label = label(line).is_some_and(goes);
         let rename = |(at, token): (usize, &&str)| match token.trim_start() {
-            word if is_numbered(word) && goes(&word[1..]) && (types.is_none() || word.starts_with('%')) => {
+            word if is_numbered(word)
+                && goes(&word[1..])
+                && (types.is_none() || word.starts_with('%')) =>
+            {
                 token.replace(word, &format!("{}_{}", &word[..1], &word[1..]))
             }
             word if at == 0 && is_label => format!("_{word}"),

@@ -151,7 +151,7 @@ pub(super) static FAULTS: &[Fault] = &[
     fault("takes the specification of a composite type for a derived type", &[WRITES, READS, PARSES], &["cast_if_present"],
         r"(, )?specification: ![0-9]+", By("")),
     fault("does not free a `ptrauth` constant before its operands", &[WRITES, READS, PARSES], &["Use still stuck around"],
-        r"ptrauth \(.*(inttoptr |blockaddress)\(", Lines),
+        r"(ptrauth \((?:.*, )?ptr )(?:inttoptr |blockaddress)\((?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*\)", By("${1}null")),
 
     // Upgrades that hit new files too.
     fault("upgrades `strictfp` on a call to `nobuiltin`", &[READS], &["strictfp against"],

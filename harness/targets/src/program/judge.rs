@@ -29,19 +29,7 @@ pub(super) fn is_unknown(stop: &Stop) -> bool {
 /// the implementation is asked too.
 pub(super) fn refused(sides: &mut Sides<'_>, input: &ToWrite, why: Rejection) -> Stop {
     match sides.ask(Role::Implementation, WRITE, input) {
-        Ok(Outcome::Rejected(w)) => {
-            if std::env::var_os("DBGB").is_some() {
-                let l: usize =
-                    w.message.split([' ', ',']).nth(1).and_then(|n| n.parse().ok()).unwrap_or(1);
-                eprintln!(
-                    "BOTH {} || {} || {:.300}",
-                    why.message.lines().next().unwrap_or(""),
-                    w.message,
-                    input.text.lines().nth(l - 1).unwrap_or("")
-                );
-            }
-            Stop::BothRejected
-        } //DBG
+        Ok(Outcome::Rejected(_)) => Stop::BothRejected,
         Ok(Outcome::Accepted(_)) | Err(Stop::Skipped(_)) => {
             let first = why.message.lines().next().unwrap_or_default();
             let signature = format!("{REFUSES}: {}", gist(&why));

@@ -19,7 +19,7 @@ pub use text::bare;
 
 use crate::draw::Draw;
 use crate::target::Question;
-use crate::{Facts, Features, NOT_INSTALLED, Sides, Target, target};
+use crate::{Facts, Features, NOT_INSTALLED, NOT_LINKED, Sides, Target, target};
 
 /// The target.
 pub static TARGET: Target = Target {
@@ -36,7 +36,8 @@ pub(crate) fn of_file(name: &str, bytes: &[u8]) -> Option<Box<dyn crate::Case>> 
     Some(Box::new(match &*name.rsplit_once('.')?.1.to_ascii_lowercase() {
         "bc" => Case { file: Some(bytes.into()), ..given },
         "ll" => {
-            let text = bare(bitparity_protocol::text(bytes).as_deref().map_or(bytes, str::as_bytes));
+            let text =
+                bare(bitparity_protocol::text(bytes).as_deref().map_or(bytes, str::as_bytes));
             // As LLVM's tools do, this gives the source a name, which a later line may replace.
             given.with(format!("source_filename = \"input.ll\"\n{text}"))
         }
@@ -46,9 +47,9 @@ pub(crate) fn of_file(name: &str, bytes: &[u8]) -> Option<Box<dyn crate::Case>> 
 
 fn generate(u: &mut Unstructured<'_>, facts: &Facts) -> Case {
     let (own, first) = (facts.major.clamp(*RELEASES.start(), *RELEASES.end()), *RELEASES.start());
-    let is_tempted = u.one_in(24) || std::env::var_os("DBGT").is_some();
-    let earlier = (own > first && (u.one_in(32) || std::env::var_os("DBGE").is_some())).then(|| u.range(first, own - 1));
-    let thin = u.one_in(8) || std::env::var_os("DBGL").is_some();
+    let is_tempted = u.one_in(24);
+    let earlier = (own > first && u.one_in(32)).then(|| u.range(first, own - 1));
+    let thin = u.one_in(8) && !facts.lacks_streams;
     let mut config = Config::new(earlier.unwrap_or(own));
     if !is_tempted {
         config.releases = earlier.unwrap_or(own)..=own;
@@ -169,6 +170,9 @@ impl Case {
             verdict => verdict?,
         }
         reached::count(&own.printed, reached);
+        if self.thin && thin.is_none() && !self.given {
+            return Err(Stop::Skipped(NOT_LINKED.into()));
+        }
         absent.map_or(Ok(Strength::Upstream), |release| {
             Err(Stop::Skipped(format!("LLVM {release} {NOT_INSTALLED}")))
         })

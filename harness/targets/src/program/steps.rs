@@ -91,7 +91,9 @@ pub(super) fn or_refused<T>(answer: Result<Outcome<T>, Stop>) -> Result<Outcome<
 pub(super) fn broken(sides: &mut Sides<'_>, text: &str) -> Option<Rejection> {
     const VERSION: &str = "Debug Info Version";
     match text.contains(VERSION).then(|| respell(sides, &text.replace(VERSION, "hidden")))? {
-        Ok(Outcome::Rejected(why)) if why.kind() != "warning" && !why.message.contains("!DI") => Some(why),
+        Ok(Outcome::Rejected(why)) if why.kind() != "warning" && !why.message.contains("!DI") => {
+            Some(why)
+        }
         _ => None,
     }
 }
@@ -116,7 +118,8 @@ pub(super) fn thinned(sides: &mut Sides<'_>, own: &Written) -> Result<Option<Wri
         return Ok(None);
     }
     // An import reads a type that has an identifier as a declaration.
-    let input = ToThin { file: own.file.clone(), is_imported: !own.printed.contains("identifier:") };
+    let input =
+        ToThin { file: own.file.clone(), is_imported: !own.printed.contains("identifier:") };
     let mut file = Bytes::default();
     let answer = sides.ask(Role::Oracle, THIN, &input).and_then(|answer| match answer {
         Outcome::Accepted(written) => {

@@ -17,11 +17,14 @@ fn triggers() -> impl Iterator<Item = (&'static Fault, &'static Regex)> {
     FAULTS.iter().zip(&*EACH)
 }
 
+/// Where a search by literals gives up, `is_match` takes a much slower way than this.
+fn has(text: &str, trigger: &Regex) -> bool {
+    trigger.find(text.as_bytes()).is_some()
+}
+
 fn repaired(repair: Repair, trigger: &Regex, text: String) -> String {
     match repair {
-        Repair::Lines => {
-            bitparity_smith::without_lines(&text, |line| trigger.is_match(line.as_bytes()))
-        }
+        Repair::Lines => bitparity_smith::without_lines(&text, |line| has(line, trigger)),
         Repair::Names => bitparity_smith::without_lines(&text, |_| false),
         Repair::Variables => {
             let structs = text
@@ -49,14 +52,14 @@ fn repaired(repair: Repair, trigger: &Regex, text: String) -> String {
 /// The program without any trigger, but for those of the steps that the case leaves out.
 pub(super) fn avoided(text: String, left_out: &[&str]) -> String {
     let matter = triggers().filter(|(fault, _)| !left_out.contains(&fault.steps[0]));
-    matter.fold(text, |text, (fault, trigger)| match trigger.is_match(text.as_bytes()) {
+    matter.fold(text, |text, (fault, trigger)| match has(&text, trigger) {
         true => repaired(fault.repair, trigger, text),
         false => text,
     })
 }
 
 pub(super) fn damages_memory(text: &str) -> bool {
-    triggers().take(ERRORS_OF_MEMORY).any(|(_, trigger)| trigger.is_match(text.as_bytes()))
+    triggers().take(ERRORS_OF_MEMORY).any(|(_, trigger)| has(text, trigger))
 }
 
 /// Each fault that has this symptom and whose trigger is in the program, and the program without that
@@ -71,7 +74,7 @@ pub(super) fn causes(
     triggers().filter_map(move |(fault, trigger)| {
         let rest = fault.steps.iter().find_map(|step| signature.strip_prefix(step))?;
         fault.symptoms.iter().any(|words| rest.contains(words)).then_some(())?;
-        trigger.is_match(text.as_bytes()).then_some(())?;
+        has(&text, trigger).then_some(())?;
         text = repaired(fault.repair, trigger, std::mem::take(&mut text));
         Some((fault.name, text.clone()))
     })

@@ -41,7 +41,9 @@ fn each_has_its_floor_of_agreed_cases() {
     for feature in OUT_OF_REACH {
         assert_eq!(agreed.remove(&("intrinsic", feature)), Some(0), "{feature} is generated");
     }
-    assert!(agreed.len() > 500);
+    // The reference writes LLVM's own bytes.
+    assert_eq!(agreed.remove(&("program", "written.same-meaning")), Some(0));
+    assert!(agreed.len() > 600);
     agreed.retain(|_, &mut count| count < FLOOR);
     assert_eq!(agreed, BTreeMap::new(), "these features are below the floor of {FLOOR}");
 }

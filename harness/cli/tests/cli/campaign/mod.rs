@@ -19,16 +19,24 @@ pub(crate) const SEED: u64 = 1;
 pub(crate) const SAMPLED: [&str; 1] = ["schema"];
 pub(crate) const SAMPLE: u64 = 1_000;
 
+/// A program costs as much as a hundred other cases. The first oracle gets four times as many.
+pub(crate) const PROGRAMS: u64 = 150;
+
 static ROWS: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let rows = |arguments: String| {
         let summary =
             Sandbox::new().run(&format!("run {arguments} --seed {SEED} --json")).expect(0).json();
         list(&summary["targets"]).to_vec()
     };
-    let whole = TARGETS.iter().map(|target| target.name).filter(|name| !SAMPLED.contains(name));
+    let whole = TARGETS
+        .iter()
+        .map(|target| target.name)
+        .filter(|name| !SAMPLED.contains(name) && *name != "program");
     let (whole, sampled) = (whole.collect::<Vec<_>>().join(" "), SAMPLED.join(" "));
     let samples = format!("{sampled} --llvm all --first-case {CASES} --cases {SAMPLE}");
-    [format!("{whole} --llvm all"), sampled, samples].map(rows).concat()
+    let programs = format!("program --llvm all --cases {PROGRAMS}");
+    let more = format!("program --first-case {PROGRAMS} --cases {}", 3 * PROGRAMS);
+    [format!("{whole} --llvm all"), sampled, samples, more, programs].map(rows).concat()
 });
 
 fn rows() -> &'static [Value] {

@@ -1,11 +1,16 @@
 //! Most cases are evidence, and the generators find upstream's faults by themselves.
 
-use super::{CASES, SAMPLE, row, rows};
+use super::{CASES, PROGRAMS, SAMPLE, row, rows};
 use crate::sandbox::{count, text};
 
 #[test]
 fn nearly_all_cases_agree_and_known_faults_take_under_a_twentieth() {
-    for row in rows() {
+    let (programs, others): (Vec<_>, Vec<_>) =
+        rows().iter().partition(|row| row["target"] == "program");
+    let sum = |key| programs.iter().map(|row| count(row, key)).sum::<u64>();
+    assert!(sum("cases") >= 4 * PROGRAMS && sum("agreed") > sum("cases") * 93 / 100);
+    assert!(sum("known") < sum("cases") / 20 && sum("both_rejected") == 0);
+    for row in others {
         let percent = match text(&row["target"]) {
             "roundtrip" | "decode" | "schema" => 98,
             "intrinsic" => 96,

@@ -103,11 +103,17 @@ pub(super) fn spoil_all(answer: &mut Value) {
     each(answer, "long", &|long| bytes(long, |long| long.push(1)));
     each(answer, "bytes", &flip);
     each(answer, "error", &|error| *error = Value::Null);
+    if let Some(file) = answer.pointer_mut("/accepted/file") {
+        return bytes(file, |file| file[4] = 0xff);
+    }
     if let Some(module) = answer.pointer_mut("/module/accepted") {
         return bytes(module, |module| module[4] = 0xff);
     }
     each(answer, "accepted", &|value| match value {
         Value::String(text) if text.starts_with("llvm.") => lengthen(value),
+        Value::String(text) if text.is_empty() || text.ends_with('\n') => {
+            *text += "@planted = global i8 0\n";
+        }
         Value::Object(module) if module.is_empty() || module.contains_key("types") => {
             *value = json!({"types": ["float"], "variables": [{"symbol": {"name": "planted"}}]});
         }

@@ -7,6 +7,7 @@ import argparse
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from typing import Any
 
 SUITE = Path(__file__).resolve().parent
 MAX_HANGS = 3
+CODE = re.compile(r'(?:[^";]|"[^"]*"?)*')
 
 
 class NoAnswer(Exception):
@@ -110,6 +112,32 @@ def as_shown(answer: Any, extensions: list[str]) -> Any:
     return answer
 
 
+def bare(text: str) -> list[str]:
+    """The lines of a program, without comments and blank ones."""
+    lines = (CODE.match(line) for line in text.replace("\r", "").split("\n"))
+    return [line[0].rstrip() for line in lines if line and line[0].strip()]
+
+
+def program_in(answer: Any, request: Any) -> bytes | None:
+    """The file that an answer gives for a program, or the text."""
+    given = answer.get("accepted") if isinstance(answer, dict) else None
+    given = given.get("file") if isinstance(given, dict) else given
+    if request["target"] not in ("module", "program") or not isinstance(given, str):
+        return None
+    if request["verb"] == "consume":
+        return "\n".join(bare(given)).encode()
+    with contextlib.suppress(ValueError):
+        return bytes.fromhex(given)
+    return None
+
+
+def meaning(program: bytes, opt: str) -> Any:
+    """What LLVM prints for a file or a text."""
+    ran = subprocess.run([opt, "-S"], input=program, capture_output=True, check=False)
+    text, words = (out.decode("latin-1") for out in (ran.stdout, ran.stderr))
+    return words or bare(text)
+
+
 def load(part: Any) -> list[Any]:
     path = SUITE / f"{part['target']}.jsonl"
     tests = [json.loads(line) for line in path.read_bytes().split(b"\n") if line.strip()]
@@ -118,7 +146,7 @@ def load(part: Any) -> list[Any]:
     return tests
 
 
-def run(program: Program, prefixes: tuple[str, ...]) -> int:
+def run(program: Program, prefixes: tuple[str, ...], opt: str | None) -> int:
     manifest = json.loads((SUITE / "suite.json").read_bytes())
     description = program.describe()
     if not isinstance(description, dict) or description.get("protocol") != manifest["protocol"]:
@@ -138,6 +166,16 @@ def run(program: Program, prefixes: tuple[str, ...]) -> int:
                     continue
                 want = as_shown(test["answer"], description.get("extensions", []))
                 fault = difference(reply["ok"], want, manifest)
+                ours, theirs = (program_in(answer, request) for answer in (reply["ok"], want))
+                if ours is not None and theirs is not None:
+                    if ours == theirs:
+                        fault = None
+                    elif "exact" not in description.get("extensions", []):
+                        if opt is None:
+                            counts["skipped"] += 1
+                            total["unjudged"] += 1
+                            continue
+                        fault = difference(meaning(ours, opt), meaning(theirs, opt), manifest, "text")
                 if fault and isinstance(reply["ok"], dict) and reply["ok"].get("error"):
                     fault += f"; its error is {json.dumps(reply['ok']['error'])[:200]}"
             except NoAnswer as why:
@@ -155,6 +193,8 @@ def run(program: Program, prefixes: tuple[str, ...]) -> int:
         total += counts
     if total["failed"]:
         return 1
+    if total["unjudged"]:
+        raise ValueError(f"{total['unjudged']} programs are spelled otherwise: judge them with --opt")
     if total["idle"] or not total["passed"]:
         raise ValueError("nothing was compared, in all or for a target that the program declares")
     return 0
@@ -164,13 +204,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", metavar="PREFIX", help="of the tests' ids")
     parser.add_argument("--deadline", type=float, default=10, metavar="SECONDS")
+    parser.add_argument("--opt", metavar="PATH", help="LLVM's opt, to judge programs by meaning")
     parser.add_argument("command", nargs=argparse.REMAINDER, help="the program, and its arguments")
     options = parser.parse_args()
     if not options.command:
         parser.error("name the program to test")
     program = Program(options.command, options.deadline)
     try:
-        return run(program, tuple(options.only or [""]))
+        return run(program, tuple(options.only or [""]), options.opt)
     except NoAnswer as why:
         print(f"error: no answer to `describe`: {why}", file=sys.stderr)
     except (OSError, ValueError) as why:

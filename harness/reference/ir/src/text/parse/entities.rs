@@ -86,8 +86,7 @@ impl Parser<'_> {
             let all = &mut self.module.assembly.0;
             all.extend(line.0);
             all.extend((is_line || all.last().is_some_and(|&last| last != b'\n')).then_some(b'\n'));
-            if !is_line || !matches!(self.lexer().token, Token::String(_))
-            {
+            if !is_line || !matches!(self.lexer().token, Token::String(_)) {
                 return Ok(());
             }
         }

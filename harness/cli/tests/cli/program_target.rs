@@ -1,0 +1,125 @@
+//! The `program` target, on generated programs, on users' own, and with other people's code.
+
+use serde_json::Value;
+
+use crate::oracles::is_installed;
+use crate::sandbox::{LINKED, Sandbox, count, in_checkout, list, text};
+
+const SUM: &str = "define i32 @sum(i32 %a, i32 %b) {\n  %c = add nsw i32 %a, %b\n  ret i32 %c\n}\n";
+
+fn row(sandbox: &Sandbox, arguments: &str, code: i32) -> Value {
+    sandbox.run(&format!("{arguments} --json")).expect(code).json()["targets"][0].clone()
+}
+
+/// A reader and writer that is LLVM's tools, with an edit of each text on its way.
+fn tools(sandbox: &Sandbox, edit: &str) -> String {
+    let adapter = in_checkout("harness/cli/tests/tools.py");
+    let opt = sandbox.llvm_tool("llvm-config", "--bindir").expect(0).stdout;
+    format!("python3 '{}' '{}/opt' {edit}", adapter.display(), opt.trim())
+}
+
+#[test]
+fn a_seed_gives_one_program_which_llvms_assembler_takes() {
+    let sandbox = Sandbox::new();
+    let generate = |options: &str| sandbox.run(&format!("generate {options}")).expect(0).stdout;
+    assert_eq!(generate("--seed 7"), generate("--seed 7 --release 22.1.8"));
+    assert_ne!(generate("--seed 7"), generate("--seed 8"));
+    generate("--seed 2 --instructions 3000 -o large.ll");
+    let instructions = sandbox.read("large.ll").lines().filter(|l| l.starts_with("  ")).count();
+    assert!((3000..6000).contains(&instructions), "{instructions}");
+    generate("--seed 7 -o small.ll");
+    sandbox.llvm_tool("llvm-as", "small.ll").expect(0);
+    sandbox.run("generate --release 15").expect(2).says("from 16 to 23");
+}
+
+#[test]
+fn a_folder_of_texts_and_files_is_replayed_and_what_llvm_refuses_is_counted() {
+    let sandbox = Sandbox::linked_only();
+    sandbox.write("in/sum.ll", SUM);
+    sandbox.write("in/saved.LL", format!("\u{feff}; \u{e9}\n\n{SUM}").replace('\n', "\r\n"));
+    sandbox.write("in/wrong.ll", SUM.replace("ret i32 %c", "ret i64 0"));
+    sandbox.write("in/wrong.bc", "BC");
+    sandbox.llvm_tool("llvm-as", "in/sum.ll").expect(0);
+    let row = row(&sandbox, "replay in", 0);
+    assert_eq!((count(&row, "agreed"), count(&row["strength"], "upstream")), (3, 3), "{row}");
+    for reason in ["LLVM refuses the program", "LLVM refuses the file"] {
+        assert_eq!(count(&row["skip_reasons"], reason), 1, "{row}");
+    }
+    sandbox.run("replay in/wrong.ll").expect(2);
+}
+
+#[test]
+fn llvm_is_still_held_to_a_construct_that_the_reference_does_not_know() {
+    let (sandbox, older) = (Sandbox::linked_only(), "--impl \"$B serve --release 16\"");
+    let newer = SUM.replace("add nsw", "or disjoint");
+    sandbox.write("new.ll", &newer);
+    assert_eq!(count(&row(&sandbox, &format!("replay new.ll {older}"), 0)["strength"], "self"), 1);
+    sandbox.write("new.ll", newer + "declare void @f() gc \"\\22\"\n");
+    sandbox.run(&format!("replay new.ll {older} --no-known")).expect(1).says("its own text");
+}
+
+#[test]
+fn a_witness_gives_a_folder_whose_script_shows_the_fault() {
+    let sandbox = Sandbox::linked_only();
+    for (name, held, shown) in [
+        ("hybrid-patchable", "hybrid_patchable", "Unknown attribute kind"),
+        ("largest-alignment", "align 4294967296", "< declare"),
+        ("summary-of-unnamed-source", "source_filename", "getSummary"),
+    ] {
+        let witness = in_checkout(&format!("corpus/cases/known/program/{name}.json"));
+        sandbox.run(&format!("replay '{}' --no-known --out {name}", witness.display())).expect(1);
+        sandbox.shell(&format!("cat {name}/*/input.ll")).expect(0).says(held);
+        sandbox.shell(&format!("sh {name}/*/reproduce.sh")).says(shown);
+    }
+}
+
+#[test]
+fn a_later_release_reads_the_files_of_earlier_ones() {
+    if !is_installed(16) {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("sum.ll", SUM);
+    assert_eq!(count(&row(&sandbox, "replay sum.ll", 0)["features"], "written.earlier"), 1);
+    sandbox.write("memory.ll", "declare void @f() memory(readwrite)\n");
+    sandbox.run("replay memory.ll --no-known").expect(1).says("the file of LLVM 16");
+}
+
+#[test]
+fn another_writer_and_reader_are_judged_by_meaning() {
+    let sandbox = Sandbox::linked_only();
+    sandbox.write("sum.ll", SUM);
+    let replay = |edit| format!("replay sum.ll --impl \"{}\"", tools(&sandbox, edit));
+    let features = &row(&sandbox, &replay("none"), 0)["features"];
+    assert_eq!([count(features, "written.same-meaning"), count(features, "read")], [1, 1]);
+    sandbox.run(&replay("produce")).expect(1).says("LLVM reads the implementation's file");
+    sandbox.run(&replay("consume")).expect(1).says("LLVM parses the implementation's text");
+}
+
+#[test]
+fn an_exported_suite_judges_them_by_meaning_too() {
+    let sandbox = Sandbox::linked_only();
+    sandbox.run("export suite program --cases 12").expect(0);
+    let bin = sandbox.llvm_tool("llvm-config", "--bindir").expect(0).stdout;
+    let run = |options: &str, program: &str| {
+        sandbox.shell(&format!("python3 suite/run.py {options} {program}"))
+    };
+    let opt = format!("--opt '{}/opt'", bin.trim());
+    run("", LINKED).expect(0);
+    run("", &tools(&sandbox, "none")).expect(2).says("judge them with --opt");
+    run(&opt, &tools(&sandbox, "none")).expect(0).says(" 0 failed, 0 skipped");
+    for verb in ["produce", "consume"] {
+        run(&opt, &tools(&sandbox, verb)).expect(1).says("FAIL program/").says("text");
+    }
+}
+
+#[test]
+fn a_finding_shrinks_to_a_few_lines() {
+    let sandbox = Sandbox::linked_only();
+    sandbox.write("reader.sh", "\"$1\" serve | sed -u 's/ udiv / sdiv /g'");
+    let run = "run program --seed 1 --cases 40 --jobs 1 --impl \"sh reader.sh $B\" --json";
+    let summary = sandbox.run(run).expect(1).json();
+    let found = list(&summary["findings"]).iter().find(|finding| finding["known"].is_null());
+    let program = sandbox.read(&format!("{}/input.ll", text(&found.unwrap()["path"])));
+    assert!(program.contains(" udiv ") && program.lines().count() <= 8, "{program}");
+}

@@ -1,0 +1,30 @@
+"""A writer and reader of programs that is right, but has neither the C API's bytes nor LLVM's spelling.
+
+usage: tools.py OPT VERB   with the verb `produce` or `consume`, it adds a variable there
+"""
+
+import json
+import subprocess
+import sys
+
+OPT, WRONG = sys.argv[1:]
+
+
+def answer(request):
+    verb = request["verb"]
+    if verb == "describe":
+        targets = {"program": ["produce", "consume"]}
+        return {"protocol": 1, "name": "tools", "version": "1", "targets": targets}
+    extra = "@planted = global i8 0\n" * (verb == WRONG)
+    if verb == "produce":
+        text = request["input"]["text"] + extra
+        file = subprocess.run([OPT], input=text.encode(), capture_output=True, check=True).stdout
+        # LLVM ignores a few bytes after a module.
+        return {"accepted": {"file": (file + bytes(4)).hex()}}
+    file = bytes.fromhex(request["input"])
+    text = subprocess.run([OPT, "-S"], input=file, capture_output=True, check=True).stdout
+    return {"accepted": text.decode("latin-1").replace("\ndefine ", "\ndefine  ") + extra}
+
+
+for line in sys.stdin:
+    print(json.dumps({"ok": answer(json.loads(line))}), flush=True)
