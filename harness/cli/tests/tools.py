@@ -1,13 +1,17 @@
 """A writer and reader of programs that is right, but has neither the C API's bytes nor LLVM's spelling.
 
-usage: tools.py OPT VERB   with the verb `produce` or `consume`, it adds a variable there
+usage: tools.py BIN VERB   with the verb `produce` or `consume`, it adds a variable there
 """
 
 import json
 import subprocess
 import sys
 
-OPT, WRONG = sys.argv[1:]
+BIN, WRONG = sys.argv[1:]
+
+
+def run(tool, given):
+    return subprocess.run([f"{BIN}/{tool}"], input=given, capture_output=True, check=True).stdout
 
 
 def answer(request):
@@ -18,11 +22,11 @@ def answer(request):
     extra = "@planted = global i8 0\n" * (verb == WRONG)
     if verb == "produce":
         text = request["input"]["text"] + extra
-        file = subprocess.run([OPT], input=text.encode(), capture_output=True, check=True).stdout
+        file = run("llvm-as", text.encode())
         # LLVM ignores a few bytes after a module.
         return {"accepted": {"file": (file + bytes(4)).hex()}}
     file = bytes.fromhex(request["input"])
-    text = subprocess.run([OPT, "-S"], input=file, capture_output=True, check=True).stdout
+    text = run("llvm-dis", file)
     return {"accepted": text.decode("latin-1").replace("\ndefine ", "\ndefine  ") + extra}
 
 

@@ -38,7 +38,7 @@ fn the_corpus_replays_on_it() {
     if is_installed() {
         let summary = Sandbox::new().run("replay --llvm assertions --json").expect(0).json();
         let own = list(&summary["targets"]).iter().filter(|row| row["oracle"] == NAME);
-        assert_eq!(own.filter(|row| count(row, "agreed") > 0).count(), 4);
+        assert_eq!(own.filter(|row| count(row, "agreed") > 0).count(), 5);
     }
 }
 

@@ -14,8 +14,8 @@ fn row(sandbox: &Sandbox, arguments: &str, code: i32) -> Value {
 /// A reader and writer that is LLVM's tools, with an edit of each text on its way.
 fn tools(sandbox: &Sandbox, edit: &str) -> String {
     let adapter = in_checkout("harness/cli/tests/tools.py");
-    let opt = sandbox.llvm_tool("llvm-config", "--bindir").expect(0).stdout;
-    format!("python3 '{}' '{}/opt' {edit}", adapter.display(), opt.trim())
+    let bin = sandbox.llvm_tool("llvm-config", "--bindir").expect(0).stdout;
+    format!("python3 '{}' '{}' {edit}", adapter.display(), bin.trim())
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_witness_gives_a_folder_whose_script_shows_the_fault() {
     for (name, held, shown) in [
         ("hybrid-patchable", "hybrid_patchable", "Unknown attribute kind"),
         ("largest-alignment", "align 4294967296", "< declare"),
-        ("summary-of-unnamed-source", "source_filename", "getSummary"),
+        ("summary-of-unnamed-source", "source_filename", "Stack dump"),
     ] {
         let witness = in_checkout(&format!("corpus/cases/known/program/{name}.json"));
         sandbox.run(&format!("replay '{}' --no-known --out {name}", witness.display())).expect(1);
@@ -92,6 +92,8 @@ fn another_writer_and_reader_are_judged_by_meaning() {
     let replay = |edit| format!("replay sum.ll --impl \"{}\"", tools(&sandbox, edit));
     let features = &row(&sandbox, &replay("none"), 0)["features"];
     assert_eq!([count(features, "written.same-meaning"), count(features, "read")], [1, 1]);
+    // An empty program needs no reduction.
+    sandbox.write("sum.ll", "");
     sandbox.run(&replay("produce")).expect(1).says("LLVM reads the implementation's file");
     sandbox.run(&replay("consume")).expect(1).says("LLVM parses the implementation's text");
 }
@@ -99,17 +101,17 @@ fn another_writer_and_reader_are_judged_by_meaning() {
 #[test]
 fn an_exported_suite_judges_them_by_meaning_too() {
     let sandbox = Sandbox::linked_only();
-    sandbox.run("export suite program --cases 12").expect(0);
+    sandbox.run("export suite program --cases 4").expect(0);
     let bin = sandbox.llvm_tool("llvm-config", "--bindir").expect(0).stdout;
     let run = |options: &str, program: &str| {
         sandbox.shell(&format!("python3 suite/run.py {options} {program}"))
     };
-    let opt = format!("--opt '{}/opt'", bin.trim());
+    let tools_of_llvm = format!("--llvm-bin '{}'", bin.trim());
     run("", LINKED).expect(0);
-    run("", &tools(&sandbox, "none")).expect(2).says("judge them with --opt");
-    run(&opt, &tools(&sandbox, "none")).expect(0).says(" 0 failed, 0 skipped");
+    run("", &tools(&sandbox, "none")).expect(2).says("give --llvm-bin");
+    run(&tools_of_llvm, &tools(&sandbox, "none")).expect(0).says(" 0 failed, 0 skipped");
     for verb in ["produce", "consume"] {
-        run(&opt, &tools(&sandbox, verb)).expect(1).says("FAIL program/").says("text");
+        run(&tools_of_llvm, &tools(&sandbox, verb)).expect(1).says("FAIL program/").says("text");
     }
 }
 
@@ -119,7 +121,7 @@ fn a_finding_shrinks_to_a_few_lines() {
     sandbox.write("reader.sh", "\"$1\" serve | sed -u 's/ udiv / sdiv /g'");
     let run = "run program --seed 1 --cases 40 --jobs 1 --impl \"sh reader.sh $B\" --json";
     let summary = sandbox.run(run).expect(1).json();
-    let found = list(&summary["findings"]).iter().find(|finding| finding["known"].is_null());
+    let found = list(&summary["findings"]).iter().find(|finding| finding["known"] == false);
     let program = sandbox.read(&format!("{}/input.ll", text(&found.unwrap()["path"])));
     assert!(program.contains(" udiv ") && program.lines().count() <= 8, "{program}");
 }

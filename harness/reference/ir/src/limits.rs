@@ -30,5 +30,9 @@ pub const MANGLED_BYTES: usize = 1 << 16;
 /// Types and constants that share their parts print to a text that is exponentially longer.
 pub const TEXT_PER_ENTITY: usize = 4096;
 
+/// How often equal nodes of a text may be joined, where that makes others in their cycle equal. A text
+/// that LLVM has printed has no equal nodes.
+pub const JOINING_ROUNDS: usize = 64;
+
 /// How many elements a `splat` may stand for.
 pub const SPLAT_ELEMENTS: u32 = 1 << 20;

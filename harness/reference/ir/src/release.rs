@@ -222,6 +222,7 @@ pub(crate) enum Rule {
     GepFlags,
     /// A shuffle's mask has `poison` where it had `undef`.
     PoisonInMasks,
+    PoisonInScalableMasks,
     SignedPointers,
     /// `ptrauth` has a fifth operand.
     DeactivationSymbols,
@@ -304,6 +305,7 @@ impl Rule {
             Self::DebugRecords => 19..=MAIN,
             Self::GepFlags => 19..=MAIN,
             Self::PoisonInMasks => 17..=MAIN,
+            Self::PoisonInScalableMasks => 19..=MAIN,
             Self::SignedPointers => 19..=MAIN,
             Self::DeactivationSymbols => 22..=MAIN,
             Self::SplatsParsed => 18..=MAIN,

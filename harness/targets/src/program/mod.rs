@@ -92,8 +92,15 @@ impl Question for Case {
     }
 
     fn shrink_from(&self, place: usize) -> impl Iterator<Item = (usize, Self)> {
-        bitparity_smith::smaller(&self.text, place)
-            .map(|(at, text)| (at, Self { is_doubtful: true, ..self.with(text) }))
+        let fewer_steps =
+            [Self { thin: false, ..self.clone() }, Self { earlier: None, ..self.clone() }];
+        let texts = bitparity_smith::smaller(&self.text, place)
+            .map(|(at, text)| (at, Self { is_doubtful: true, ..self.with(text) }));
+        fewer_steps
+            .into_iter()
+            .filter(move |case| case != self)
+            .map(move |case| (place, case))
+            .chain(texts)
     }
 }
 
@@ -210,10 +217,7 @@ impl Case {
                 Some(("implementation.bc", _)) if commands.is_empty() => &["llvm-dis implementation.bc -o -"],
                 Some(("llvm.bc", _)) => &["llvm-dis llvm.bc -o -"],
                 Some(_) => &[],
-                None if finding.signature.starts_with(steps::THINS) => &[
-                    "opt -S input.ll -o printed.ll",
-                    "opt -module-summary input.ll -o - | llvm-dis | diff -I '^[;^]' printed.ll -",
-                ],
+                None if !commands.is_empty() => &[],
                 None => &[
                     "opt -S input.ll -o printed.ll",
                     "llvm-as -preserve-bc-uselistorder=false input.ll -o - | llvm-dis | diff -I '^;' printed.ll -",

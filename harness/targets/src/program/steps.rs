@@ -1,7 +1,7 @@
 //! What LLVM must do with a program, whatever the implementation does.
 
 use bitparity_model::Bytes;
-use bitparity_protocol::{Finding, Kind, Outcome, Rejection, Role, Stop};
+use bitparity_protocol::{Finding, Kind, Outcome, Rejection, Reproducer, Role, Stop};
 
 use super::calls::{READ, RESPELL, THIN, ToThin, ToWrite, WRITE, Written};
 use super::text::difference;
@@ -128,7 +128,14 @@ pub(super) fn thinned(sides: &mut Sides<'_>, own: &Written) -> Result<Option<Wri
         }
         Outcome::Rejected(why) => Ok(Outcome::Rejected(why)),
     });
-    expect(THINS, &own.printed, answer).map_err(of_llvm)?;
+    let commands = vec![
+        "opt -S input.ll -o printed.ll",
+        "opt -module-summary input.ll -o thin.bc",
+        "llvm-dis thin.bc -o - | diff -I '^[;^]' printed.ll -",
+        "llvm-nm -j --defined-only thin.bc | xargs -I NAME llvm-extract -func=NAME thin.bc -o /dev/null",
+    ];
+    let reproducer = || Reproducer { commands, ..Reproducer::default() };
+    expect(THINS, &own.printed, answer).map_err(|stop| of_llvm(stop).reproduced_by(reproducer))?;
     Ok(Some(Written { file, printed: own.printed.clone() }))
 }
 

@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
+use bitparity_engine::Verdict;
 use bitparity_engine::corpus::{self, Content};
 use bitparity_engine::known::Known;
 use bitparity_engine::oracles::Oracle;
 use bitparity_engine::worker::Program;
-use bitparity_engine::{Judge, Verdict};
 use bitparity_protocol::{Crash, NoAnswer};
 use serde_json::Value;
 
@@ -42,8 +42,7 @@ fn excused(choose: fn(&Known) -> bool, plants: impl Fn() -> [Option<Plant>; 2]) 
         for (path, stored) in left.extract_if(.., |(_, stored)| stored.suits(oracle)) {
             let judge = judge.get_or_insert_with(|| {
                 let [ours, theirs] = plants();
-                Judge::new(side(&serve(oracle), ours), side(&oracle.program, theirs))
-                    .knowing(SETUP.faults_of(oracle))
+                SETUP.judge_of(oracle, side(&serve(oracle), ours), side(&oracle.program, theirs))
             });
             tried += 1;
             match judge.try_once(&*stored.case).unwrap().verdict {

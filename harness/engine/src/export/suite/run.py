@@ -131,11 +131,21 @@ def program_in(answer: Any, request: Any) -> bytes | None:
     return None
 
 
-def meaning(program: bytes, opt: str) -> Any:
-    """What LLVM prints for a file or a text."""
-    ran = subprocess.run([opt, "-S"], input=program, capture_output=True, check=False)
-    text, words = (out.decode("latin-1") for out in (ran.stdout, ran.stderr))
-    return words or bare(text)
+def meaning(program: bytes, is_text: bool, tools: Path) -> Any:
+    """What LLVM prints for a file or a text, or else what it says of that."""
+    for tool in ["llvm-as", "llvm-dis"][0 if is_text else 1 :]:
+        ran = subprocess.run([tools / tool], input=program, capture_output=True, check=False)
+        if ran.returncode or ran.stderr:
+            return ran.stderr.decode("latin-1")
+        program = ran.stdout
+    return bare(program.decode("latin-1"))
+
+
+def judged(ours: bytes, theirs: bytes, is_text: bool, tools: Path, manifest: Any) -> str | None:
+    got, want = (meaning(program, is_text, tools) for program in (ours, theirs))
+    if isinstance(want, str):
+        raise ValueError(f"the tools in {tools} do not take LLVM's own answer: {want[:200]!r}")
+    return difference(got, want, manifest, "text")
 
 
 def load(part: Any) -> list[Any]:
@@ -146,7 +156,7 @@ def load(part: Any) -> list[Any]:
     return tests
 
 
-def run(program: Program, prefixes: tuple[str, ...], opt: str | None) -> int:
+def run(program: Program, prefixes: tuple[str, ...], tools: Path | None) -> int:
     manifest = json.loads((SUITE / "suite.json").read_bytes())
     description = program.describe()
     if not isinstance(description, dict) or description.get("protocol") != manifest["protocol"]:
@@ -171,11 +181,11 @@ def run(program: Program, prefixes: tuple[str, ...], opt: str | None) -> int:
                     if ours == theirs:
                         fault = None
                     elif "exact" not in description.get("extensions", []):
-                        if opt is None:
+                        if tools is None:
                             counts["skipped"] += 1
                             total["unjudged"] += 1
                             continue
-                        fault = difference(meaning(ours, opt), meaning(theirs, opt), manifest, "text")
+                        fault = judged(ours, theirs, request["verb"] == "consume", tools, manifest)
                 if fault and isinstance(reply["ok"], dict) and reply["ok"].get("error"):
                     fault += f"; its error is {json.dumps(reply['ok']['error'])[:200]}"
             except NoAnswer as why:
@@ -194,7 +204,7 @@ def run(program: Program, prefixes: tuple[str, ...], opt: str | None) -> int:
     if total["failed"]:
         return 1
     if total["unjudged"]:
-        raise ValueError(f"{total['unjudged']} programs are spelled otherwise: judge them with --opt")
+        raise ValueError(f"{total['unjudged']} programs are spelled otherwise: give --llvm-bin")
     if total["idle"] or not total["passed"]:
         raise ValueError("nothing was compared, in all or for a target that the program declares")
     return 0
@@ -204,14 +214,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", metavar="PREFIX", help="of the tests' ids")
     parser.add_argument("--deadline", type=float, default=10, metavar="SECONDS")
-    parser.add_argument("--opt", metavar="PATH", help="LLVM's opt, to judge programs by meaning")
+    parser.add_argument("--llvm-bin", type=Path, metavar="DIR", help="to judge programs by meaning")
     parser.add_argument("command", nargs=argparse.REMAINDER, help="the program, and its arguments")
     options = parser.parse_args()
     if not options.command:
         parser.error("name the program to test")
     program = Program(options.command, options.deadline)
     try:
-        return run(program, tuple(options.only or [""]), options.opt)
+        return run(program, tuple(options.only or [""]), options.llvm_bin)
     except NoAnswer as why:
         print(f"error: no answer to `describe`: {why}", file=sys.stderr)
     except (OSError, ValueError) as why:

@@ -9,6 +9,8 @@ const TAG: Style = Word("tag");
 const FLAGS: Style = Flags("flag");
 const ENCODING: Style = Word("encoding");
 const LANGUAGE: Style = Word("language");
+/// The flag that a subprogram has if its text gives none.
+const DEFINITION: u64 = 8;
 const VERSIONED: u64 = 1 << 63;
 const ALL: u64 = u64::MAX;
 /// Of the tags of a derived type, only that of a signed pointer has this bit.
@@ -265,7 +267,7 @@ nodes! {
         field("virtualIndex", 10, Unsigned).when(9, 3),
         field("thisAdjustment", 16, Signed),
         field("flags", 11, FLAGS),
-        field("spFlags", 9, Flags("subprogram-flag")).always().only(0, 4, true),
+        field("spFlags", 9, Flags("subprogram-flag")).or(DEFINITION).always().only(0, 4, true),
         field("isOptimized", 35, Bool).always().only(0, 4, false).old(),
         field("function", 36, Operand(13)).old(),
         field("unit", 12, Operand(5)),

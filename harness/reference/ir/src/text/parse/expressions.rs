@@ -82,10 +82,12 @@ impl Parser<'_> {
 
     /// A shuffle keeps its mask as numbers, and makes a constant of them again.
     pub(super) fn mask(&mut self, mask: ConstantId) -> Result<ConstantId, Error> {
-        let (own, any) = (
-            self.module.constants[mask].clone(),
-            if self.release().has(Rule::PoisonInMasks) { Kind::Poison } else { Kind::Undef },
-        );
+        let own = self.module.constants[mask].clone();
+        let rule = match self.module.types[own.ty] {
+            Type::Vector { scalable: true, .. } => Rule::PoisonInScalableMasks,
+            _ => Rule::PoisonInMasks,
+        };
+        let any = if self.release().has(rule) { Kind::Poison } else { Kind::Undef };
         let mut canonical = |id: ConstantId| match self.module.constants[id].kind {
             Kind::Undef | Kind::Poison => {
                 self.module.constants.leaf(self.module.constants[id].ty, any.clone())

@@ -197,13 +197,20 @@ impl Printer<'_> {
         self.text(close)
     }
 
-    /// The mask of a shuffle, which is never a `splat`.
+    /// The mask of a shuffle, which is never a `splat`. The file may have `undef` for its `poison`.
     pub(super) fn mask(&mut self, mask: Value) -> fmt::Result {
         match mask {
             Value::Constant(id) if matches!(self.module.constants[id].kind, Kind::Data(_)) => {
                 self.ty(self.module.constants[id].ty)?;
                 self.text(" ")?;
                 self.list(id)
+            }
+            Value::Constant(id)
+                if self.module.constants[id].kind == Kind::Undef
+                    && self.release.has(Rule::PoisonInMasks) =>
+            {
+                self.ty(self.module.constants[id].ty)?;
+                self.text(" poison")
             }
             _ => self.typed(mask),
         }
