@@ -4,6 +4,7 @@ usage: tools.py BIN VERB   with the verb `produce` or `consume`, it adds a varia
 """
 
 import json
+import re
 import subprocess
 import sys
 
@@ -21,13 +22,14 @@ def answer(request):
         return {"protocol": 1, "name": "tools", "version": "1", "targets": targets}
     extra = "@planted = global i8 0\n" * (verb == WRONG)
     if verb == "produce":
-        text = request["input"]["text"] + extra
+        text = 'source_filename = ""\n' + request["input"]["text"] + extra
         file = run("llvm-as", text.encode())
         # LLVM ignores a few bytes after a module.
         return {"accepted": {"file": (file + bytes(4)).hex()}}
     file = bytes.fromhex(request["input"])
     text = run("llvm-dis", file)
-    return {"accepted": text.decode("latin-1").replace("\ndefine ", "\ndefine  ") + extra}
+    text = re.sub(rb"[^\n -~]", lambda byte: b"\\%02X" % byte[0][0], text)
+    return {"accepted": text.decode().replace("\ndefine ", "\ndefine  ") + extra}
 
 
 for line in sys.stdin:

@@ -112,7 +112,7 @@ impl Judge {
     }
 
     /// Gives it further releases of LLVM, for the cases that need one.
-    pub(crate) fn beside(self, releases: impl Releases + 'static) -> Self {
+    pub fn beside(self, releases: impl Releases + 'static) -> Self {
         Self { releases: Some(Box::new(releases)), ..self }
     }
 

@@ -55,19 +55,9 @@ impl Setup {
     /// Starts both sides.
     pub fn judge(&self, oracle: &Oracle) -> Result<Judge> {
         let worker = oracle.start(self.limits)?;
-        Ok(self.judge_of(oracle, self.implementation(oracle)?, Box::new(worker)))
-    }
-
-    /// The same for sides that the caller has started.
-    pub fn judge_of(
-        &self,
-        oracle: &Oracle,
-        implementation: Box<dyn Implementation>,
-        worker: Box<dyn Implementation>,
-    ) -> Judge {
-        Judge::new(implementation, worker)
+        Ok(Judge::new(self.implementation(oracle)?, Box::new(worker))
             .knowing(self.faults_of(oracle))
-            .beside(Earlier { limits: self.limits, started: Default::default() })
+            .beside(Earlier { limits: self.limits, started: Default::default() }))
     }
 
     /// The known faults of an oracle, in any target.

@@ -45,6 +45,17 @@ macro_rules! in_target_type {
     };
 }
 
+/// The first group is all of a `ptrauth` constant before an operand that starts with these words.
+macro_rules! in_ptrauth {
+    ($words:literal) => {
+        concat!(
+            r"(ptrauth \((?:.*, )?ptr )",
+            $words,
+            r"\((?:[^()\n]|\((?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*\))*\)"
+        )
+    };
+}
+
 /// A string that is printed raw may end anywhere, so the parser may say anything.
 const ANY: &[&str] = &[""];
 
@@ -58,7 +69,7 @@ const PRINTS: &[&str] = &[READS, PARSES, READS_TOO];
 
 /// The first so many faults damage the oracle's memory. Their symptoms change with any repair, and
 /// may show in a later question.
-pub(super) const ERRORS_OF_MEMORY: usize = 2;
+pub(super) const ERRORS_OF_MEMORY: usize = 3;
 
 #[rustfmt::skip]
 pub(super) static FAULTS: &[Fault] = &[
@@ -66,6 +77,8 @@ pub(super) static FAULTS: &[Fault] = &[
         r"(metadata |^!.*|!\{.*)token none", By("${1}i1 false")),
     fault("ends the key or the value of an attribute at a zero byte", KEEPS, ANY,
         r#"([^:,=\[] |"=)"[^" ]*\\00[^"]*""#, By(r#"$1"z""#)),
+    fault("frees a `ptrauth` constant before another that holds it", &[WRITES, READS, PARSES, THINS, UPGRADES], &["SIG"],
+        in_ptrauth!("ptrauth "), By("${1}null")),
     fault("crashes on printing a name of metadata that starts past ASCII", &[WRITES, READS, PARSES, READS_TOO], ANY,
         r"((?:^| )!)(\\[89A-F])", By("${1}a$2")),
 
@@ -153,7 +166,7 @@ pub(super) static FAULTS: &[Fault] = &[
     fault("takes the specification of a composite type for a derived type", &[WRITES, READS, PARSES], &["cast_if_present"],
         r"(, )?specification: ![0-9]+", By("")),
     fault("does not free a `ptrauth` constant before its operands", &[WRITES, READS, PARSES], &["Use still stuck around"],
-        r"(ptrauth \((?:.*, )?ptr )(?:inttoptr |blockaddress)\((?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*\)", By("${1}null")),
+        in_ptrauth!("(?:inttoptr |blockaddress)"), By("${1}null")),
 
     // Upgrades that hit new files too.
     fault("upgrades `strictfp` on a call to `nobuiltin`", &[READS], &["strictfp against"],

@@ -151,16 +151,17 @@ impl Case {
         };
         let refused = || Stop::Skipped("LLVM refuses the program".into());
         let doubt = self.is_doubtful.then(|| steps::broken(sides, &self.text)).flatten();
-        let mut own =
-            match doubt.map_or_else(|| write(sides, &input), |why| Ok(Outcome::Rejected(why)))? {
-                Outcome::Accepted(own) => own,
-                Outcome::Rejected(why) if !self.given && self.earlier.is_none() => {
-                    return Err(judge::refused(sides, &input, why));
-                }
-                Outcome::Rejected(_) => {
-                    return self.upgrades(sides, &input, None, reached).and(Err(refused()));
-                }
-            };
+        let mut own = match doubt
+            .map_or_else(|| write(sides, &input), |why| Ok(Outcome::Rejected(why)))?
+        {
+            Outcome::Accepted(own) => own,
+            Outcome::Rejected(why) if !self.given && self.earlier.is_none() => {
+                return Err(judge::refused(sides, &input, why));
+            }
+            Outcome::Rejected(_) => {
+                return self.upgrades(sides, &input, None, reached)?.map_or(Err(refused()), Err);
+            }
+        };
         steps::round_trips(sides, &own)?;
         let thin = if self.thin { steps::thinned(sides, &own)? } else { None };
         let absent = self.upgrades(sides, &input, Some(&own.printed), reached)?;
@@ -180,19 +181,17 @@ impl Case {
         if self.thin && thin.is_none() && !self.given {
             return Err(Stop::Skipped(NOT_LINKED.into()));
         }
-        absent.map_or(Ok(Strength::Upstream), |release| {
-            Err(Stop::Skipped(format!("LLVM {release} {NOT_INSTALLED}")))
-        })
+        absent.map_or(Ok(Strength::Upstream), Err)
     }
 
-    /// Gives the earlier release that the case names, if that is not installed.
+    /// Gives a skip if the earlier release that the case names is not installed.
     fn upgrades(
         &self,
         sides: &mut Sides<'_>,
         input: &ToWrite,
         own: Option<&str>,
         reached: &mut Features,
-    ) -> Result<Option<u32>, Stop> {
+    ) -> Result<Option<Stop>, Stop> {
         let is_asked =
             |&release: &u32| self.earlier == Some(release) || (self.given && own.is_some());
         for release in (*RELEASES.start()..sides.oracle_major()).filter(is_asked) {
@@ -201,7 +200,9 @@ impl Case {
                     steps::upgrade(sides, release, &file, own)?;
                     reached.hit(Feature::Upgraded);
                 }
-                None if !self.given => return Ok(Some(release)),
+                None if !self.given => {
+                    return Ok(Some(Stop::Skipped(format!("LLVM {release} {NOT_INSTALLED}"))));
+                }
                 _ => {}
             }
         }

@@ -130,7 +130,7 @@ pub(super) fn thinned(sides: &mut Sides<'_>, own: &Written) -> Result<Option<Wri
     });
     let commands = vec![
         "opt -S input.ll -o printed.ll",
-        "opt -module-summary input.ll -o thin.bc",
+        "opt -module-summary -module-hash input.ll -o thin.bc",
         "llvm-dis thin.bc -o - | diff -I '^[;^]' printed.ll -",
         "llvm-nm -j --defined-only thin.bc | xargs -I NAME llvm-extract -func=NAME thin.bc -o /dev/null",
     ];

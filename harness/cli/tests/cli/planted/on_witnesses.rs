@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
-use bitparity_engine::Verdict;
+use bitparity_cases::{NOT_INSTALLED, Releases};
 use bitparity_engine::corpus::{self, Content};
 use bitparity_engine::known::Known;
 use bitparity_engine::oracles::Oracle;
 use bitparity_engine::worker::Program;
-use bitparity_protocol::{Crash, NoAnswer};
+use bitparity_engine::{Judge, Verdict};
+use bitparity_protocol::{Crash, Implementation, NoAnswer};
 use serde_json::Value;
 
 use super::edits::spoil_all;
@@ -26,6 +27,17 @@ static ORACLES: LazyLock<Vec<Oracle>> = LazyLock::new(|| {
     SETUP.oracles.iter().cloned().chain(others).collect()
 });
 
+/// The release that last wrote a file for a later one.
+struct Earlier(Option<Box<dyn Implementation>>);
+
+impl Releases for Earlier {
+    fn release(&mut self, major: u32) -> Result<Option<&mut dyn Implementation>, String> {
+        let oracle = ORACLES.iter().find(|oracle| oracle.major() == major);
+        self.0 = oracle.map(|oracle| side(&oracle.program, None));
+        Ok(self.0.as_deref_mut().map(|side| side as _))
+    }
+}
+
 /// The witnesses that are still known with the fault in the reference or in the oracle. Each is tried
 /// on the first oracle that suits it.
 fn excused(choose: fn(&Known) -> bool, plants: impl Fn() -> [Option<Plant>; 2]) -> Vec<String> {
@@ -36,23 +48,27 @@ fn excused(choose: fn(&Known) -> bool, plants: impl Fn() -> [Option<Plant>; 2]) 
     });
     let mut left: Vec<_> =
         stored.filter(|(_, stored)| stored.known.as_ref().is_some_and(choose)).collect();
+    let is_ci = std::env::var_os("CI").is_some();
     let (mut tried, mut excused) = (0, Vec::new());
     for oracle in &*ORACLES {
         let mut judge = None;
         for (path, stored) in left.extract_if(.., |(_, stored)| stored.suits(oracle)) {
             let judge = judge.get_or_insert_with(|| {
                 let [ours, theirs] = plants();
-                SETUP.judge_of(oracle, side(&serve(oracle), ours), side(&oracle.program, theirs))
+                Judge::new(side(&serve(oracle), ours), side(&oracle.program, theirs))
+                    .knowing(SETUP.faults_of(oracle))
+                    .beside(Earlier(None))
             });
             tried += 1;
             match judge.try_once(&*stored.case).unwrap().verdict {
                 Verdict::Finding(finding)
                     if SETUP.known_as(stored.target, oracle, &finding).is_none() => {}
+                Verdict::Skipped(why) if why.ends_with(NOT_INSTALLED) && !is_ci => {}
                 _ => excused.push(path.display().to_string()),
             }
         }
     }
-    assert!(left.is_empty() || std::env::var_os("CI").is_none(), "{} have no oracle", left.len());
+    assert!(left.is_empty() || !is_ci, "{} have no oracle", left.len());
     assert!(tried > 5);
     excused
 }

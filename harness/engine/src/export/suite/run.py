@@ -113,9 +113,9 @@ def as_shown(answer: Any, extensions: list[str]) -> Any:
 
 
 def bare(text: str) -> list[str]:
-    """The lines of a program, without comments and blank ones."""
+    """The lines of a program, without comments, blank ones and its summary."""
     lines = (CODE.match(line) for line in text.replace("\r", "").split("\n"))
-    return [line[0].rstrip() for line in lines if line and line[0].strip()]
+    return [line[0].rstrip() for line in lines if line and line[0].strip()[:1] not in ("", "^")]
 
 
 def program_in(answer: Any, request: Any) -> bytes | None:
