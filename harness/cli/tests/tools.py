@@ -1,4 +1,4 @@
-"""A writer and reader of programs that is right, but has neither the C API's bytes nor LLVM's spelling.
+"""A right writer and reader of programs, with neither the bytes nor the spelling of LLVM.
 
 usage: tools.py BIN VERB   with the verb `produce` or `consume`, it adds a variable there
 """
@@ -7,15 +7,16 @@ import json
 import re
 import subprocess
 import sys
+from typing import Any
 
 BIN, WRONG = sys.argv[1:]
 
 
-def run(tool, given):
+def run(tool: str, given: bytes) -> bytes:
     return subprocess.run([f"{BIN}/{tool}"], input=given, capture_output=True, check=True).stdout
 
 
-def answer(request):
+def answer(request: dict[str, Any]) -> object:
     verb = request["verb"]
     if verb == "describe":
         targets = {"program": ["produce", "consume"]}

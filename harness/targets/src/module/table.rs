@@ -2,7 +2,7 @@
 
 use bitparity_model::Bytes;
 use bitparity_model::stream::{Abbreviation, Item, Op, Record, Stream};
-use bitparity_protocol::{Outcome, Reproducer, Role, Stop, Strength};
+use bitparity_protocol::{Finding, Outcome, Reproducer, Role, Stop, Strength};
 use serde::{Deserialize, Serialize};
 
 use super::calls::READ;
@@ -19,6 +19,8 @@ const FUNCTION_OLD: u32 = 9;
 const VECTOR: u32 = 12;
 const FUNCTION: u32 = 21;
 const TARGET_TYPE: u32 = 26;
+
+const LAST_SPACE: &str = "oracle gives no answer to one of the last two address spaces of 32 bits";
 
 /// A module of nothing but a type table, and of symbols that show its types.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -126,13 +128,20 @@ impl TypeTable {
                 Stop::Finding(finding)
             }
             Stop::Finding(mut finding) if self.records.iter().any(has_last_space) => {
-                finding.signature =
-                    "oracle gives no answer to one of the last two address spaces of 32 bits"
-                        .into();
+                finding.signature = LAST_SPACE.into();
                 Stop::Finding(finding)
             }
             stop => stop,
         })?;
+        if let (Outcome::Accepted(_), Outcome::Rejected(why)) = (&ours, &theirs)
+            && why.message == "Invalid type"
+            && self.records.iter().any(has_last_space)
+        {
+            // The memory that LLVM takes for the pointer type holds a null.
+            let summary = "the oracle has no pointer type for one of the last two address spaces";
+            let finding = Finding::divergence(LAST_SPACE, summary.into()).message(&why.message);
+            return Err(finding.blame(Role::Oracle).into());
+        }
         match compare::outcomes("read", ours, theirs)? {
             Err(kind) => reached.hit_named(FEATURES, "reject-table", &kind),
             Ok((ours, theirs)) => {
