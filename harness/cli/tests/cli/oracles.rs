@@ -55,7 +55,7 @@ fn a_library_is_found_where_the_script_installs_it_and_gives_its_own_version() {
         assert_eq!(names(&found), [text(&linked["oracle"])], "{command}");
         assert_eq!(
             found[0]["targets"],
-            serde_json::json!(["layout", "module", "schema", "intrinsic"])
+            serde_json::json!(["layout", "module", "program", "schema", "intrinsic"])
         );
     }
     sandbox.write("llvm-18/lib/libLLVM-18.so", "not a library");

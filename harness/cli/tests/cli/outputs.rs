@@ -120,7 +120,9 @@ fn a_name_cannot_forge_a_line() {
     sandbox
         .shell(&format!("$B dump $DATA/damaged/array-element.bc | {edit} | $B asm - -o in/p.bc"))
         .expect(0);
-    for command in ["check in", "check in/*", "dump in/link*", "asm in/a* -o out", "replay in/a*"] {
+    for command in
+        ["check in", "check in/*", "dump in/link*", "asm in/a* -o out", "replay in/link*"]
+    {
         let ran = sandbox.run(command).says("a\\nforged.bc").never_says("\u{2028}");
         let mut lines = ran.stdout.lines().chain(ran.stderr.lines());
         assert!(!lines.any(|line| line.trim_start().starts_with("forged")), "{}", ran.stdout);
