@@ -45,14 +45,20 @@ macro_rules! in_target_type {
     };
 }
 
+/// A part of a line whose parentheses are matched, to a depth of four.
+macro_rules! matched {
+    () => {
+        matched!(matched!(matched!(matched!(r"[^()\n]*"))))
+    };
+    ($inner:expr) => {
+        concat!(r#"(?:"[^"\n]*"|[^()"\n]|\("#, $inner, r"\))*")
+    };
+}
+
 /// The first group is all of a `ptrauth` constant before an operand that starts with these words.
 macro_rules! in_ptrauth {
     ($words:literal) => {
-        concat!(
-            r"(ptrauth \((?:.*, )?ptr )",
-            $words,
-            r"\((?:[^()\n]|\((?:[^()\n]|\((?:[^()\n]|\([^()\n]*\))*\))*\))*\)"
-        )
+        concat!(r"(ptrauth \((?:", matched!(), ", )?ptr )", $words, r"\(", matched!(), r"\)")
     };
 }
 
@@ -60,6 +66,8 @@ macro_rules! in_ptrauth {
 const ANY: &[&str] = &[""];
 
 const LABEL_IN_BUNDLE: &str = r#"(\[ ".*(?:\(|, ))label %(?:"[^"]*"|[-\w.$]+)([,)])"#;
+
+const TWO_FIXED_POINTS: &str = r"= (!DIFixedPointType\((?s:.*?)= !DIFixedPointType\()";
 
 const KEEPS: &[&str] = &[READS, PARSES];
 /// Where the implementation is right, a fault may show only beside it.
@@ -133,6 +141,12 @@ pub(super) static FAULTS: &[Fault] = &[
         r#"^(module asm "(?:[^"]*\\0A)?)\\0A"#, By(r"${1}a\0A")),
     fault("takes string types for one that differ only in their lengths or places", &[WRITES_TOO], &["block 15"],
         r"= (!DIStringType\(.*string(?:Length|Location))", By("= distinct $1")),
+    fault("takes fixed-point types for one that differ only in their encodings", &[WRITES_TOO], &["block 15"],
+        TWO_FIXED_POINTS, By("= distinct $1")),
+    fault("takes composite types for one that differ only in their `enumKind`", &[WRITES_TOO], &["block 15"],
+        r"= (!DICompositeType\(.*enumKind)", By("= distinct $1")),
+    fault("compares the fractions of fixed-point types whatever their widths", &[WRITES, READS, PARSES, THINS, UPGRADES], &["DIFixedPointType::getImpl", "equal bit widths"],
+        TWO_FIXED_POINTS, By("= distinct $1")),
     fault("swaps the getter and the setter of a property", KEEPS, &["!DIObjCProperty"],
         r#", [gs]etter: "[^"]*"|[gs]etter: "[^"]*"(, )?"#, By("")),
     fault("drops the fast-math flags of a `phi` that has an attachment", &[WRITES_TOO], &["record code 16"],
@@ -156,7 +170,9 @@ pub(super) static FAULTS: &[Fault] = &[
     fault("crashes on loading functions lazily that take the addresses of each other's blocks", &[THINS], &["materialize"],
         r"blockaddress\([^()]*\)", By("null")),
     fault("crashes on the summary of a module whose source has no name", &[THINS], &["getSummary"],
-        r#"source_filename = "(\\00[^"]*)?""#, By(r#"source_filename = "a""#)),
+        r#"source_filename = "(?:\\00[^"]*)?"|\A([^s]|\z)"#, By("source_filename = \"a\"\n$1")),
+    fault("keeps the last two stack ids of a `callsite` for its own use", &[THINS], &["getSummary"],
+        r", !((?:callsite|memprof) (?s:.*)^![0-9]+ = !\{(?:i64 -?[0-9]+, )*i64 -[12][,}])", By(", !a.$1")),
 
     // Assertions.
     fault("asserts that only a terminator names a label", &[WRITES], &["non-terminator"],

@@ -11,10 +11,7 @@ use regex::{Captures, Regex};
 pub fn bare(text: &[u8]) -> String {
     let (mut out, mut is_quoted, mut rest) = (String::with_capacity(text.len()), false, text);
     loop {
-        let run = rest.iter().position(
-            |byte| !matches!(byte, b' '..=b'!' | b'#'..=b'.' | b'0'..=b':' | b'<'..=b'~'),
-        );
-        let (plain, after) = rest.split_at(run.unwrap_or(rest.len()));
+        let (plain, after) = rest.split_at(plain_run(rest));
         out += str::from_utf8(plain).expect("it is ASCII");
         rest = after.get(1..).unwrap_or_default();
         match (after.first(), is_quoted) {
@@ -48,6 +45,17 @@ pub fn bare(text: &[u8]) -> String {
             (Some(byte), _) => write!(out, "\\{byte:02X}").expect("a String grows"),
         }
     }
+}
+
+/// How many bytes at the start need no care.
+fn plain_run(text: &[u8]) -> usize {
+    let is_plain = |&byte: &u8| {
+        (b' '..=b'~').contains(&byte) & (byte != b'"') & (byte != b'/') & (byte != b';')
+    };
+    // With no branch, a whole chunk is tested at once.
+    let is_all = |chunk: &&[u8; 16]| chunk.iter().fold(true, |all, byte| all & is_plain(byte));
+    let whole = 16 * text.as_chunks().0.iter().take_while(is_all).count();
+    whole + text[whole..].iter().take_while(|byte| is_plain(byte)).count()
 }
 
 /// Where two programs first differ.

@@ -47,9 +47,12 @@ fn in_words<F: Float>(bits: u128) -> String {
 
 /// A `float` has the digits or the bits of the `double` of the same value.
 fn as_double<F: Float>(bits: u128, double: u64) -> String {
-    let is_exact =
-        |digits: &String| digits.parse().is_ok_and(|read: f64| read == f64::from_bits(double));
-    six_digits(F::from_bits(bits)).filter(is_exact).unwrap_or_else(|| format!("0x{double:X}"))
+    let value = f64::from_bits(double);
+    // The shortest digits are much quicker to find than LLVM's, and rule out most values.
+    let is_short = format!("{:e}", value.abs()).find('e').is_some_and(|length| length <= 8);
+    let digits = is_short.then(|| six_digits(F::from_bits(bits))).flatten();
+    let is_exact = |digits: &String| digits.parse().is_ok_and(|read: f64| read == value);
+    digits.filter(is_exact).unwrap_or_else(|| format!("0x{double:X}"))
 }
 
 pub(super) fn spell(ty: &Type, bits: u128, release: Release) -> String {

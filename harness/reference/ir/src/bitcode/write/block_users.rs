@@ -1,7 +1,8 @@
 //! The functions that take the address of another function's block, so that a lazy reader loads them too.
 //!
-//! LLVM finds them through use lists. Its parser leaves in each list the uses from after the block's
-//! function, the latest first, and then those from before it, the earliest first.
+//! LLVM finds them through use lists. Its parser leaves in an address's list the uses from after the block's
+//! function, the latest first, and then those from before it, the earliest first. A constant that holds
+//! the address has all its uses the latest first.
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
@@ -63,15 +64,17 @@ impl BlockUsers {
         let Some(own) = self.order.get_index_of(&function.address) else { return Vec::new() };
         let (mut users, mut seen) = (IndexSet::<ConstantId>::new(), HashSet::default());
         for &block in &body.layout {
-            let mut stack = Vec::from_iter(self.addresses.get(&(function.address, block)).copied());
+            let address = self.addresses.get(&(function.address, block)).copied();
+            let mut stack = Vec::from_iter(address);
             while let Some(id) = stack.pop() {
                 if seen.insert(id) {
-                    let places = as_listed(self.functions.get(&id), |&place| place < own);
+                    let is_moved = |place| address == Some(id) && place < own;
+                    let places = as_listed(self.functions.get(&id), |&place| is_moved(place));
                     users.extend(
                         places.filter(|&place| place != own).map(|place| self.order[place]),
                     );
                     stack.extend(
-                        as_listed(self.wholes.get(&id), |&(place, _)| place < own)
+                        as_listed(self.wholes.get(&id), |&(place, _)| is_moved(place))
                             .map(|(_, whole)| whole),
                     );
                 }

@@ -31,7 +31,11 @@ impl Parser<'_> {
             self.lexer().advance().map(|_| number)?
         } else {
             let mut own = CONVENTIONS.iter().filter(|(_, _, majors)| release.within(majors));
-            let is_named = |spelled: &str| spelled.split(['(', ' ']).next() == Some(word);
+            let is_named = |spelled: &str| {
+                spelled
+                    .strip_prefix(word)
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with(['(', ' ']))
+            };
             let Some(&(number, spelled, _)) = own.clone().find(|(_, spelled, _)| is_named(spelled))
             else {
                 return Ok(0);
