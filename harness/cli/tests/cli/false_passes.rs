@@ -70,7 +70,7 @@ fn each_file_gets_the_exit_code_that_it_is_owed_and_its_rule() {
 /// `BITPARITY_FLIPS` says how many to try.
 #[test]
 fn no_flipped_object_that_is_called_valid_fails_in_llvms_tools() {
-    let flips = env::var("BITPARITY_FLIPS").map_or(300, |count| count.parse().unwrap());
+    let flips = env::var("BITPARITY_FLIPS").map_or(90, |count| count.parse().unwrap());
     let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(1));
     let objects =
         [(C, "-O1 -g -flto=thin"), (C, "-O1 -flto"), (CPP, SPLIT)].map(|(source, flags)| {

@@ -170,7 +170,7 @@ pub(super) static FAULTS: &[Fault] = &[
     fault("crashes on loading functions lazily that take the addresses of each other's blocks", &[THINS], &["materialize"],
         r"blockaddress\([^()]*\)", By("null")),
     fault("crashes on the summary of a module whose source has no name", &[THINS], &["getSummary"],
-        r#"source_filename = "(?:\\00[^"]*)?"|\A([^s]|\z)"#, By("source_filename = \"a\"\n$1")),
+        r#"source_filename = "(\\00[^"]*)?""#, By(r#"source_filename = "a""#)),
     fault("keeps the last two stack ids of a `callsite` for its own use", &[THINS], &["getSummary"],
         r", !((?:callsite|memprof) (?s:.*)^![0-9]+ = !\{(?:i64 -?[0-9]+, )*i64 -[12][,}])", By(", !a.$1")),
 

@@ -94,7 +94,10 @@ impl Question for Case {
     fn shrink_from(&self, place: usize) -> impl Iterator<Item = (usize, Self)> {
         let fewer_steps =
             [Self { thin: false, ..self.clone() }, Self { earlier: None, ..self.clone() }];
+        // Without its source's name, a summary meets a known fault that LLVM's tools would not show.
+        let names_source = |text: &str| self.thin && text.contains("source_filename");
         let texts = bitparity_smith::smaller(&self.text, place)
+            .filter(move |(_, text)| names_source(text) == names_source(&self.text))
             .map(|(at, text)| (at, Self { is_doubtful: true, ..self.with(text) }));
         fewer_steps
             .into_iter()

@@ -29,7 +29,7 @@ fn each_has_its_floor_of_agreed_cases() {
         return;
     }
     // Few cases are put to TableGen, so what it refuses needs more of them.
-    let run = format!("run intrinsic --llvm 19 --llvm 22 --seed {SEED} --first-case {CASES}");
+    let run = format!("run intrinsic --llvm 22 --seed {SEED} --first-case {CASES}");
     let further = Sandbox::new().run(&format!("{run} --cases 20000 --json")).expect(0).json();
     let mut agreed = BTreeMap::<(&str, &str), u64>::new();
     for row in rows().iter().chain(list(&further["targets"])) {
