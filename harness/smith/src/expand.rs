@@ -93,15 +93,12 @@ impl Smith<'_> {
     }
 
     pub(crate) fn text_of(&mut self, choices: Arguments) -> Rc<str> {
-        match choices {
-            [Choice { pieces, .. }] if matches!(pieces[..], [Piece::Variable(_)]) => {
-                pieces.iter().fold("".into(), |none, piece| match *piece {
-                    Piece::Variable(variable) => self.variables[variable].clone(),
-                    _ => none,
-                })
-            }
-            _ => self.capture(|smith| smith.one_of(choices)),
+        if let [Choice { pieces, .. }] = choices
+            && let [Piece::Variable(variable)] = pieces[..]
+        {
+            return self.variables[variable].clone();
         }
+        self.capture(|smith| smith.one_of(choices))
     }
 
     pub(crate) fn type_of(&mut self, choices: Arguments) -> TypeId {
