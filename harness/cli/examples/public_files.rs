@@ -1,6 +1,7 @@
 //! Checks a folder of other projects' bitstreams, which cannot be in this repository. Its
 //! `MANIFEST.tsv` gives each `file`, the `records` and `checksum` that LLVM reads in it, and the exit
-//! code of `llvm-dis` 22. A `NAME.carved.bc` is a stream of the container `NAME`.
+//! code of `llvm-dis` 22. A `NAME.carved.bc` is a stream of the container `NAME`. Beside
+//! the folder lies `cases/writer-bugs`.
 //!
 //! usage: public_files DIR MODULE WORKER LLVM_BIN [FILE_FROM_BEFORE_3.7]...
 
@@ -18,6 +19,7 @@ use bitparity_ir::text;
 use bitparity_model::Bytes;
 use bitparity_protocol::file::Digest;
 use common::flips::flip_bits;
+use common::mistakes::{Sort, Subject, make_mistakes};
 use common::upgrades::{Tally, compare_globals};
 
 fn main() {
@@ -64,7 +66,33 @@ fn main() {
     assert!(taken > 0);
     println!("{taken:>6} files that LLVM's tools read without a word are valid");
     println!("{:?}", flip_bits(&fs::read(folder.join(module)).unwrap(), 500, &mut llvm));
+    let subjects = [Subject::new(fs::read(folder.join(module)).unwrap())];
+    for sort in [Sort::Edit, Sort::Flip] {
+        let tally = make_mistakes(&subjects, (sort, 500, 1), &mut llvm, |_, _, _, _| {});
+        println!("{sort:?}: {tally:?}");
+        assert!(tally.ruled >= 475 && (sort == Sort::Flip || tally.named >= 450));
+    }
+    println!(
+        "{:>6} mistakes of writers get their cause",
+        writer_bugs(&folder.join("../cases/writer-bugs"))
+    );
     println!("bitstreams and containers: {} passed, 0 failed", streams.len() + containers.len());
+}
+
+/// Each row of `EXPECTED.tsv` has a file, the bit of the cause, and the function that it hurts.
+fn writer_bugs(folder: &Path) -> usize {
+    let expected = fs::read_to_string(folder.join("EXPECTED.tsv")).unwrap();
+    for row in expected.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>()) {
+        let report = common::checked(&fs::read(folder.join(row[0])).unwrap(), None);
+        let ([problem], bit) = (&report.problems[..], row[1].parse().unwrap()) else {
+            panic!("{row:?}: {report:?}")
+        };
+        let is_named =
+            problem.bit == Some(bit) || problem.related.first().is_some_and(|one| one.bit == bit);
+        let is_within = problem.function.as_ref().is_none_or(|name| name == row[2]);
+        assert!(!report.valid && is_named && is_within, "{row:?}: {report:?}");
+    }
+    expected.lines().count() - 1
 }
 
 /// Whether LLVM's tools read and verify the file without a word. It must then be valid.

@@ -82,6 +82,7 @@ impl Asm {
         let mut producer = self.release.clone();
         producer.revision = self.revision.clone().unwrap_or_default();
         let module = bitparity_ir::text::parse(&text, &*name, producer.release)?;
+        bitparity_ir::verify(&module)?;
         let file = bitcode::write(&module, &producer, form)?;
         Ok(Assembled { file, note: None })
     }

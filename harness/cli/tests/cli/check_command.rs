@@ -49,7 +49,7 @@ fn each_damaged_file_gets_its_cause_and_its_bit_with_llvm_and_without() {
             "bit 1803, block 8 > 17, record 2 of TYPE_BLOCK_ID: abbreviation id 15",
         ),
         ("target-type-parameters", "target-record", "claims 20 type parameters"),
-        ("branch-target", "branch-target", "operand 0, in @f: the branch names basic block 9"),
+        ("branch-target", "branch-target", "operand 0, in @f: `br`: it names basic block 9"),
         ("array-element", "type-id", "(ARRAY), operand 1: it names type 31"),
         ("type-count-high", "type-count", "NUMENTRY announces 17 types, but the table has 16"),
         ("type-count-low", "type-surplus", "NUMENTRY announces only 15"),
@@ -80,7 +80,7 @@ fn each_damaged_file_gets_its_cause_and_its_bit_with_llvm_and_without() {
         }
     }
     let ran = sandbox.run("check --no-llvm absent $DATA/damaged/intact.bc").expect(2);
-    ran.says("absent: ").says("intact.bc: valid").says("not checked: what the records mean");
+    ran.says("absent: ").says("intact.bc: valid").says("not checked: the signatures of intrinsics");
 }
 
 /// `intact.bc` with one line of its dump edited.
@@ -94,12 +94,17 @@ fn edited(sandbox: &Sandbox, old: &str, new: &str) -> Ran {
 #[test]
 fn a_fault_that_only_llvm_knows_gets_its_record_operand_function_and_neighbours() {
     let sandbox = Sandbox::new();
-    edited(&sandbox, "[4, 3, 0]", "[4, 3, 15]")
+    // The reference does not look at the type in this record.
+    sandbox.write("in.ll", "define ptr @f() { br label %a a: ret ptr blockaddress(@f, %a) }");
+    let edit = r"sed '/BLOCKADDRESS/s/\[[0-9]*,/[99,/'";
+    sandbox
+        .shell(&format!(
+            "$B asm in.ll -o - | $B dump - | {edit} | $B asm - -o bad.bc; $B check bad.bc"
+        ))
         .expect(1)
-        .says("bit 13664, block 8 > 12, record 1 of FUNCTION_BLOCK (INST_BINOP), operand 2, in @f: LLVM")
-        .says("it reads on if operand 2 is 0 in place of 15")
-        .says(">     13664  record 2 abbreviation=8 [4, 3, 15]")
-        .says("; INST_CMP2");
+        .says("of CONSTANTS_BLOCK (BLOCKADDRESS), operand 0, in @f: LLVM")
+        .says("it reads on if operand 0 is 0 in place of 99")
+        .says("; SETTYPE");
     let offset = sandbox
         .shell("$B dump $DATA/damaged/intact.bc | grep -o '.[0-9]*. auto  ; VSTOFFSET'")
         .stdout;
@@ -139,16 +144,16 @@ fn what_the_reader_drops_or_dies_of_is_told() {
     for (function, words) in [
         (
             "define void @f() !dbg !1 { ret void } !1 = distinct !DISubprogram(spFlags: DISPFlagDefinition)",
-            "drops all debug information: subprogram definitions must have a compile unit",
+            "!DISubprogram: a definition needs a `unit`",
         ),
         (
             "define i8 @f() { %a = add i8 %b, 1 %b = add i8 1, 1 ret i8 %a }",
-            "does not verify it: Instruction does not dominate",
+            "in @f: `add`: it uses %b, which is defined after it",
         ),
     ] {
         sandbox.write("in.ll", format!("{function} {flags}"));
         sandbox.llvm_tool("llvm-as", "-disable-verify in.ll").expect(0);
-        sandbox.run("check in.bc").expect(1).says(words);
+        sandbox.run("check in.bc").expect(1).says(words).says("its verifier says");
     }
 }
 

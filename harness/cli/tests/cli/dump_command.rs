@@ -120,7 +120,7 @@ fn after_an_edit_the_lengths_and_offsets_are_right_and_diff_shows_the_edit_alone
     // A longer file name moves all that follows, and an over-long code moves the nodes.
     let edit = |line: &str| match line.split_once(';') {
         Some((_, name)) if name.contains("SOURCE_FILENAME") => format!("record 16 {:?}", [97; 40]),
-        Some((record, " FILE")) => format!("{record} odd=0:30.0"),
+        Some((record, name)) if name.starts_with(" FILE ") => format!("{record} odd=0:30.0"),
         _ => line.into(),
     };
     let edited: Vec<String> = dumped.lines().map(edit).collect();
@@ -210,5 +210,19 @@ fn a_dump_that_cannot_be_assembled_is_an_error_with_its_line() {
         sandbox.write("in.txt", STREAM.replace(old, new));
         sandbox.run("asm in.txt -o out").expect(1).says(words);
         assert!(!sandbox.path("out").exists());
+    }
+}
+
+#[test]
+fn each_instruction_and_node_has_llvms_line_as_its_comment() {
+    let sandbox = Sandbox::linked_only();
+    let source = "int sum(int *p, int n) { int s = 0; while (n--) s += *p++; return s; }";
+    sandbox.compile(source, "-emit-llvm -O1 -g", "sum.bc");
+    let dump = sandbox.run("dump sum.bc").expect(0).stdout;
+    let text = sandbox.llvm_tool("llvm-dis", "sum.bc -o -").expect(0).stdout;
+    let lines = text.lines().filter(|line| line.starts_with([' ', '!']) && line.len() < 200);
+    assert!(lines.clone().count() > 40);
+    for line in lines {
+        assert!(dump.contains(&format!(" {}\n", line.trim())), "{line}\n{dump}");
     }
 }

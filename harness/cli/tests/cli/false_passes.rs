@@ -38,7 +38,7 @@ fn each_file_gets_the_exit_code_that_it_is_owed_and_its_rule() {
         ("summary-99.o", "error[summary]", "Invalid summary version 99"),
         ("block-length.bc", "error[block-length]: bit 341", "can't skip to bit 16778688"),
         ("symbol-table.o", "error[symbol-table]", "symbols from byte 268435544 on"),
-        ("two-modules.o", "error[llvm-reader]", "Unknown attribute kind (102)"),
+        ("two-modules.o", "error[not-in-release]", "`captures`, which LLVM reads from 20 on"),
         ("member-magic.a", "error[magic]", "member damaged.o"),
         ("wrong-subprogram.bc", "error[dropped-debug-info]: bit", "points at wrong subprogram"),
         ("const-gep-undef.bc", "error[misread]", "as `@third = global ptr undef`"),

@@ -36,6 +36,7 @@ mod real_streams;
 mod reduce_files;
 mod replay;
 mod reports;
+mod rules;
 mod run;
 mod sandbox;
 mod serve_command;

@@ -89,19 +89,29 @@ fn a_later_release_reads_the_files_of_earlier_ones() {
 fn another_writer_and_reader_are_judged_by_meaning() {
     let sandbox = Sandbox::linked_only();
     sandbox.write("sum.ll", SUM);
-    let replay = |edit| format!("replay sum.ll --impl \"{}\"", tools(&sandbox, edit));
-    let features = &row(&sandbox, &replay("none"), 0)["features"];
+    let replay = |file, edit| format!("replay {file} --impl \"{}\"", tools(&sandbox, edit));
+    let features = &row(&sandbox, &replay("sum.ll", "none"), 0)["features"];
     assert_eq!([count(features, "written.same-meaning"), count(features, "read")], [1, 1]);
-    // An empty program needs no reduction.
-    sandbox.write("sum.ll", "");
-    sandbox.run(&replay("produce")).expect(1).says("LLVM reads the implementation's file");
-    sandbox.run(&replay("consume")).expect(1).says("LLVM parses the implementation's text");
+    // A stored case is not reduced.
+    sandbox.write("a.json", r#"{"format":1,"target":"program","case":{}}"#);
+    sandbox
+        .run(&replay("a.json", "produce"))
+        .expect(1)
+        .says("LLVM reads the implementation's file");
+    sandbox
+        .run(&replay("a.json", "consume"))
+        .expect(1)
+        .says("LLVM parses the implementation's text");
 }
 
 #[test]
 fn an_exported_suite_judges_them_by_meaning_too() {
     let sandbox = Sandbox::linked_only();
     sandbox.run("export suite program --cases 4").expect(0);
+    // Each test starts LLVM's tools several times.
+    let shorten =
+        r#"sed -i '9,$d' program.jsonl && sed -i 's/"tests": .*/"tests": 8,/' suite.json"#;
+    sandbox.shell(&format!("cd suite && {shorten}")).expect(0);
     let bin = sandbox.llvm_tool("llvm-config", "--bindir").expect(0).stdout;
     let run = |options: &str, program: &str| {
         sandbox.shell(&format!("python3 suite/run.py {options} {program}"))

@@ -71,13 +71,13 @@ fn check_accepts_them_with_llvm() {
 }
 
 #[test]
-fn fifty_megabytes_stream_in_the_size_of_the_file_and_16_more() {
+fn ten_modules_are_checked_in_the_size_of_their_file_and_of_one_module() {
     let (sandbox, module) = (Sandbox::new(), STREAMS.join("libstd.bc"));
     let once =
         sandbox.run(&format!("check --no-llvm --json '{}'", module.display())).expect(0).json();
     let module = fs::read(module).unwrap();
     let large = [&module[..4], &module[4..].repeat(10)].concat();
-    let cap = (large.len() + 16_000_000) / 1024;
+    let cap = (large.len() + 16_000_000 + 8 * module.len()) / 1024;
     sandbox.write("large.bc", large);
     let tenfold = sandbox
         .shell(&format!("ulimit -d {cap}; $B check --no-llvm --json large.bc"))

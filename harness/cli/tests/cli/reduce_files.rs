@@ -14,7 +14,7 @@ fn a_megabyte_with_one_bad_branch_shrinks_to_under_two_percent() {
         sandbox.run(&format!("dump '{}'", STREAMS.join("medium.bc").display())).expect(0).stdout;
     let mut lines: Vec<&str> = dumped.lines().collect();
     let branches: Vec<usize> =
-        (0..lines.len()).filter(|&at| lines[at].ends_with("INST_BR")).collect();
+        (0..lines.len()).filter(|&at| lines[at].contains("; INST_BR ")).collect();
     lines[branches[branches.len() / 2]] = "record 11 [99999]";
     sandbox.write("bad.txt", lines.join("\n"));
     sandbox.shell("$B asm bad.txt -o bad.bc && cp bad.bc copy.bc").expect(0);

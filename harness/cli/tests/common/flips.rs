@@ -4,7 +4,7 @@ use bitparity_bitstream::{Dialect, Reader};
 use bitparity_inspect::check::Severity;
 use bitparity_protocol::Implementation;
 
-/// Of the flips that LLVM refuses with an error, how many are reported where.
+/// Of the flips that LLVM refuses with an error, where the nearest place is that the first error names.
 #[derive(Debug, Default)]
 pub(crate) struct Found {
     pub(crate) refused: usize,
@@ -40,9 +40,10 @@ pub(crate) fn flip_bits(file: &[u8], count: usize, llvm: &mut dyn Implementation
             .iter()
             .any(|llvm| !llvm.reads && !llvm.message.starts_with("LLVM gave no answer"))
         {
-            assert_eq!(errors.len(), 1, "bit {bit}: {report:?}");
-            let distance =
-                errors[0].bit.map(|at| entry_of(at) as i64 - entry_of(bit as u64) as i64);
+            assert!(!errors.is_empty(), "bit {bit}: {report:?}");
+            let from_flip = |at| entry_of(at) as i64 - entry_of(bit as u64) as i64;
+            let places = errors[0].related.iter().map(|one| one.bit).chain(errors[0].bit);
+            let distance = places.map(from_flip).min_by_key(|&distance| (distance < 0, distance));
             found.refused += 1;
             found.exact += usize::from(distance == Some(0));
             found.near += usize::from(matches!(distance, Some(0..=3)));

@@ -1,6 +1,7 @@
 //! What the test programs share.
 
 pub(crate) mod flips;
+pub(crate) mod mistakes;
 pub(crate) mod upgrades;
 
 use std::path::Path;

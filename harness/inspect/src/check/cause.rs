@@ -1,10 +1,7 @@
 //! Finds the fault behind a refusal, be it our own or that of LLVM.
 
+use bitparity_ir::Error;
 use bitparity_ir::bitcode::Contents;
-use bitparity_ir::codes::block::CONSTANTS;
-use bitparity_ir::codes::constant::NULL;
-use bitparity_ir::target_types::Property;
-use bitparity_ir::{Error, Release, Type, target_types};
 use bitparity_protocol::Implementation;
 
 use super::fault::Fault;
@@ -16,10 +13,7 @@ pub(super) type Modules = Result<Vec<Contents>, Error>;
 
 /// The earliest fault that needs no LLVM.
 pub(super) fn own(survey: &Survey, modules: Option<&Modules>) -> Option<Fault> {
-    let refusal = modules.and_then(|modules| modules.as_ref().err()).map(|error| Fault {
-        operand: error.operand(),
-        ..Fault::at(error.rule(), error.bit(), error.message().into())
-    });
+    let refusal = modules.and_then(|modules| modules.as_ref().err()).map(Fault::from);
     let length = survey.length.as_ref().map(|(fault, end)| match survey.fault {
         // The stream goes wrong further on, so it is the end that is out of place.
         Some(_) => Fault { bit: Some(*end), ..fault.clone() },
@@ -28,7 +22,7 @@ pub(super) fn own(survey: &Survey, modules: Option<&Modules>) -> Option<Fault> {
     // The module's reader passes over blocks by their lengths, as LLVM does, and so may go astray.
     let is_astray = refusal.is_some() && length.is_some();
     let length = length.filter(|_| is_astray || survey.fault.is_some());
-    let faults = [survey.fault.clone(), refusal, survey.branch.clone(), length];
+    let faults = [survey.fault.clone(), refusal, length];
     faults.into_iter().flatten().min_by_key(|fault| fault.bit.unwrap_or(u64::MAX))
 }
 
@@ -62,6 +56,18 @@ pub(super) fn of_llvm(
     modules: &Modules,
 ) -> Result<Fault, String> {
     let (version, own) = (oracle.description().version.clone(), own(survey, Some(modules)));
+    // Bisection can only follow a message.
+    if !matches!(answer, Answer::Loaded(_))
+        && own.is_none()
+        && survey.length.is_none()
+        && survey.offset.is_none()
+    {
+        let cause = format!(
+            "LLVM {version} does not read it, no rule is known to be broken, and the place is unknown: {}",
+            answer.gist()
+        );
+        return Ok(Fault::unplaced("llvm-reader", cause));
+    }
     let Some((last, next)) = locate::last_read(oracle, file, answer)? else {
         let cause =
             format!("LLVM {version} does not read it, and stops at no record: {}", answer.gist());
@@ -98,44 +104,8 @@ pub(super) fn of_llvm(
             operands[operand]
         );
     }
-    let release = Release::of_version(&version).unwrap_or_default();
-    if let Some(why) = modules
-        .as_ref()
-        .ok()
-        .and_then(|modules| missing_zero(modules.get(spot.module)?, &spot, release))
-    {
-        cause += &why;
-    }
     Ok(Fault {
         operand: mending.map(|(operand, _)| operand),
         ..Fault::new("llvm-reader", last.bit, cause)
     })
-}
-
-/// For a NULL record among the constants: that the release gives a target type no zero.
-fn missing_zero(contents: &Contents, spot: &Spot, release: Release) -> Option<String> {
-    spot.record
-        .as_ref()
-        .filter(|(code, _)| *code == NULL && spot.place.blocks.last() == Some(&CONSTANTS))?;
-    let module = &contents.module;
-    let zeros = module
-        .constants
-        .iter()
-        .map(|(_, constant)| constant)
-        .filter(|constant| constant.kind.is_zero());
-    let in_function =
-        spot.function.map(|_| module.types.iter().map(|(_, ty)| ty)).into_iter().flatten();
-    let mut types = zeros.map(|constant| &module.types[constant.ty]).chain(in_function);
-    let has_zero =
-        |name: &[u8], release| target_types::properties(name, release).has(Property::ZeroInit);
-    let name = types.find_map(|ty| match ty {
-        Type::Target { name, .. } if !has_zero(name, release) => Some(name),
-        _ => None,
-    })?;
-    let earlier = Release::all().filter(|&other| other < release && has_zero(name, other)).last();
-    let earlier = earlier.map(|last| format!(", as it had up to LLVM {last}")).unwrap_or_default();
-    Some(format!(
-        "; the target type \"{}\" has no zeroinitializer{earlier}",
-        crate::names::shown(name)
-    ))
 }

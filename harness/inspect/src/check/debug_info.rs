@@ -8,7 +8,13 @@ use super::rules::DROPPED;
 use super::{Change, Opinion, spot};
 use crate::locate::gist;
 
-/// The place is the symbol that the verifier names, or else `metadata`, the module's block of that.
+const WORDS: &str = "debug info";
+
+pub(super) fn is_dropped(reading: &Reading) -> bool {
+    reading.warnings.iter().any(|words| words.contains(WORDS))
+}
+
+/// Where no rule of the reference has given a place, the place is the symbol that the verifier names, or else `metadata`, the module's block of that.
 pub(super) fn check(
     Reading { warnings, reasons, .. }: &Reading,
     contents: &Contents,
@@ -17,7 +23,7 @@ pub(super) fn check(
     faults: &mut Faults<'_>,
 ) {
     for words in warnings {
-        let is_dropped = words.contains("debug info");
+        let is_dropped = words.contains(WORDS);
         opinion
             .changes
             .push(Change { words: format!("it only warns: {words}"), is_minor: is_dropped });
@@ -27,7 +33,9 @@ pub(super) fn check(
         let blamed = spot::names_in(reasons).find_map(|name| spot::symbol(contents, name));
         let why = if reasons.is_empty() { words.trim_end_matches(" in") } else { gist(reasons) };
         let cause = format!("LLVM {} drops all debug information: {why}", opinion.version);
-        faults.error(Fault::at(DROPPED, blamed.or(metadata), cause));
+        if !faults.has(DROPPED) {
+            faults.error(Fault::at(DROPPED, blamed.or(metadata), cause));
+        }
         if opinion.message.is_empty() && !reasons.is_empty() {
             (opinion.verifies, opinion.message) = (Some(false), reasons.clone());
         }

@@ -1,8 +1,8 @@
-//! Of all that is wrong with a file, the one place to show.
-//!
-//! One wrong bit often breaks several rules, each later than the last, so the earliest is shown.
+//! The broken rules of one bitstream, each place once.
 
 use std::collections::HashSet;
+
+use bitparity_ir::Error;
 
 use super::Severity;
 use super::rules::{ALLOWABLE, NOT_EXAMINED};
@@ -15,13 +15,15 @@ pub(super) struct Fault {
     pub(super) bit: Option<u64>,
     pub(super) cause: String,
     pub(super) operand: Option<usize>,
+    /// Other places at which the cause may lie, each with words for it.
+    pub(super) related: Vec<(u64, String)>,
     /// Whether it only tells of an upgrade that changes nothing.
     pub(super) is_harmless: bool,
 }
 
 impl Fault {
     pub(super) fn at(rule: &'static str, bit: Option<u64>, cause: String) -> Self {
-        Self { rule, bit, cause, operand: None, is_harmless: false }
+        Self { rule, bit, cause, operand: None, related: Vec::new(), is_harmless: false }
     }
 
     pub(super) fn new(rule: &'static str, bit: u64, cause: String) -> Self {
@@ -35,6 +37,18 @@ impl Fault {
     /// One of the two readers has a bug.
     pub(super) fn disagreement(bit: Option<u64>, how: &str) -> Self {
         Self::at("readers-disagree", bit, format!("{how}: please report this file"))
+    }
+}
+
+impl From<&Error> for Fault {
+    fn from(error: &Error) -> Self {
+        let related =
+            error.related().iter().filter_map(|(place, words)| Some((place.bit()?, words.clone())));
+        Self {
+            operand: error.operand(),
+            related: related.collect(),
+            ..Self::at(error.rule(), error.bit(), error.message().into())
+        }
     }
 }
 

@@ -7,9 +7,11 @@ mod fault;
 mod intrinsics;
 mod layouts;
 mod linking;
+mod meaning;
 mod part;
 mod report;
 mod rules;
+mod source;
 mod spot;
 mod survey;
 mod upgrade;
@@ -18,9 +20,10 @@ use bitparity_ir::codes::MAGIC;
 use bitparity_protocol::Description;
 use bitparity_protocol::file::LOAD;
 pub use part::Judges;
-pub use report::{Change, Opinion, PartReport, Problem, Report, Severity};
+pub use report::{Change, Opinion, PartReport, Problem, Related, Report, Severity};
 pub use rules::ALLOWABLE;
 use rules::NOT_EXAMINED;
+pub use source::{check_source, is_source};
 
 use crate::container::{self, CONCATENATED, Input, MAX_DEPTH, Opened};
 

@@ -13,6 +13,7 @@ use bitparity_protocol::{Implementation, NoAnswer};
 use super::cause::{Modules, against_llvm, of_llvm, own};
 use super::fault::{Fault, Faults};
 use super::linking::Linking;
+use super::meaning::Meaning;
 use super::rules::{LAYOUT_CHANGE, NOT_LINKABLE};
 use super::survey::Survey;
 use super::upgrade::Seen;
@@ -22,8 +23,10 @@ use crate::locate::Answer;
 use crate::names::shown;
 use crate::{container, locate};
 
-const MEANING: &str = "what the records mean, beyond a module's type table, symbols and branches, \
-                       and its symbol table; that needs LLVM";
+const MEANING: &str =
+    "the signatures of intrinsics, summaries, and the rules of targets; that needs LLVM";
+const PARTIAL: &str =
+    "the bodies, attributes and metadata of a module that is from before LLVM 3.7, or past a limit";
 const CURSOR: &str =
     "whether LLVM's cursor reads the same records; only a linked LLVM can be asked that";
 const FOREIGN: &str = "what the records mean, since the magic number is not that of LLVM IR";
@@ -62,7 +65,8 @@ pub(super) fn check(
     };
     if judges.oracles.is_empty() || is_hopeless {
         checker.alone(judges.release);
-        checker.report.not_checked.extend((!is_hopeless).then_some(MEANING));
+        let rest = if survey.is_module { MEANING } else { FOREIGN };
+        checker.report.not_checked.extend((!is_hopeless).then_some(rest));
     } else {
         checker.with_llvm(&mut judges.oracles)?;
     }
@@ -111,9 +115,14 @@ impl Checker<'_> {
 
     fn alone(&mut self, release: Release) {
         let modules = self.read(release);
+        let meaning = modules.as_ref().map(|_| Meaning::of(self.file, release)).unwrap_or_default();
+        self.report.not_checked.extend(meaning.is_partial.then_some(PARTIAL));
         match own(self.survey, modules.as_ref()) {
-            Some(fault) => self.faults.error(fault),
-            None => self.linking.without_llvm(self.file, release, &mut self.faults),
+            Some(fault) => self.faults.error(meaning.or_earlier(fault)),
+            None => {
+                meaning.report(&mut self.faults);
+                self.linking.without_llvm(self.file, release, &mut self.faults);
+            }
         }
         self.modules = modules.and_then(Result::ok).unwrap_or_default();
         self.linking.by_reference(&self.modules, &mut self.faults);
@@ -193,7 +202,8 @@ impl Checker<'_> {
             self.report.llvm.push(Opinion::of_reader(version, objection));
             return Ok(None);
         };
-        let (mut opinion, readings) = self.verdict(oracle, file, &modules)?;
+        let (mut opinion, readings) =
+            self.verdict(oracle, file, &modules, Meaning::of(file, release))?;
         let (modules, objection) = (modules.unwrap_or_default(), opinion.message.clone());
         let (catalog, faults) = (intrinsics::catalog(oracle, &modules)?, &mut self.faults);
         for (index, contents) in modules.iter().enumerate() {
@@ -232,12 +242,21 @@ impl Checker<'_> {
         oracle: &mut dyn Implementation,
         file: &Bytes,
         modules: &Modules,
+        meaning: Meaning,
     ) -> Result<(Opinion, Vec<Reading>), String> {
         let (opinion, answer) = opinion(oracle, file)?;
         let version = opinion.version.clone();
+        let is_refused = opinion.verifies != Some(true);
+        // The reader may die of wrong debug information before it has dropped that.
+        let is_explained = !meaning.refused.is_empty()
+            || (!meaning.dropped.is_empty() && matches!(answer, Answer::Died(..)));
+        if is_refused && is_explained && own(self.survey, Some(modules)).is_none() {
+            meaning.report(&mut self.faults);
+            return Ok((opinion, Vec::new()));
+        }
         let (fault, opinion) = if !answer.reads() {
-            (of_llvm(oracle, file, &answer, self.survey, modules)?, opinion)
-        } else if opinion.verifies == Some(false) {
+            (meaning.or_earlier(of_llvm(oracle, file, &answer, self.survey, modules)?), opinion)
+        } else if is_refused {
             let cause =
                 format!("LLVM {version} reads it, but does not verify it: {}", answer.gist());
             (Fault::unplaced("llvm-verifier", cause), opinion)
@@ -248,8 +267,16 @@ impl Checker<'_> {
                 Ok(readings) => {
                     match against_llvm(&version, readings.len(), self.survey, modules) {
                         Some(fault) => (fault, opinion),
-                        None => return Ok((opinion, readings)),
+                        None => {
+                            let has_dropped = readings.iter().any(debug_info::is_dropped);
+                            meaning.report_taken(&version, has_dropped, &mut self.faults);
+                            return Ok((opinion, readings));
+                        }
                     }
+                }
+                Err(words) if !meaning.refused.is_empty() => {
+                    meaning.report(&mut self.faults);
+                    return Ok((Opinion::of_reader(version, Some(words)), Vec::new()));
                 }
                 Err(words) => {
                     let cause = format!("LLVM {version} cannot print it: {}", locate::gist(&words));

@@ -60,12 +60,24 @@ pub struct Problem {
     /// The function in whose body it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub function: Option<String>,
+    /// Up to three other places, at which the cause may lie.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<Related>,
     /// For an error, the entry and its neighbours.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub context: Vec<crate::diff::Shown>,
     /// Whether it only tells of an upgrade that changes nothing.
     #[serde(skip)]
     pub is_harmless: bool,
+}
+
+/// A place that bears on a [`Problem`].
+#[derive(Clone, Debug, Serialize)]
+pub struct Related {
+    /// The first bit of its entry.
+    pub bit: u64,
+    /// What it has to do with the problem.
+    pub message: String,
 }
 
 impl Problem {
@@ -75,8 +87,8 @@ impl Problem {
         bit: Option<u64>,
         message: String,
     ) -> Self {
-        let (operand, function, context, is_harmless) = Default::default();
-        Self { severity, rule, bit, message, operand, function, context, is_harmless }
+        let (operand, function, related, context, is_harmless) = Default::default();
+        Self { severity, rule, bit, message, operand, function, related, context, is_harmless }
     }
 }
 

@@ -8,7 +8,7 @@ use bitparity_ir::codes::block::{FUNCTION, MODULE};
 use bitparity_ir::module::GlobalKind;
 
 use super::fault::Fault;
-use super::{Problem, Severity};
+use super::{Problem, Related, Severity};
 use crate::diff::Shown;
 use crate::listing::Entry;
 use crate::listing::inspect::OperandField;
@@ -106,9 +106,11 @@ pub(super) fn problems(
     faults.sort_by_key(|(_, fault)| fault.bit);
     let bits: Vec<u64> = faults.iter().filter_map(|(_, fault)| fault.bit).collect();
     let mut spots = Spot::all(file, &bits).into_iter();
-    let problem = |(severity, Fault { rule, bit, cause, operand, is_harmless })| {
+    let problem = |(severity, Fault { rule, bit, cause, operand, related: own, is_harmless })| {
         let mut problem = Problem::new(severity, rule, bit.map(|bit| origin + bit), cause);
         (problem.operand, problem.is_harmless) = (operand, is_harmless);
+        let related = |(bit, message)| Related { bit: origin + bit, message };
+        problem.related = own.into_iter().map(related).collect();
         let Some(mut spot) = bit.and_then(|_| spots.next()) else { return problem };
         let function = spot.function.and_then(|body| {
             let functions = modules.get(spot.module)?.module.globals_of(GlobalKind::Function);
@@ -124,7 +126,10 @@ pub(super) fn problems(
             function.map(|name| format!(", in @{}", shown(name))),
         ];
         let place: String = words.into_iter().flatten().collect();
-        problem.message = format!("{place}: {}", problem.message);
+        // The place names the function, so the cause need not.
+        let named =
+            function.and_then(|name| problem.message.strip_prefix(&format!("@{}: ", shown(name))));
+        problem.message = format!("{place}: {}", named.unwrap_or(&problem.message));
         if severity == Severity::Error {
             spot.context.iter_mut().for_each(|shown| shown.bit += origin);
             problem.context = spot.context;

@@ -5,7 +5,6 @@ use std::ops::Range;
 use bitparity_bitstream::{BLOCKINFO, Dialect, Flaw, ReadError, ReadRule};
 use bitparity_ir::codes::MAGIC;
 use bitparity_ir::codes::block::{FUNCTION, IDENTIFICATION, METADATA, MODULE, SUMMARY, TYPES};
-use bitparity_ir::codes::function::{DECLAREBLOCKS, INST_BR};
 use bitparity_protocol::file::Digest;
 
 use super::fault::Fault;
@@ -25,8 +24,6 @@ pub(super) struct Survey {
     pub(super) reads: Option<bool>,
     /// Why the stream does not read, or why LLVM's tools do not open it.
     pub(super) fault: Option<Fault>,
-    /// The first branch to a basic block that its function lacks.
-    pub(super) branch: Option<Fault>,
     /// The first block whose length is wrong, and the bit of its end.
     pub(super) length: Option<(Fault, u64)>,
     /// The first offset that is wrong and that LLVM follows.
@@ -39,7 +36,6 @@ pub(super) struct Survey {
     pub(super) first_body: Option<u64>,
     pub(super) warnings: Vec<Fault>,
     pub(super) unlisted: usize,
-    basic_blocks: u64,
     /// Of the current module: whether it has had a BLOCKINFO, and metadata before any.
     has_info: bool,
     has_early_metadata: bool,
@@ -52,7 +48,10 @@ impl Survey {
             Ok(walker) => survey.walk(walker.inexact(), file),
             Err(error) => survey.stopped(&error, file, 0),
         }
-        if let (Some(fault), false) = (&mut survey.fault, survey.is_module)
+        if file.starts_with(&[MAGIC[3], MAGIC[2], MAGIC[1], MAGIC[0]]) {
+            let cause = "its magic number is DE C0 43 42, and not 42 43 C0 DE: each word was written big-endian";
+            survey.fault = Some(Fault::new("magic", 0, cause.into()));
+        } else if let (Some(fault), false) = (&mut survey.fault, survey.is_module)
             && let Some(kind) = guess(file)
         {
             *fault = Fault::unplaced("not-a-bitstream", format!("the file seems to be {kind}"));
@@ -131,7 +130,6 @@ impl Survey {
         match (&step.line.entry, &step.detail) {
             (Entry::Record(record), _) => self.record(step.block, record, bit),
             (Entry::Enter { block: FUNCTION, .. }, _) => {
-                self.basic_blocks = 0;
                 self.first_body.get_or_insert(bit);
             }
             (Entry::Enter { block: MODULE, .. }, _) => {
@@ -185,7 +183,6 @@ impl Survey {
             Some(BLOCKINFO) if self.is_module && self.has_early_metadata => {
                 self.setbid(record, bit)
             }
-            Some(FUNCTION) if self.is_module => self.instruction(record, bit),
             _ => {}
         }
     }
@@ -196,25 +193,6 @@ impl Survey {
             let cause = "this BLOCKINFO comes after the module's metadata. Linkers read that later, \
                          with these abbreviations before its own; put BLOCKINFO first";
             self.late_info.get_or_insert_with(|| Fault::new(NOT_LINKABLE, bit, cause.into()));
-        }
-    }
-
-    #[inline]
-    fn instruction(&mut self, record: &Record<'_>, bit: u64) {
-        match (record.code, &record.operands[..]) {
-            (DECLAREBLOCKS, &[count, ..]) => self.basic_blocks = count,
-            (INST_BR, operands) if self.branch.is_none() => {
-                // LLVM keeps 32 bits of an id.
-                let is_missing = |&target: &u64| u64::from(target as u32) >= self.basic_blocks;
-                self.branch = operands.iter().take(2).position(is_missing).map(|operand| {
-                    let (target, count) = (operands[operand], self.basic_blocks);
-                    let cause = format!(
-                        "the branch names basic block {target}, but the function has {count}"
-                    );
-                    Fault { operand: Some(operand), ..Fault::new("branch-target", bit, cause) }
-                });
-            }
-            _ => {}
         }
     }
 

@@ -1,7 +1,7 @@
-//! What a record means, as far as that is cheap to say: its text, its symbol's name, the number of
-//! its type, or its structured fields.
+//! What a record means: its line of the program, its text, its symbol's name, the number of its type,
+//! or its structured fields.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use bitparity_ir::codes::block::{METADATA_KINDS, MODULE, STRTAB, TYPES, VALUE_SYMTAB};
 use bitparity_ir::codes::ty::{NUMENTRY, STRUCT_NAME};
@@ -30,13 +30,19 @@ impl Strings {
 pub(super) struct Comments {
     is_ir: bool,
     strings: Strings,
+    /// By the first bit of their records.
+    lines: HashMap<u64, String>,
     version: u64,
     next_type: u64,
 }
 
 impl Comments {
-    pub(super) fn new(magic: [u8; 4], strings: Strings) -> Self {
-        Self { is_ir: magic == MAGIC, strings, version: 0, next_type: 0 }
+    pub(super) fn new(magic: [u8; 4], strings: Strings, lines: HashMap<u64, String>) -> Self {
+        Self { is_ir: magic == MAGIC, strings, lines, version: 0, next_type: 0 }
+    }
+
+    pub(super) fn line(&mut self, bit: u64) -> Option<String> {
+        self.lines.remove(&bit)
     }
 
     /// A module's strings are the next table after it.

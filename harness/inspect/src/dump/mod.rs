@@ -2,6 +2,7 @@
 
 mod comment;
 mod json;
+mod program;
 mod summary;
 
 use std::io::{self, Write};
@@ -84,7 +85,9 @@ impl<W: Write> Printer<W> {
 
         let mut walker = Walker::new(file, Dialect::ExtArray).expect("it has been opened before");
         let mut names = Names::new(frame.magic);
-        let mut comments = comment::Comments::new(frame.magic, strings);
+        let is_explained = self.style == Style::Text && frame.magic == MAGIC;
+        let lines = if is_explained { program::lines(file) } else { Default::default() };
+        let mut comments = comment::Comments::new(frame.magic, strings, lines);
         let mut end = walker.origin() + 32;
         self.head(file, &frame)?;
         while let Some(mut step) = walker.next() {
@@ -134,7 +137,9 @@ impl<W: Write> Printer<W> {
         let remark = match (&step.detail, &step.line.entry) {
             (Detail::Words(words), _) => Some(format!("{words} words")),
             (Detail::Id(id), _) => Some(format!("abbreviation {id}")),
-            (_, Entry::Record(record)) => comments.remark(step.block, record, fields),
+            (_, Entry::Record(record)) => {
+                comments.line(step.bit).or_else(|| comments.remark(step.block, record, fields))
+            }
             _ => None,
         };
         match (name, remark) {

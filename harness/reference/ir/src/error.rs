@@ -6,7 +6,19 @@ use crate::{Position, TypeError};
 
 /// Why a module cannot be read or written, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<(&'static str, Place, String, Option<usize>)>);
+pub struct Error(Box<Parts>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Parts {
+    rule: &'static str,
+    place: Place,
+    message: String,
+    operand: Option<usize>,
+    related: Vec<(Place, String)>,
+}
+
+/// How many further places an error names.
+const RELATED: usize = 3;
 
 /// Where a module breaks a rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,11 +39,22 @@ pub enum Place {
     },
 }
 
+impl Place {
+    /// The first bit of its record, if it is in a file.
+    pub fn bit(&self) -> Option<u64> {
+        match self {
+            Self::Bit(bit) | Self::Record(bitparity_bitstream::Place { bit, .. }) => Some(*bit),
+            _ => None,
+        }
+    }
+}
+
 impl Error {
     /// An error with no place.
     #[cold]
     pub fn new(rule: &'static str, message: impl ToString) -> Self {
-        Self(Box::new((rule, Place::Module, message.to_string(), None)))
+        let (place, message) = (Place::Module, message.to_string());
+        Self(Box::new(Parts { rule, place, message, operand: None, related: Vec::new() }))
     }
 
     /// An error for something that LLVM may well take.
@@ -40,7 +63,7 @@ impl Error {
     }
 
     pub(crate) fn at(mut self, place: Place) -> Self {
-        self.0.1 = place;
+        self.0.place = place;
         self
     }
 
@@ -50,19 +73,38 @@ impl Error {
     }
 
     pub(crate) fn in_operand(mut self, index: usize) -> Self {
-        self.0.3 = Some(index);
+        self.0.operand = Some(index);
+        self
+    }
+
+    /// Puts it at `place`, and names the place that it had beside that.
+    pub(crate) fn before(mut self, place: Place) -> Self {
+        let old = std::mem::replace(&mut self.0.place, place);
+        self.0.related.insert(0, (old, "the symptom is here".into()));
+        self.0.related.retain(|(own, _)| *own != Place::Module && *own != self.0.place);
+        self.0.related.truncate(RELATED);
+        self
+    }
+
+    /// Names another place that may be the cause.
+    pub(crate) fn beside(mut self, place: Place, message: impl ToString) -> Self {
+        let Parts { place: own, related, .. } = &mut *self.0;
+        let is_new = place != *own && related.iter().all(|(other, _)| *other != place);
+        if place != Place::Module && is_new && related.len() < RELATED {
+            related.push((place, message.to_string()));
+        }
         self
     }
 
     /// Puts `subject` and a colon before the message.
     pub(crate) fn about(mut self, subject: impl Display) -> Self {
-        self.0.2 = format!("{subject}: {}", self.0.2);
+        self.0.message = format!("{subject}: {}", self.0.message);
         self
     }
 
     /// A name for the broken rule that stays the same from release to release.
     pub fn rule(&self) -> &'static str {
-        self.0.0
+        self.0.rule
     }
 
     /// Whether LLVM may well accept the module, which is outside the modelled subset or past one
@@ -73,25 +115,27 @@ impl Error {
 
     /// Where the rule is broken.
     pub fn place(&self) -> &Place {
-        &self.0.1
+        &self.0.place
     }
 
     /// The first bit of the record at fault, if there is one.
     pub fn bit(&self) -> Option<u64> {
-        match self.place() {
-            Place::Bit(bit) | Place::Record(bitparity_bitstream::Place { bit, .. }) => Some(*bit),
-            _ => None,
-        }
+        self.place().bit()
+    }
+
+    /// Up to three other places, at which the cause may lie.
+    pub fn related(&self) -> &[(Place, String)] {
+        &self.0.related
     }
 
     /// The operand of that record, where one is at fault.
     pub fn operand(&self) -> Option<usize> {
-        self.0.3
+        self.0.operand
     }
 
     /// The cause, without the place.
     pub fn message(&self) -> &str {
-        &self.0.2
+        &self.0.message
     }
 }
 

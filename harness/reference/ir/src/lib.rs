@@ -33,7 +33,7 @@
 //! | `Module`, and all that it holds | [`module`] |
 //! | `BitcodeReader`, `BitcodeWriter`, `ValueEnumerator` | [`bitcode`] |
 //! | `LLParser`, `AsmWriter` | [`text`] |
-//! | `Verifier`, for symbols | [`verify`] |
+//! | `Verifier` | [`verify`], [`problems`] |
 //! | `LLVMBitCodes.h` | [`codes`] |
 //! | `irsymtab`, and a module's summary and hash | [`lto`] |
 //! | `sdata` of D150371 | [`structured`] |
@@ -76,4 +76,4 @@ pub use layout::{Alignment, Layout, LayoutError, Layouts, Reason};
 pub use release::{Release, UnknownRelease};
 pub use text::{ParseError, ParseErrorKind, is_blank};
 pub use types::{Position, Stored, TypeError, Types, scalar_bits};
-pub use verify::verify;
+pub use verify::{problems, verify};

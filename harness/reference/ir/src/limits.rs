@@ -34,5 +34,11 @@ pub const TEXT_PER_ENTITY: usize = 4096;
 /// that LLVM has printed has no equal nodes.
 pub const JOINING_ROUNDS: usize = 64;
 
+/// How many attributes one group may have in a file that is examined. Real ones have under 100.
+pub const GROUP_ATTRIBUTES: usize = 4096;
+
+/// How many errors are reported for one module.
+pub const PROBLEMS: usize = 20;
+
 /// How many elements a `splat` may stand for.
 pub const SPLAT_ELEMENTS: u32 = 1 << 20;

@@ -193,6 +193,15 @@ pub(crate) enum Rule {
     /// In a variable's struct, the verifier sees a scalable vector only through other structs.
     ShallowScalableStructs,
     SizedInitializers,
+    /// The verifier wants a sign before each of a function's `"target-features"`.
+    SignedFeatures,
+    /// It knows each kind of `!prof`.
+    NamedProfiles,
+    /// It wants `true` or `false` in `"no-infs-fp-math"` and `"no-nans-fp-math"`.
+    BooleanMathAttributes,
+    /// It refuses a null among a composite type's elements.
+    PresentElements,
+    AtomicVectors,
     /// The numbers of symbols with no name may leave gaps.
     SkippedNumbers,
     /// A first parameter with neither a name nor a number takes no number.
@@ -290,7 +299,10 @@ impl Rule {
             Self::ElementAlignedVectors => 23..=MAIN,
             Self::NestedGlobalTargetTypes => 20..=MAIN,
             Self::ShallowScalableStructs => 16..=19,
-            Self::SizedInitializers => 21..=MAIN,
+            Self::SizedInitializers | Self::NamedProfiles => 21..=MAIN,
+            Self::SignedFeatures | Self::AtomicVectors => 22..=MAIN,
+            Self::BooleanMathAttributes => 16..=22,
+            Self::PresentElements => 20..=MAIN,
             Self::FirstParameterUncounted => 16..=17,
             Self::SkippedNumbers => 19..=MAIN,
             Self::EmptyArrayIsPoison => 20..=MAIN,

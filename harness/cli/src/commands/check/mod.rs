@@ -33,7 +33,7 @@ use crate::{output, progress};
                         bitparity check --no-llvm --json build/"
 )]
 pub(crate) struct Check {
-    /// Bitstreams, containers of them, or folders; - is standard input
+    /// Bitstreams, containers of them, folders, or .ll files; - is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Ask no LLVM
@@ -137,6 +137,11 @@ impl Check {
             Found::Lost(why) => return Err(why.clone()),
         };
         let input = Input::open(path).map_err(Error::at(path))?;
+        let name = path.display().to_string();
+        // A bitstream is one whatever its name.
+        let is_source = matches!(found, Found::Named(_))
+            && check::is_source(&name)
+            && container::open_if_related(&input).is_ok_and(|opened| opened.is_empty());
         let opened = match found {
             Found::Named(_) => container::open(&input),
             _ => container::open_if_related(&input),
@@ -165,7 +170,10 @@ impl Check {
             }
             Err(_) => {}
         }
-        let report = check::check(path.display().to_string(), &input, opened, &mut judges);
+        let report = match is_source {
+            true => input.bytes().and_then(|bytes| check::check_source(name, bytes, &mut judges)),
+            false => check::check(name, &input, opened, &mut judges),
+        };
         report.map(|report| Outcome::Checked(report.into())).map_err(Error::at(path))
     }
 

@@ -31,7 +31,7 @@ pub(super) fn report(report: &Report, verbose: bool) -> Result<()> {
         .try_for_each(|what| output::line(format_args!("  not checked: {what}")))
 }
 
-fn problem(Problem { severity, rule, bit, message, context, .. }: &Problem) -> Result<()> {
+fn problem(Problem { severity, rule, bit, message, related, context, .. }: &Problem) -> Result<()> {
     let (tone, word) = if *severity == Severity::Error {
         (Tone::Bad, "error")
     } else {
@@ -41,7 +41,10 @@ fn problem(Problem { severity, rule, bit, message, context, .. }: &Problem) -> R
     context.iter().try_for_each(|shown| {
         let mark = if Some(shown.bit) == *bit { '>' } else { ' ' };
         output::line(format_args!("    {mark} {:>9}  {}", shown.bit, shown.entry))
-    })
+    })?;
+    related
+        .iter()
+        .try_for_each(|one| output::line(format_args!("    see bit {}: {}", one.bit, one.message)))
 }
 
 fn opinion(

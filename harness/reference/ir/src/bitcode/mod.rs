@@ -14,11 +14,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod examine;
 pub(crate) mod outline;
 mod read;
 mod write;
 
 pub use bitparity_bitstream::Dialect;
 pub use bitparity_model::structured::Form;
+pub use examine::{DROPPED_DEBUG_INFO, SILENT, examine};
 pub use read::{Contents, Depth, ReadOptions, read};
 pub use write::{Producer, write};

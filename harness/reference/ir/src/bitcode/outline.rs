@@ -65,6 +65,8 @@ pub(crate) fn text(operands: &[u64]) -> Text {
 #[derive(Default)]
 pub(crate) struct Outline<'a> {
     pub(crate) producer: String,
+    /// The first bit of the record of the epoch, and that.
+    pub(crate) epoch: Option<(u64, u64)>,
     pub(crate) strings: &'a [u8],
     /// The first bit of the symbol table's record, and its bytes.
     pub(crate) symtab: Option<(u64, &'a [u8])>,
@@ -85,6 +87,9 @@ pub(crate) fn outline(file: &[u8], dialect: Dialect) -> Result<Vec<Outline<'_>>,
                 match (id, record.code) {
                     (Some(block::IDENTIFICATION), identification::STRING) => {
                         next.producer = text(record.operands).lossy().into()
+                    }
+                    (Some(block::IDENTIFICATION), identification::EPOCH) => {
+                        next.epoch = record.operands.first().map(|&epoch| (bit, epoch))
                     }
                     (Some(block::STRTAB), strtab::BLOB) | (Some(block::SYMTAB), symtab::BLOB) => {
                         blob = Some((bit, record.blob.unwrap_or_default()))

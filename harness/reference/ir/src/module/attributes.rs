@@ -5,6 +5,7 @@ use indexmap::IndexSet;
 
 use super::arena::{AttributeSetId, AttributesId, Id};
 use super::integer::Integer;
+use super::origin::Origin;
 use crate::records::attributes::AttributeKind;
 use crate::{Text, TypeId};
 
@@ -46,6 +47,8 @@ pub enum Slot {
 pub struct AttributeTable {
     sets: IndexSet<Box<[Attribute]>, RandomState>,
     lists: IndexSet<Box<[(Slot, AttributeSetId)]>, RandomState>,
+    /// Of a file that is examined: the record of each list, and those of its groups.
+    pub(crate) origins: Vec<(AttributesId, Slot, [Origin; 2])>,
 }
 
 impl AttributeTable {
@@ -82,6 +85,12 @@ impl AttributeTable {
             Attribute::Known(kind, payload) if kind.word() == word => Some(payload),
             _ => None,
         })
+    }
+
+    /// The record of a list, and that of its group for a slot.
+    pub(crate) fn origin(&self, id: Option<AttributesId>, slot: Slot) -> [Origin; 2] {
+        let found = self.origins.iter().find(|own| (Some(own.0), own.1) == (id, slot));
+        found.map_or_else(Default::default, |own| own.2)
     }
 
     /// The types that the attributes of a set name.

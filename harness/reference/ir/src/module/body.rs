@@ -18,8 +18,10 @@ pub struct Align(NonZeroU8);
 impl Align {
     /// The alignment of so many bytes.
     pub fn new(bytes: u64) -> Result<Self, Error> {
-        let exponent = if bytes.is_power_of_two() { bytes.ilog2() + 1 } else { u32::MAX };
-        Self::of_operand(exponent.into()).map(|align| align.expect("the exponent is not 0"))
+        let exponent = (bytes.is_power_of_two() && bytes <= 1 << 32).then(|| bytes.ilog2() as u8);
+        let why =
+            || Error::new("alignment", "an alignment must be a power of two, and at most 2^32");
+        exponent.map(|exponent| Self(NonZeroU8::MIN.saturating_add(exponent))).ok_or_else(why)
     }
 
     /// Records have 0 for none, and else one more than the logarithm.
@@ -29,7 +31,9 @@ impl Align {
             ..=33 => Ok(NonZeroU8::new(operand as u8).map(Self)),
             _ => Err(Error::new(
                 "alignment",
-                "an alignment must be a power of two, and at most 2^32",
+                format!(
+                    "its alignment is {operand}, and must be one more than the logarithm of the bytes, at most 33"
+                ),
             )),
         }
     }
@@ -115,6 +119,8 @@ pub struct DebugRecord {
     pub kind: DebugRecordKind,
     /// As many as its kind has, in the order of its text. The last of those is its location.
     pub operands: [MetadataId; 7],
+    /// Where it was read.
+    pub origin: Origin,
 }
 
 impl DebugRecord {
@@ -173,6 +179,10 @@ pub struct Body {
     name_bytes: Vec<u8>,
     /// The functions that take the address of one of its blocks, in the order in which a file had them.
     pub(crate) block_users: Vec<ConstantId>,
+    /// Of a file that is examined: the record of each instruction's attachments.
+    pub(crate) attachment_origins: Vec<(InstructionId, Origin)>,
+    /// The record of the function's own attachments.
+    pub(crate) attachments_origin: Origin,
 }
 
 impl Body {
@@ -321,6 +331,13 @@ impl Body {
         self.origins[id]
     }
 
+    pub(crate) fn attachment_origin(&self, id: InstructionId) -> Origin {
+        self.attachment_origins
+            .iter()
+            .find(|own| own.0 == id)
+            .map_or_else(Origin::default, |own| own.1)
+    }
+
     pub(crate) fn set_origin(&mut self, id: InstructionId, origin: Origin) {
         self.origins[id] = origin;
     }
@@ -342,6 +359,8 @@ impl Body {
             names: take_exact(&mut self.names),
             name_bytes: take_exact(&mut self.name_bytes),
             block_users: take_exact(&mut self.block_users),
+            attachment_origins: take_exact(&mut self.attachment_origins),
+            attachments_origin: std::mem::take(&mut self.attachments_origin),
         }
     }
 }

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 
 use super::arena::{BlockId, ConstantId, GlobalId, Id};
 use super::integer::{Integer, Words};
+use super::origin::Origin;
 use crate::limits::DEPTH;
 use crate::records::instructions::{Flags, Opcode};
 use crate::{Error, Text, TypeId};
@@ -145,6 +146,8 @@ impl ConstantKind {
 pub struct Constants {
     all: IndexSet<Constant, RandomState>,
     depths: Vec<u16>,
+    /// Of a file that is examined, in order: each record of a constant, and the SETTYPE before it.
+    pub(crate) origins: Vec<(ConstantId, [Origin; 2])>,
 }
 
 impl Constants {
@@ -172,6 +175,12 @@ impl Constants {
     pub(super) fn shrink_to_fit(&mut self) {
         self.all.shrink_to_fit();
         self.depths.shrink_to_fit();
+    }
+
+    /// The last record of a constant up to `user`, or else its first; and the SETTYPE before that.
+    pub(crate) fn origin(&self, id: ConstantId, user: Origin) -> [Origin; 2] {
+        let mut own = self.origins.iter().filter(|(own, _)| *own == id).map(|&(_, both)| both);
+        own.clone().rfind(|[record, _]| *record <= user).or(own.next()).unwrap_or_default()
     }
 
     /// Each with its id.

@@ -6,7 +6,7 @@ use super::arena::{AttributesId, ComdatId, ConstantId};
 use super::body::{Align, Body};
 use super::metadata::Attachment;
 use super::origin::Origin;
-use crate::spelling::{Quoted, clipped};
+use crate::spelling::{Named, clipped};
 use crate::{Error, Text, TypeId};
 
 /// The kinds of global, in the order in which a file has them.
@@ -138,6 +138,12 @@ impl Global {
         matches!(self.linkage, Linkage::Internal | Linkage::Private)
     }
 
+    /// Whether a linker may put another definition in its place.
+    pub(crate) fn may_be_replaced(&self) -> bool {
+        use Linkage::{Common, ExternWeak, LinkOnce, Weak};
+        matches!(self.linkage, Weak | LinkOnce | Common | ExternWeak)
+    }
+
     /// Whether it is said to be `dso_local`, or its linkage or visibility implies that.
     pub fn is_dso_local(&self) -> bool {
         self.dso_local || self.implies_dso_local()
@@ -164,7 +170,7 @@ impl Global {
         let error = error.near(|| self.origin.place());
         match self.name.is_empty() {
             true => error.about("a symbol with no name"),
-            false => error.about(format_args!("@{}", clipped(Quoted(&self.name)))),
+            false => error.about(format_args!("@{}", clipped(Named(&self.name)))),
         }
     }
 }

@@ -52,6 +52,8 @@ pub struct NamedMetadata {
     pub name: Text,
     /// Its nodes.
     pub operands: Vec<MetadataId>,
+    /// Where it was read.
+    pub origin: Origin,
 }
 
 /// The metadata of a module. Equal nodes may have different ids, unless a text or a file gave them.
@@ -201,6 +203,23 @@ impl<'a> NodeView<'a> {
     pub fn operand(&self, name: &str) -> Option<MetadataId> {
         let field = self.kind.fields().iter().find(|field| field.name == name)?;
         self.reference(self.kind.shape().column(field.column))
+    }
+
+    /// Those two of a `DILocation`, with no search for their names.
+    #[inline]
+    pub(crate) fn scope(&self) -> Option<MetadataId> {
+        MetadataTable::operand(self.operands[0])
+    }
+
+    #[inline]
+    pub(crate) fn inlined_at(&self) -> Option<MetadataId> {
+        MetadataTable::operand(self.operands[1])
+    }
+
+    /// A type's size, where the node holds that as a number.
+    pub(crate) fn plain_size(&self) -> Option<u64> {
+        let field = self.kind.fields().iter().find(|field| field.name == "size")?;
+        Some(self.word(self.kind.shape().column(field.column)))
     }
 
     /// The number in the field that the text names so, such as `line`.

@@ -10,6 +10,7 @@ mod constants;
 mod globals;
 mod infer;
 mod integer;
+mod locals;
 mod metadata;
 mod origin;
 mod values;
@@ -26,6 +27,7 @@ pub use constants::{Constant, ConstantKind, Constants, Expression, InRange, Inli
 pub use globals::{Comdat, Global, GlobalKind};
 pub(crate) use integer::sign_extended;
 pub use integer::{Integer, Words};
+pub(crate) use locals::{Local, Locals};
 pub use metadata::{Attachment, Metadata, MetadataTable, NamedMetadata, Node, NodeView};
 pub use origin::Origin;
 pub use whole::Module;

@@ -17,10 +17,8 @@ use crate::{Error, Type, TypeId};
 impl Module {
     /// The error for a constant that does not have its type.
     pub fn misfit(&self, what: &str, ty: TypeId) -> Error {
-        Error::new(
-            "constant-type",
-            format!("{what} is no value of type `{}`", self.types.brief(ty)),
-        )
+        let message = format!("{what} is no value of type `{}`", self.types.brief(ty));
+        self.beside_type(Error::new("constant-type", message), ty)
     }
 
     /// 0, `null` or `zeroinitializer`.
@@ -140,7 +138,19 @@ impl Module {
         };
         if let Some((&part, expected)) = wrong {
             let own = self.types.brief(self.constants[part].ty);
-            return Err(self.misfit(&format!("a `{own}`"), expected));
+            let message = format!("a `{own}` is no value of type `{}`", self.types.brief(expected));
+            let source = match self.global_at(part) {
+                Some(global) => global.origin,
+                None => self
+                    .constants
+                    .origins
+                    .iter()
+                    .rfind(|own| own.0 == part)
+                    .map(|own| own.1[1])
+                    .unwrap_or_default(),
+            };
+            let error = self.beside_type(Error::new("constant-type", message), ty);
+            return Err(error.beside(source.place(), format_args!("this makes a part a `{own}`")));
         }
         let kinds = || parts.iter().map(|&part| &self.constants[part].kind);
         let uniform =

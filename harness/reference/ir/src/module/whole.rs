@@ -6,6 +6,7 @@ use super::body::Instruction;
 use super::constants::{ConstantKind, Constants};
 use super::globals::{Comdat, Global, GlobalKind};
 use super::metadata::{Metadata, MetadataTable, NamedMetadata};
+use super::origin::Origin;
 use crate::records::context;
 use crate::records::instructions::Opcode;
 use crate::{DataLayout, Error, Release, Text, Type, TypeId, Types};
@@ -48,6 +49,10 @@ pub struct Module {
     /// The names of synchronization scopes, used or not.
     pub sync_scopes: Vec<Text>,
     pub(crate) common: Common,
+    /// The record of the data layout.
+    pub(crate) layout_origin: Origin,
+    /// Of a file that is examined: the record of each type.
+    pub(crate) type_origins: Vec<(TypeId, Origin)>,
 }
 
 /// The types that instructions have without naming them.
@@ -99,6 +104,8 @@ impl Module {
             bundle_tags: context::bundle_tags(release),
             sync_scopes: context::sync_scopes(),
             common,
+            layout_origin: Origin::default(),
+            type_origins: Vec::new(),
         }
     }
 
@@ -107,6 +114,17 @@ impl Module {
         self.order.shrink_to_fit();
         self.types.shrink_to_fit();
         self.constants.shrink_to_fit();
+    }
+
+    /// Names the record of a type. A mistake may make a second record give the same one.
+    pub(crate) fn beside_type(&self, error: Error, ty: TypeId) -> Error {
+        let own = self.type_origins.iter().filter(|(own, _)| *own == ty);
+        own.take(2).fold(error, |error, (_, origin)| {
+            error.beside(
+                origin.place(),
+                format_args!("this defines the type `{}`", self.types.brief(ty)),
+            )
+        })
     }
 
     /// The release whose rules it follows.

@@ -155,6 +155,13 @@ impl Shape {
     }
 }
 
+impl Shape {
+    /// Whether its record has numbers of any width, and so any length.
+    pub(crate) fn has_integers(&self) -> bool {
+        self.columns.iter().any(|column| matches!(column.form, Form::Words | Form::Integer))
+    }
+}
+
 impl NodeKind {
     #[inline]
     fn row(self) -> &'static Row {

@@ -19,4 +19,4 @@ mod print;
 pub use error::{ParseError, ParseErrorKind};
 pub use lex::is_blank;
 pub use parse::{parse, reset_intrinsics};
-pub use print::print;
+pub use print::{print, print_with_origins};

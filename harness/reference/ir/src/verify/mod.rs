@@ -1,18 +1,25 @@
-//! The part of LLVM's verifier that is modelled.
+//! The rules that a module must keep, beyond those of its records.
 
-mod instructions;
+mod accesses;
+mod attachments;
+mod attributes;
+mod calls;
+mod constants;
+mod context;
+mod debug_nodes;
+mod debug_uses;
+mod dominance;
+mod exceptions;
+mod expressions;
+mod flow;
+mod links;
+mod named;
+mod operands;
 mod symbols;
+mod tbaa;
+mod whole;
 
-pub(crate) use instructions::operand_types;
-
-use crate::Error;
-use crate::module::Module;
-
-/// Checks the symbols of a module, and the types of each instruction's operands. LLVM checks much more:
-/// dominance, attributes, intrinsics and metadata among it.
-pub fn verify(module: &Module) -> Result<(), Error> {
-    symbols::symbols(module)?;
-    module.symbols().try_for_each(|global| {
-        instructions::body(module, global).map_err(|error| global.blame(error))
-    })
-}
+pub(crate) use context::{DEBUG_INFO, typed};
+pub(crate) use operands::operand_types;
+pub(crate) use whole::{Era, basics, problems_in};
+pub use whole::{problems, verify};

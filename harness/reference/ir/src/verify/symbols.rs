@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::context::require;
 use crate::module::{DllStorage, Global, GlobalKind, Linkage, Module, Slot, Visibility};
 use crate::records::context::MAX_CONVENTION;
 use crate::release::Rule;
@@ -19,32 +20,7 @@ const X86_INTERRUPT: u16 = 83;
 /// `amdgpu_gfx_whole_wave`, and its first release.
 const WHOLE_WAVE: (u16, u32) = (124, 22);
 
-fn require(holds: bool, rule: &'static str, message: &str) -> Result<(), Error> {
-    if holds { Ok(()) } else { Err(Error::new(rule, message)) }
-}
-
-/// The first rule that a symbol breaks.
-pub(super) fn symbols(module: &Module) -> Result<(), Error> {
-    let data_layout = module.layout()?;
-    let layouts = Layouts::new(&module.types, &data_layout);
-    let mut verifier = Verifier {
-        module,
-        data_layout: &data_layout,
-        layouts,
-        names: HashSet::new(),
-        held: HashMap::new(),
-    };
-    module.symbols().try_for_each(|global| {
-        match global.kind {
-            GlobalKind::Variable => verifier.variable(global),
-            GlobalKind::Function => verifier.function(global),
-            GlobalKind::Alias | GlobalKind::IFunc => verifier.symbol(global),
-        }
-        .map_err(|error| global.blame(error))
-    })
-}
-
-struct Verifier<'a> {
+pub(super) struct Verifier<'a> {
     module: &'a Module,
     data_layout: &'a DataLayout,
     layouts: Layouts<'a>,
@@ -60,6 +36,20 @@ struct Held {
 }
 
 impl<'a> Verifier<'a> {
+    pub(super) fn new(module: &'a Module, data_layout: &'a DataLayout) -> Self {
+        let layouts = Layouts::new(&module.types, data_layout);
+        Self { module, data_layout, layouts, names: HashSet::new(), held: HashMap::new() }
+    }
+
+    /// The first rule that a symbol breaks.
+    pub(super) fn check(&mut self, global: &'a Global) -> Result<(), Error> {
+        match global.kind {
+            GlobalKind::Variable => self.variable(global),
+            GlobalKind::Function => self.function(global),
+            GlobalKind::Alias | GlobalKind::IFunc => self.symbol(global),
+        }
+    }
+
     fn symbol(&mut self, symbol: &'a Global) -> Result<(), Error> {
         let (Global { name, linkage, visibility, dll_storage, .. }, is_declaration) =
             (symbol, symbol.is_declaration());

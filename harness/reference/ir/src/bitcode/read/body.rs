@@ -8,8 +8,10 @@ use super::state::{Known, State, missing};
 use crate::bitcode::outline::{pass, records, text};
 use crate::codes::{block, function as code, metadata, value_symtab};
 use crate::module::{
-    DebugRecord, DebugRecordKind, GlobalId, Id, InstructionId, Metadata, NodeKind, Origin, Value,
+    DebugRecord, DebugRecordKind, GlobalId, Id, InstructionId, Metadata, MetadataTable, NodeKind,
+    Origin, Value,
 };
+use crate::verify::typed;
 use crate::{Error, Place};
 
 impl State<'_> {
@@ -21,22 +23,44 @@ impl State<'_> {
         }
         self.settle()?;
         self.settle_metadata()?;
-        let (values, metadata) = (self.tables.values.len(), self.tables.metadata.len());
+        let (values, metadata, mut failed) =
+            (self.tables.values.len(), self.tables.metadata.len(), None);
+        if let Err(error) = self.entries(reader, id, &mut failed) {
+            self.recover(reader, id, error, failed)?;
+        }
+        self.tables.values.truncate(values);
+        self.tables.metadata.truncate(metadata);
+        Ok(())
+    }
+
+    /// `failed` gets the code of a record that is at fault.
+    fn entries(
+        &mut self,
+        reader: &mut Reader<'_>,
+        id: GlobalId,
+        failed: &mut Option<u32>,
+    ) -> Result<(), Error> {
+        self.function.ty = Some(self.module.globals[id].ty);
         let parameters = (0..).zip(self.module.parameters(self.module.globals[id].ty));
         self.tables.values.extend(
             parameters.map(|(index, &ty)| Known { value: Some(Value::Argument(index)), ty }),
         );
         (self.function.block, self.function.last, self.function.last_location) = (0, None, None);
 
-        let mut place = reader.place();
+        // Where a further instruction would have been.
+        let (mut place, mut after_last, mut was_record) = (reader.place(), reader.bit(), false);
         loop {
             let room = reader.bits_left();
             place.bit = reader.bit();
+            after_last = if std::mem::take(&mut was_record) { place.bit } else { after_last };
             let done = match reader.read()? {
                 Some(Entry::Record(record)) => {
                     let operands = &mut Cursor::new(record.operands);
+                    was_record = true;
                     let done = self.function_record(record.code, operands, place.bit, room);
-                    done.map(|()| place.record += 1).map_err(|error| operands.blame(error))
+                    done.map(|()| place.record += 1)
+                        .inspect_err(|_| *failed = Some(record.code))
+                        .map_err(|error| operands.blame(error))
                 }
                 Some(Entry::Enter(header)) => self.inner_block(id, header.id, reader),
                 Some(Entry::Skipped(_) | Entry::Define { .. }) => Ok(()),
@@ -44,12 +68,11 @@ impl State<'_> {
             };
             done.map_err(|error| error.near(|| Place::Record(place.clone())))?;
         }
+        place.bit = after_last;
         self.end_body().map_err(|error| error.near(|| Place::Record(place)))?;
         let global = &mut self.module.globals[id];
         (global.body, global.has_unread_body) =
             (Some(self.function.body.take_exact().into()), false);
-        self.tables.values.truncate(values);
-        self.tables.metadata.truncate(metadata);
         Ok(())
     }
 
@@ -65,8 +88,8 @@ impl State<'_> {
             block::VALUE_SYMTAB => {
                 records(reader, |record, _| self.local_name(record.code, record.operands)).map(drop)
             }
-            block::ATTACHMENTS => records(reader, |record, _| match record.code {
-                metadata::ATTACHMENT => self.attach(function, record.operands),
+            block::ATTACHMENTS => records(reader, |record, bit| match record.code {
+                metadata::ATTACHMENT => self.attach(function, record.operands, Origin::of_bit(bit)),
                 _ => Ok(()),
             })
             .map(drop),
@@ -82,8 +105,10 @@ impl State<'_> {
         bit: u64,
         room: u64,
     ) -> Result<(), Error> {
+        self.is_at(bit);
         match code {
             code::DECLAREBLOCKS => {
+                self.strict.iter_mut().for_each(|strict| strict.declaration = bit);
                 // Each block needs a record.
                 let count = operands.next()?;
                 if count > room / 2 || !self.function.body.layout.is_empty() {
@@ -107,13 +132,14 @@ impl State<'_> {
                 self.function.body.block_users = users.collect::<Result<_, _>>()?;
             }
             code::DEBUG_RECORD_VALUE_SIMPLE => {
-                self.debug_record(DebugRecordKind::Value, true, operands)?
+                self.debug_record(DebugRecordKind::Value, true, operands, bit)?
             }
             code::DEBUG_RECORD_VALUE.. if DebugRecordKind::coded(code).is_some() => {
                 self.debug_record(
                     DebugRecordKind::coded(code).expect("it is one"),
                     false,
                     operands,
+                    bit,
                 )?;
             }
             _ => self.instruction(code, operands, bit)?,
@@ -141,6 +167,16 @@ impl State<'_> {
         let mut ids = Ids { earlier: &self.tables.metadata, base: 0, named: 0 };
         let node = read_node(&mut self.module.metadata, NodeKind::Location, &record, &mut ids)?;
         self.metadata_at(ids.named - 1)?;
+        if self.strict.is_some() {
+            let table = &self.module.metadata;
+            let cells = &table.cells[node.cells.range()][..2];
+            let mut named = cells.iter().map(|&cell| MetadataTable::operand(cell));
+            if let Some(index) = named.position(|id| id.is_some_and(|id| table.node(id).is_none()))
+            {
+                let message = format!("its {} is no node", ["scope", "`inlinedAt`"][index]);
+                return Err(Error::new("metadata-operand", message).in_operand(2 + index));
+            }
+        }
         self.function.last_location =
             Some(self.module.metadata.push(Metadata::Node(node), Origin::of_bit(bit)));
         Ok(())
@@ -152,8 +188,10 @@ impl State<'_> {
         kind: DebugRecordKind,
         is_simple: bool,
         operands: &mut Cursor<'_>,
+        bit: u64,
     ) -> Result<(), Error> {
-        let mut record = DebugRecord { kind, operands: [Id::new(0); 7] };
+        let mut record =
+            DebugRecord { kind, operands: [Id::new(0); 7], origin: Origin::of_bit(bit) };
         for &place in kind.record_order() {
             let operand = operands.next()?;
             record.operands[place] = if is_simple && place == 0 {
@@ -182,6 +220,12 @@ impl State<'_> {
             }
             _ => return Ok(()),
         };
+        if self.strict.is_some()
+            && code == value_symtab::ENTRY
+            && operands.all[1..].iter().any(|&byte| byte as u8 == 0)
+        {
+            return Err(Error::new("name", "a name cannot have a zero byte"));
+        }
         if !matches!(value, Value::Constant(_)) && operands.left() > 0 {
             self.function.body.add_name(value, &text(operands.rest()));
         }
@@ -189,7 +233,12 @@ impl State<'_> {
     }
 
     /// The function's own attachments have no instruction before their pairs.
-    fn attach(&mut self, function: GlobalId, operands: &[u64]) -> Result<(), Error> {
+    fn attach(
+        &mut self,
+        function: GlobalId,
+        operands: &[u64],
+        origin: Origin,
+    ) -> Result<(), Error> {
         let (instruction, pairs) = operands.split_at(operands.len() % 2);
         let attachments = self.pairs(pairs, |number| self.metadata_at(number))?;
         let body = &mut self.function.body;
@@ -202,8 +251,15 @@ impl State<'_> {
                     body.instructions.len(),
                 ));
             }
-            [index] => body.set_attachments(Id::new(index as usize), &attachments),
-            _ => self.module.globals[function].attachments.extend(attachments),
+            [index] => {
+                body.set_attachments(Id::new(index as usize), &attachments);
+                body.attachment_origins
+                    .extend(self.strict.is_some().then_some((Id::new(index as usize), origin)));
+            }
+            _ => {
+                body.attachments_origin = origin;
+                self.module.globals[function].attachments.extend(attachments);
+            }
         }
         Ok(())
     }
@@ -214,7 +270,9 @@ impl State<'_> {
         if declared != ended || declared == 0 {
             return Err(Error::new(
                 "block-count",
-                format!("the function declares {declared} blocks, and ends {ended}"),
+                format!(
+                    "the instructions end here, and only {ended} of the {declared} blocks have a terminator"
+                ),
             ));
         }
         if !function.bundles.is_empty() {
@@ -228,10 +286,20 @@ impl State<'_> {
                     function.body.values[forward.at] = value;
                     continue;
                 }
-                Some(_) => Error::new(
-                    "operand-type",
-                    format!("value {} has another type than it says", forward.number),
-                ),
+                Some(&Known { value, ty }) => {
+                    let [said, own] =
+                        [forward.ty.unwrap_or(ty), ty].map(|ty| typed(&self.module, ty));
+                    let message = format!(
+                        "it takes the later value {} for {said}, and that is {own}",
+                        forward.number
+                    );
+                    let place = if let Some(Value::Instruction(id)) = value {
+                        function.body.origin(id).place()
+                    } else {
+                        Place::Module
+                    };
+                    Error::new("operand-type", message).beside(place, "this defines the value")
+                }
                 None => missing("value-id", "value", forward.number.into(), values.len()),
             };
             return Err(error.at(Place::Bit(forward.bit)));

@@ -10,7 +10,7 @@ use crate::bitcode::outline::records;
 use crate::codes::constant as code;
 use crate::module::{
     Constant, ConstantId, ConstantKind as Kind, Expression, Flags, Id, InRange, InlineAssembly,
-    Integer, Opcode, Value,
+    Integer, Opcode, Origin, Value,
 };
 use crate::records::numbers::unrotate_sign;
 use crate::release::Rule;
@@ -38,11 +38,23 @@ impl State<'_> {
             self.tables.links.iter().filter(|link| !self.module.globals[link.0].section.is_empty());
         let kept: Option<HashSet<usize>> = (self.depth == Depth::Symbols)
             .then(|| in_sections.map(|link| link.2 as usize).collect());
+        self.strict.iter_mut().for_each(|strict| strict.set_type = 0);
         records(reader, |record, bit| {
             let operands = &mut Cursor::new(record.operands);
             if record.code == code::SETTYPE {
+                self.strict.iter_mut().for_each(|strict| strict.set_type = bit);
                 ty = self.type_of(operands.next().map_err(|_| broken("SETTYPE names no type"))?)?;
                 return Ok(());
+            }
+            let set_type = self.strict.as_ref().map(|strict| strict.set_type);
+            let beside = |error: Error| {
+                error.beside(
+                    Origin::of_bit(set_type.unwrap_or(0)).place(),
+                    "this SETTYPE gives it its type",
+                )
+            };
+            if set_type.is_some() {
+                self.constant_type(ty, record.code == code::NULL).map_err(beside)?;
             }
             let is_wanted = record.code == code::NULL
                 || kept.as_ref().is_none_or(|kept| kept.contains(&self.tables.values.len()));
@@ -51,17 +63,26 @@ impl State<'_> {
                 _ if self.depth == Depth::Symbols => {
                     Some(self.module.constants.leaf(ty, Kind::Undef))
                 }
-                Err(error) => return Err(error),
+                Err(error) => return Err(beside(error)),
                 Ok(None) => {
                     let kind = self
                         .composite(record.code, operands, ty)
-                        .map_err(|error| operands.blame(error))?;
+                        .map_err(|error| beside(operands.blame(error)))?;
                     let (number, constant) =
                         (self.tables.values.len() as u32, Constant { ty, kind });
-                    self.tables.pending.push(Pending { number, constant, bit, is_started: false });
+                    self.tables.pending.push(Pending {
+                        number,
+                        constant,
+                        bit,
+                        set_type,
+                        is_started: false,
+                    });
                     None
                 }
             };
+            let origins =
+                id.zip(set_type).map(|(id, set_type)| (id, [bit, set_type].map(Origin::of_bit)));
+            self.module.constants.origins.extend(origins);
             self.tables.values.push(Known { value: id.map(Value::Constant), ty });
             Ok(())
         })
@@ -252,7 +273,13 @@ impl State<'_> {
             } else if std::mem::replace(&mut pending[top].is_started, true) {
                 let ty = pending[top].constant.ty;
                 let kind = std::mem::replace(&mut pending[top].constant.kind, Kind::Undef);
-                let id = self.build(ty, kind, bit).map_err(|error| error.at(Place::Bit(bit)))?;
+                let origins =
+                    pending[top].set_type.map(|set_type| [bit, set_type].map(Origin::of_bit));
+                let id = self.build(ty, kind, bit).map_err(|error| {
+                    let set_type = origins.unwrap_or_default()[1].place();
+                    error.at(Place::Bit(bit)).beside(set_type, "this SETTYPE gives it its type")
+                })?;
+                self.module.constants.origins.extend(origins.map(|origins| (id, origins)));
                 self.tables.values[number].value = Some(Value::Constant(id));
             } else {
                 for part in pending[top].constant.kind.parts() {
@@ -301,9 +328,10 @@ impl State<'_> {
             let Kind::BlockAddress(function, block) = self.module.constants[id].kind else {
                 continue;
             };
-            let body = self.module.global_at(function).and_then(|global| global.body.as_ref());
+            let function = self.module.global_at(function);
+            let body = function.and_then(|global| global.body.as_ref());
             let count = body.map_or(0, |body| body.layout.len());
-            if block.index() >= count {
+            if block.index() >= count && !function.is_some_and(|global| global.has_unread_body) {
                 return Err(
                     missing("block-id", "block", block.index() as u64, count).at(Place::Bit(bit))
                 );

@@ -6,7 +6,7 @@ use crate::module::Integer;
 use crate::records::numbers::unrotate_sign;
 
 pub(super) struct Cursor<'r> {
-    all: &'r [u64],
+    pub(super) all: &'r [u64],
     pub(super) at: usize,
 }
 
@@ -53,7 +53,9 @@ impl<'r> Cursor<'r> {
     #[cold]
     pub(super) fn blame(&self, error: Error) -> Error {
         match self.at.checked_sub(1) {
-            Some(index) if error.rule() != "record-length" => error.in_operand(index),
+            Some(index) if error.rule() != "record-length" && error.operand().is_none() => {
+                error.in_operand(index)
+            }
             _ => error,
         }
     }

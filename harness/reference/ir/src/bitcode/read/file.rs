@@ -3,12 +3,13 @@
 use bitparity_bitstream::{BLOCKINFO, Entry, Reader};
 
 use super::contents::{Contents, Depth, ReadOptions};
-use super::state::{Notes, State};
+use super::state::{Notes, State, Strict};
 use crate::bitcode::outline::{open, outline, pass, records, text, top_level_block};
 use crate::codes::{Block, SYMBOL_IDS, block, module as code};
 use crate::limits::NAME_SHARING;
-use crate::module::Module;
+use crate::module::{Module, Origin};
 use crate::records::symbols::Layout;
+use crate::verify::Era;
 use crate::{Error, Place, Release, Text};
 
 /// The blocks that are passed over by their lengths, as LLVM's linkers do, or that no module has. LLVM
@@ -20,8 +21,19 @@ const READ_LATE: [u32; 3] = [block::FUNCTION, block::METADATA, block::ATTACHMENT
 /// Reads each module of a raw or wrapped file. It refuses a type table exactly when the release does.
 /// Elsewhere it refuses what it cannot hold, such as an operand that names nothing.
 pub fn read(file: &[u8], options: ReadOptions) -> Result<Vec<Contents>, Error> {
-    let ReadOptions { release, dialect, depth } = options;
     let mut modules = Vec::new();
+    each_module(file, options, None, |contents, _| modules.push(contents)).map(|()| modules)
+}
+
+/// `errors` gets those that the reader goes on after. With it, the reader is strict.
+pub(crate) fn each_module(
+    file: &[u8],
+    options: ReadOptions,
+    mut errors: Option<&mut Vec<Error>>,
+    mut each: impl FnMut(Contents, Era),
+) -> Result<(), Error> {
+    let ReadOptions { release, dialect, depth } = options;
+    let mut has_module = false;
     let mut budget = file.len().saturating_mul(NAME_SHARING).saturating_add(1 << 20);
     let (mut reader, mut outlines) = (open(file, dialect)?, outline(file, dialect)?.into_iter());
     reader.skip_blocks(move |id| {
@@ -35,34 +47,48 @@ pub fn read(file: &[u8], options: ReadOptions) -> Result<Vec<Contents>, Error> {
             pass(&mut reader)?;
             continue;
         };
+        if let Some((bit, epoch)) =
+            outline.epoch.filter(|&(_, epoch)| epoch != 0 && errors.is_some())
+        {
+            return Err(Error::new(
+                "epoch",
+                format!("its epoch is {epoch}, and LLVM reads only 0"),
+            )
+            .at(Place::Bit(bit)));
+        }
+        let is_early = is_early(&outline.producer);
         let mut state = State {
             module: Module::new(release.unwrap_or_else(|| nearest_release(&outline.producer))),
             dialect,
             depth,
+            is_ancient: outline.producer.is_empty(),
             strings: outline.strings,
             budget: &mut budget,
             notes: Notes::default(),
             tables: Default::default(),
             function: Default::default(),
+            strict: errors.is_some().then(|| Strict { is_early, ..Strict::default() }),
         };
-        state.module_block(&mut reader)?;
+        let outcome = state.module_block(&mut reader);
+        errors
+            .iter_mut()
+            .zip(state.strict)
+            .for_each(|(errors, strict)| errors.extend(strict.errors));
+        outcome?;
         let (module, Notes { form, signed_char, type_bits, passed_over }) =
             (state.module, state.notes);
         let (revision, producer) = (outline.revision().unwrap_or_default(), outline.producer);
-        modules.push(Contents {
-            module,
-            producer,
-            revision,
-            signed_char,
-            form,
-            type_bits,
-            passed_over,
-        });
+        let contents =
+            Contents { module, producer, revision, signed_char, form, type_bits, passed_over };
+        each(contents, if is_early { Era::Earlier } else { Era::Modelled });
+        has_module = true;
     }
-    match modules.is_empty() {
-        true => Err(Error::new("no-module", "the file holds no module")),
-        false => Ok(modules),
-    }
+    if has_module { Ok(()) } else { Err(Error::new("no-module", "the file holds no module")) }
+}
+
+/// Whether it is LLVM before 16, or a fork of that.
+fn is_early(producer: &str) -> bool {
+    nearest_release(producer) == Release::OLDEST && Release::of_producer(producer).is_none()
 }
 
 /// A writer that is not LLVM follows a recent release, unless it is so old that it gives no name.
@@ -85,6 +111,7 @@ impl State<'_> {
             place.bit = reader.bit();
             let done = match reader.read()? {
                 Some(Entry::Record(record)) => {
+                    self.is_at(place.bit);
                     self.record(record.code, record.operands, place.bit).map(|()| place.record += 1)
                 }
                 Some(Entry::Enter(header)) => self.block(header.id, reader),
@@ -97,7 +124,7 @@ impl State<'_> {
                     Ok(())
                 }
                 Some(Entry::Skipped(_) | Entry::Define { .. }) => Ok(()),
-                Some(Entry::End { .. }) | None => return self.finish(),
+                Some(Entry::End { .. }) | None => return self.finish(Place::Record(place)),
             };
             done.map_err(|error| error.near(|| Place::Record(place.clone())))?;
         }
@@ -114,10 +141,12 @@ impl State<'_> {
             .map(drop),
             _ if self.depth == Depth::Symbols => pass(reader),
             block::ATTRIBUTE_GROUPS => {
-                records(reader, |record, _| self.group(record.code, record.operands)).map(drop)
+                records(reader, |record, bit| self.group(record.code, record.operands, bit))
+                    .map(drop)
             }
             block::ATTRIBUTES => {
-                records(reader, |record, _| self.list(record.code, record.operands)).map(drop)
+                records(reader, |record, bit| self.list(record.code, record.operands, bit))
+                    .map(drop)
             }
             block::METADATA | block::METADATA_KINDS => self.metadata(reader),
             block::BUNDLE_TAGS => self.names(reader).map(|tags| self.module.bundle_tags = tags),
@@ -129,7 +158,14 @@ impl State<'_> {
 
     fn names(&mut self, reader: &mut Reader<'_>) -> Result<Vec<Text>, Error> {
         let mut names = Vec::new();
+        let is_strict = self.strict.is_some();
         records(reader, |record, _| {
+            if is_strict && record.code != 1 {
+                return Err(Error::new(
+                    "name-record",
+                    format!("a tag or a scope has the code 1, and this has {}", record.code),
+                ));
+            }
             names.push(self.text(record.operands));
             Ok(())
         })?;
@@ -145,7 +181,10 @@ impl State<'_> {
                 _ => return Err(Error::new("version", "a module's version must be 0, 1 or 2")),
             },
             code::TRIPLE => self.module.triple = self.text(operands),
-            code::DATALAYOUT => self.module.data_layout = self.text(operands),
+            code::DATALAYOUT => {
+                (self.module.data_layout, self.module.layout_origin) =
+                    (self.text(operands), Origin::of_bit(bit))
+            }
             code::ASM => self.module.assembly = self.text(operands),
             code::SOURCE_FILENAME => self.module.source_filename = text(operands),
             code::SECTIONNAME => {
@@ -167,7 +206,7 @@ impl State<'_> {
         Ok(())
     }
 
-    fn finish(&mut self) -> Result<(), Error> {
+    fn finish(&mut self, end: Place) -> Result<(), Error> {
         self.settle()?;
         self.settle_metadata()?;
         self.link()?;
@@ -176,6 +215,16 @@ impl State<'_> {
         if let Some(&id) = self.tables.bodies.front().filter(|_| self.depth == Depth::Whole) {
             let error =
                 Error::new("missing-body", "it is defined, and the module ends before its body");
+            // A declaration that is marked as defined takes the body of the next function.
+            let misfit = self.strict.as_ref().and_then(|strict| strict.first_failed);
+            let error = misfit.into_iter().chain([id]).fold(error.at(end), |error, own| {
+                let words = if own == id {
+                    "this marks it as defined"
+                } else {
+                    "this marks a function as defined whose body does not fit"
+                };
+                error.beside(self.module.globals[own].origin.place(), words)
+            });
             return Err(self.module.globals[id].blame(error));
         }
         self.check_block_addresses()

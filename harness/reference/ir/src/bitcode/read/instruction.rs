@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use super::cursor::Cursor;
 use super::state::{Forward, Known, State, missing};
 use crate::bounds::MAX_ADDRESS_SPACE;
+use crate::codes::function as code;
 use crate::module::{Align, Flags, Id, Instruction, Opcode, Origin, Value};
 use crate::records::context::MAX_CONVENTION;
 use crate::records::forms::{Field, Form, bits};
@@ -25,6 +26,22 @@ fn unknown(what: &str, number: u64) -> Error {
     Error::new("function-record", format!("no {what} has the number {number}"))
 }
 
+fn is_before_3_7(code: u32, operands: &[u64]) -> bool {
+    /// The top bits of the first operand of a `switch` whose cases are ranges.
+    const RANGES: u64 = 0x4b5;
+    match code {
+        code::INST_SWITCH => operands.first().is_some_and(|first| first >> 16 == RANGES),
+        _ => matches!(
+            code,
+            code::INST_GEP_OLD
+                | code::INST_INBOUNDS_GEP_OLD
+                | code::INST_CMPXCHG_OLD
+                | code::INST_LANDINGPAD_OLD
+                | code::INST_STOREATOMIC_OLD
+        ),
+    }
+}
+
 /// Where the next operand goes.
 const NEXT: u8 = u8::MAX;
 
@@ -34,22 +51,24 @@ impl State<'_> {
     #[inline]
     pub(super) fn instruction(&mut self, code: u32, operands: &mut Cursor<'_>, bit: u64) -> Read {
         let form = FORMS.get(code as usize).copied().flatten();
+        if self.is_ancient && is_before_3_7(code, operands.all) {
+            return Err(Error::not_modelled("an instruction from before LLVM 3.7"));
+        }
         let (form, opcode) =
             form.ok_or_else(|| unknown("instruction from LLVM 3.7 on", code.into()))?;
         let mut instruction = Instruction::new(opcode, self.module.common.void);
         let first_forward = self.function.forward.len();
         for &field in form.fields {
-            self.field(field, &mut instruction, operands)?;
+            self.field(field, &mut instruction, operands)
+                .map_err(|error| self.blame_instruction(instruction.opcode, error))?;
         }
 
         let function = &mut self.function;
         function.operands.append(&mut function.successors);
-        self.module.infer(
-            &mut instruction,
-            &function.operands,
-            &function.types,
-            &function.indices,
-        )?;
+        self.module
+            .infer(&mut instruction, &function.operands, &function.types, &function.indices)
+            .map_err(|error| self.blame_instruction(opcode, error))?;
+        let function = &self.function;
         let Some(&block) = function.body.layout.get(function.block) else {
             let message =
                 format!("the function declares {} blocks, and they have all ended", function.block);
@@ -74,6 +93,13 @@ impl State<'_> {
         function.last = Some(id);
         if ty != self.module.common.void {
             self.tables.values.push(Known { value: Some(Value::Instruction(id)), ty });
+        }
+        if self.strict.is_some() {
+            // It has been counted as a terminator, and a failure counts it again.
+            let outcome = self.whole_record(code, operands.at + operands.left(), operands.at);
+            self.function.block -= usize::from(outcome.is_err() && opcode.is_terminator());
+            self.function.said = None;
+            return outcome;
         }
         Ok(())
     }
@@ -118,7 +144,7 @@ impl State<'_> {
         let count = self.function.body.layout.len();
         match number < count as u64 {
             true => Ok(Value::Block(Id::new(number as usize))),
-            false => Err(missing("block-id", "block", number, count)),
+            false => Err(missing("branch-target", "basic block", number, count)),
         }
     }
 
@@ -154,7 +180,14 @@ impl State<'_> {
     fn typed_from(&mut self, at: u8, operand: u64, operands: &mut Cursor<'_>) -> Read {
         let number = self.number_of(operand);
         let is_later = number as usize >= self.tables.values.len();
-        match if is_later { Some(self.type_of(operands.next()?)?) } else { None } {
+        let said = is_later.then(|| operands.next().and_then(|id| self.type_of(id))).transpose();
+        let said = said.map_err(|error| {
+            let count = self.tables.values.len();
+            error.about(format_args!(
+                "{operand} back from value {count} is a later value, so its type must follow"
+            ))
+        });
+        match said? {
             Some(ty) if ty == self.module.common.metadata && at == NEXT => {
                 self.metadata_operand(number)?
             }
@@ -189,7 +222,9 @@ impl State<'_> {
             Field::Typed(at) => self.typed(at, operands)?,
             Field::Untyped(at) => self.value(at, self.number_of(operands.next()?), None),
             Field::Absolute(at) => self.value(at, operands.next()? as u32, None),
-            Field::TypeOf(_) => _ = self.type_of(operands.next()?)?,
+            Field::TypeOf(_) => {
+                self.function.said = Some((self.type_of(operands.next()?)?, operands.at - 1))
+            }
             Field::Block(at) => self.block_operand(at, operands)?,
             Field::Result => instruction.ty = self.type_of(operands.next()?)?,
             Field::Subject => instruction.subject = self.type_of(operands.next()?)?,
@@ -208,11 +243,12 @@ impl State<'_> {
             }
             Field::OptionalFlags => {
                 if let Some(operand) = operands.optional() {
-                    instruction.flags = instruction.opcode.flags_of_operand(operand);
+                    instruction.flags = self.flags(instruction.opcode, operand, operands.at - 1);
                 }
             }
             Field::Flags => {
-                instruction.flags = instruction.opcode.flags_of_operand(operands.next()?)
+                instruction.flags =
+                    self.flags(instruction.opcode, operands.next()?, operands.at - 1)
             }
             // Older records end sooner.
             Field::Flag(flag) => instruction.flags.set(flag, operands.optional().unwrap_or(0) != 0),
@@ -362,7 +398,7 @@ impl State<'_> {
         instruction.variant = (packed >> 1) as u16 & MAX_CONVENTION;
         self.note_type(instruction, packed & bits::CALL_HAS_TYPE != 0);
         if packed & bits::CALL_HAS_FLAGS != 0 {
-            instruction.flags = instruction.opcode.flags_of_operand(operands.next()?);
+            instruction.flags = self.flags(instruction.opcode, operands.next()?, operands.at - 1);
         }
         // A `musttail` call has the bit of a tail call too.
         let tail = bits::TAIL_CALLS.iter().rev().find(|&&(_, bit)| packed & bit != 0);

@@ -29,11 +29,13 @@ struct Block {
 impl State<'_> {
     pub(super) fn metadata(&mut self, reader: &mut Reader<'_>) -> Result<(), Error> {
         let mut block = Block { base: self.module.metadata.len(), named: (0, 0), name: None };
-        records(reader, |record, bit| self.metadata_record(&mut block, record, bit))?;
+        let end = records(reader, |record, bit| self.metadata_record(&mut block, record, bit))?;
         self.tables.metadata.extend((block.base..self.module.metadata.len()).map(MetadataId::new));
         let ((named, bit), count) = (block.named, self.tables.metadata.len());
         match named > count as u64 {
-            true => Err(missing("metadata-id", "metadata", named - 1, count).at(Place::Bit(bit))),
+            true => Err(missing("metadata-id", "metadata", named - 1, count)
+                .at(Place::Bit(bit))
+                .beside(end, "the block ends here")),
             false => Ok(()),
         }
     }
@@ -46,6 +48,17 @@ impl State<'_> {
         bit: u64,
     ) -> Result<(), Error> {
         let (operands, origin) = (record.operands, Origin::of_bit(bit));
+        if self.strict.is_some() {
+            self.is_at(bit);
+            if block.name.is_some() && record.code != code::NAMED_NODE {
+                return Err(broken("a NAMED_NODE must follow the name before it"));
+            }
+            match (record.code, operands, NodeKind::coded(record.code)) {
+                (code::VALUE, &[ty, number], _) => self.value_type(ty, number)?,
+                (.., None | Some(NodeKind::Tuple)) => {}
+                (.., Some(kind)) => self.node_record(kind, operands)?,
+            }
+        }
         let mut ids = Ids { earlier: &self.tables.metadata, base: block.base, named: 0 };
         let table = &mut self.module.metadata;
         let start = table.cells.len();
@@ -70,13 +83,13 @@ impl State<'_> {
                 table.push(string, origin);
             }
             code::VALUE => {
-                let &[_, number] = operands else {
+                let &[ty, number] = operands else {
                     return Err(broken("a value has its type and its number"));
                 };
                 let id = table.push(Metadata::Value(Value::Argument(0)), origin);
                 match self.tables.values.get(number as usize).and_then(|known| known.value) {
                     Some(value) => table.set_value(id, value),
-                    None => self.tables.late_values.push((id, number as u32)),
+                    None => self.tables.late_values.push((id, number as u32, ty)),
                 }
             }
             code::NAME => block.name = Some(text(operands)),
@@ -86,7 +99,7 @@ impl State<'_> {
                     .take()
                     .ok_or_else(|| broken("named metadata comes without its name"))?;
                 let operands = operands.iter().map(|&number| ids.id(number)).collect();
-                self.module.named_metadata.push(NamedMetadata { name, operands });
+                self.module.named_metadata.push(NamedMetadata { name, operands, origin });
             }
             code::KIND => return self.kind(operands),
             code::GLOBAL_DECL_ATTACHMENT => {
@@ -156,8 +169,10 @@ impl State<'_> {
         let (kinds, names) = (&mut self.tables.kinds, &mut self.module.metadata_kinds);
         names.truncate(kinds.len());
         names.push(name);
+        let first = self.strict.as_mut().and_then(|strict| strict.kinds.insert(number, strict.bit));
         match kinds.insert(number, names.len() as u32 - 1) {
-            Some(_) => Err(broken(format!("kind {number} has a second name"))),
+            Some(_) => Err(broken(format!("kind {number} has a second name"))
+                .beside(first.map_or(Place::Module, Place::Bit), "this is its first")),
             None => Ok(()),
         }
     }
@@ -190,8 +205,12 @@ impl State<'_> {
 
     /// Gives its value to the metadata that has named one before its record.
     pub(super) fn settle_metadata(&mut self) -> Result<(), Error> {
-        let values = &self.tables.values;
-        for (id, number) in self.tables.late_values.drain(..) {
+        for (id, number, ty) in std::mem::take(&mut self.tables.late_values) {
+            if self.strict.is_some() {
+                let place = self.module.metadata.origin(id).place();
+                self.value_type(ty, number.into()).map_err(|error| error.at(place))?;
+            }
+            let values = &self.tables.values;
             let table = &mut self.module.metadata;
             let value = values.get(number as usize).and_then(|known| known.value);
             let error = || {

@@ -11,8 +11,10 @@ mod instruction;
 mod metadata;
 mod nodes;
 mod state;
+mod strict;
 mod table;
 mod types;
 
 pub use contents::{Contents, Depth, ReadOptions};
+pub(super) use file::each_module;
 pub use file::read;

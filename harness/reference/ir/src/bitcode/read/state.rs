@@ -28,6 +28,8 @@ pub(super) struct Pending {
     pub(super) number: u32,
     pub(super) constant: Constant,
     pub(super) bit: u64,
+    /// The first bit of the SETTYPE before it, in a file that is examined.
+    pub(super) set_type: Option<u64>,
     pub(super) is_started: bool,
 }
 
@@ -52,6 +54,9 @@ pub(super) struct Function {
     pub(super) forward: Vec<Forward>,
     /// Those for the next call.
     pub(super) bundles: Vec<Bundle>,
+    pub(super) ty: Option<TypeId>,
+    /// The type that the record at hand gives its first operand, and where it has that.
+    pub(super) said: Option<(TypeId, usize)>,
     /// These four are of the instruction at hand.
     pub(super) operands: Vec<Value>,
     pub(super) types: Vec<TypeId>,
@@ -59,16 +64,39 @@ pub(super) struct Function {
     pub(super) successors: Vec<Value>,
 }
 
+/// What is kept while a file is examined.
+#[derive(Default)]
+pub(super) struct Strict {
+    /// The errors that the reader has gone on after.
+    pub(super) errors: Vec<Error>,
+    /// Whether the file is from before LLVM 16, so that its records may be shorter.
+    pub(super) is_early: bool,
+    /// The first bit of the record at hand.
+    pub(super) bit: u64,
+    /// That of the DECLAREBLOCKS of the function at hand, and of the last SETTYPE.
+    pub(super) declaration: u64,
+    pub(super) set_type: u64,
+    /// The first function whose body has an error.
+    pub(super) first_failed: Option<GlobalId>,
+    /// That of each group of attributes, by its number.
+    pub(super) groups: HashMap<u64, u64>,
+    /// That of each kind of metadata, likewise.
+    pub(super) kinds: HashMap<u64, u64>,
+}
+
 pub(super) struct State<'a> {
     pub(super) module: Module,
     pub(super) dialect: Dialect,
     pub(super) depth: Depth,
+    /// Whether the file names no producer, as none did before LLVM 3.8.
+    pub(super) is_ancient: bool,
     pub(super) strings: &'a [u8],
     /// How many more bytes the names of symbols and of their sections may take.
     pub(super) budget: &'a mut usize,
     pub(super) notes: Notes,
     pub(super) tables: Tables,
     pub(super) function: Function,
+    pub(super) strict: Option<Strict>,
 }
 
 /// What is told of the file, beside its module.
@@ -98,8 +126,8 @@ pub(super) struct Tables {
     pub(super) zeros: HashMap<TypeId, usize>,
     pub(super) block_addresses: Vec<(ConstantId, u64)>,
     pub(super) metadata: Vec<MetadataId>,
-    /// Metadata for a value that comes later, with its number.
-    pub(super) late_values: Vec<(MetadataId, u32)>,
+    /// Metadata for a value that comes later, with its number and that of its type.
+    pub(super) late_values: Vec<(MetadataId, u32, u64)>,
     pub(super) kinds: HashMap<u64, u32>,
     /// The functions whose bodies are still to come.
     pub(super) bodies: VecDeque<GlobalId>,

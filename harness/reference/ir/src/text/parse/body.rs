@@ -73,7 +73,11 @@ impl Parser<'_> {
             let is_value = kind != DebugRecordKind::Label && index % 4 == 0;
             *operand = if is_value { self.local_metadata()? } else { self.node()? };
         }
-        self.lexer().expect("`)`").map(|()| DebugRecord { kind, operands })
+        self.lexer().expect("`)`").map(|()| DebugRecord {
+            kind,
+            operands,
+            origin: Default::default(),
+        })
     }
 
     /// An operand of this type. Outside a body it is a constant.

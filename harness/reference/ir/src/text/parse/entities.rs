@@ -8,8 +8,8 @@ use crate::text::error::{Lines, Parsed, at, broken, placed};
 use crate::text::lex::Token;
 use crate::{Error, Place, Release, Text, Type, target_info, verify};
 
-/// Reads the text that a release prints, and checks the module with [`verify`]. `name` is its
-/// `source_filename` unless it gives one.
+/// Reads the text that a release prints, and checks its symbols and the types of its operands.
+/// [`verify`](crate::verify()) checks the rest. `name` is its `source_filename` unless it gives one.
 ///
 /// Nothing is upgraded, so what only earlier releases print is an error. So is a summary.
 pub fn parse(text: &str, name: impl Into<Text>, release: Release) -> Result<Module, Error> {
@@ -19,7 +19,7 @@ pub fn parse(text: &str, name: impl Into<Text>, release: Release) -> Result<Modu
         let (line, column) = Lines::new(text).at(error.0);
         Error::from(error.1).near(|| Place::Text { line, column })
     })?;
-    verify(&module).map(|()| module)
+    verify::basics(&module).map(|()| module)
 }
 
 impl Parser<'_> {

@@ -69,7 +69,7 @@ impl Parser<'_> {
             ));
         }
         self.module.infer(&mut shape, &values, &types, &[]).map_err(placed(start))?;
-        operand_types(self.module, &shape, &values, &types, &[]).map_err(placed(start))?;
+        operand_types(self.module, &shape, &values, &types).map_err(placed(start))?;
         if let (Some(offsets), Type::Pointer(space)) =
             (offsets, &self.module.types[self.module.types.scalar(types[0])])
         {

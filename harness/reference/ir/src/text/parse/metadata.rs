@@ -55,7 +55,11 @@ impl Parser<'_> {
         }
         let all = &mut self.module.named_metadata;
         let index = *self.names.named_metadata.entry(name).or_insert_with_key(|name| {
-            all.push(NamedMetadata { name: name.clone(), operands: Vec::new() });
+            all.push(NamedMetadata {
+                name: name.clone(),
+                operands: Vec::new(),
+                origin: Default::default(),
+            });
             all.len() - 1
         });
         all[index].operands.extend(operands);

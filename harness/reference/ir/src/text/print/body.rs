@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use super::printer::{Local, Printer, put};
-use crate::module::{Body, DebugRecord, Global, Value};
+use super::printer::{Printer, put};
+use crate::module::{Body, DebugRecord, Global, Local, Value};
 
 impl<'m> Printer<'m> {
     /// Numbers what a function holds.
     pub(super) fn enter(&mut self, function: &'m Global) {
-        self.function = Some((function, self.locals_of(function)));
+        self.function = Some((function, self.module.locals_of(function)));
         function.attachments.iter().for_each(|attachment| self.number_nodes(attachment.node));
         let Some(body) = &function.body else { return };
         for (_, instruction) in body.walk() {
@@ -46,12 +46,14 @@ impl<'m> Printer<'m> {
             for &id in body.instructions_of(block) {
                 let instruction = &body.instructions[id];
                 for record in body.extras(instruction).records {
+                    self.starts(record.origin);
                     put!(self, "    #{}(", record.kind.word())?;
                     self.joined(record.operands(), ", ", |printer, &id| {
                         printer.metadata(Some(id))
                     })?;
                     self.text(")\n")?;
                 }
+                self.starts(body.origin(id));
                 self.text("  ")?;
                 if instruction.ty != self.module.common.void {
                     self.value(Value::Instruction(id))?;

@@ -75,7 +75,7 @@ impl Printer<'_> {
                         .other_locals
                         .get(function)
                         .cloned()
-                        .unwrap_or_else(|| Rc::new(self.locals_of(global)));
+                        .unwrap_or_else(|| Rc::new(self.module.locals_of(global)));
                     self.other_locals
                         .entry(*function)
                         .or_insert(known)

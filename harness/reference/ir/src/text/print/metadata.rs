@@ -73,6 +73,7 @@ impl Printer<'_> {
     }
 
     pub(super) fn named_metadata(&mut self, named: &NamedMetadata) -> fmt::Result {
+        self.starts(named.origin);
         self.identifier(&named.name)?;
         self.text(" = !{")?;
         self.joined(&named.operands, ", ", |printer, &id| printer.metadata(Some(id)))?;

@@ -11,4 +11,4 @@ mod structs;
 mod types;
 mod whole;
 
-pub use whole::print;
+pub use whole::{print, print_with_origins};

@@ -9,12 +9,12 @@ use indexmap::IndexSet;
 
 use super::types::Printed;
 use crate::module::{
-    Attribute, AttributeSetId, AttributesId, ConstantId, Global, MetadataId, Module, Payload, Slot,
-    Value,
+    Attribute, AttributeSetId, AttributesId, ConstantId, Global, Locals, MetadataId, Module,
+    Origin, Payload, Slot,
 };
 use crate::records::attributes::Class;
 use crate::records::context::CONVENTIONS;
-use crate::spelling::{Named, Quoted};
+use crate::spelling::Quoted;
 use crate::text::payloads;
 use crate::{Name, Release, TypeId};
 
@@ -31,24 +31,6 @@ impl Write for Out {
     }
 }
 
-/// What follows the `%` of an argument, a block or an instruction.
-#[derive(Clone, Copy)]
-pub(super) enum Local<'m> {
-    Named(&'m [u8]),
-    Numbered(u32),
-}
-
-impl fmt::Display for Local<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Named(name) => Named(name).fmt(f),
-            Self::Numbered(number) => number.fmt(f),
-        }
-    }
-}
-
-pub(super) type Locals<'m> = HashMap<Value, Local<'m>>;
-
 pub(super) struct Printer<'m> {
     pub(super) module: &'m Module,
     pub(super) release: Release,
@@ -62,6 +44,8 @@ pub(super) struct Printer<'m> {
     pub(super) node_numbers: Vec<u32>,
     /// A file has an instruction's location anew each time.
     pub(super) locations: HashMap<[&'m [u32]; 2], u32>,
+    /// Where each line was read and where it starts, if that is wanted.
+    pub(super) origins: Option<Vec<(Origin, usize)>>,
     /// The function at hand.
     pub(super) function: Option<(&'m Global, Locals<'m>)>,
     /// Those of the functions whose blocks a constant has named, by address.
@@ -82,6 +66,11 @@ pub(super) use put;
 impl<'m> Printer<'m> {
     pub(super) fn text(&mut self, text: &str) -> fmt::Result {
         self.out.write_str(text)
+    }
+
+    /// The line that follows is for what was read there.
+    pub(super) fn starts(&mut self, origin: Origin) {
+        self.origins.iter_mut().for_each(|origins| origins.push((origin, self.out.text.len())));
     }
 
     /// Writes `text` if `holds`.
@@ -177,25 +166,5 @@ impl<'m> Printer<'m> {
             }
         }
         self.text(")")
-    }
-
-    /// The names and numbers within a function.
-    pub(super) fn locals_of(&self, function: &'m Global) -> Locals<'m> {
-        let Some(body) = &function.body else { return Locals::default() };
-        let mut locals: Locals<'m> =
-            body.names().map(|(value, name)| (value, Local::Named(name))).collect();
-        let arguments = (0..self.module.parameters(function.ty).len() as u32).map(Value::Argument);
-        let of_blocks = body.layout.iter().flat_map(|&block| {
-            let valued = body
-                .instructions_of(block)
-                .iter()
-                .filter(|&&id| body.instructions[id].ty != self.module.common.void);
-            [Value::Block(block)].into_iter().chain(valued.map(|&id| Value::Instruction(id)))
-        });
-        let mut numbers = 0..;
-        for value in arguments.chain(of_blocks) {
-            locals.entry(value).or_insert_with(|| Local::Numbered(numbers.next().unwrap_or(0)));
-        }
-        locals
     }
 }

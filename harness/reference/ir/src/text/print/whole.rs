@@ -8,7 +8,7 @@ use super::printer::{Out, Printer, put};
 use super::structs;
 use super::types::Printed;
 use crate::limits::TEXT_PER_ENTITY;
-use crate::module::{ConstantKind, Global, GlobalKind, Module, Slot};
+use crate::module::{ConstantKind, Global, GlobalKind, Module, Origin, Slot};
 use crate::records::symbols::SELECTIONS;
 use crate::release::Rule;
 use crate::spelling::{Named, Quoted};
@@ -17,6 +17,19 @@ use crate::{Error, Name, TypeId};
 /// The text that the module's release prints for it, without comments. That of a file from before
 /// LLVM 16 has its typed pointers and old fields, and is otherwise spelled as 16 spells it.
 pub fn print(module: &Module) -> Result<String, Error> {
+    printed(module, None).map(|(text, _)| text)
+}
+
+/// The same text, and for each instruction, debug record and node: where it was read, and the index at
+/// which its line starts.
+pub fn print_with_origins(module: &Module) -> Result<(String, Vec<(Origin, usize)>), Error> {
+    printed(module, Some(Vec::new()))
+}
+
+fn printed(
+    module: &Module,
+    origins: Option<Vec<(Origin, usize)>>,
+) -> Result<(String, Vec<(Origin, usize)>), Error> {
     let mut printer = Printer {
         module,
         release: module.release(),
@@ -27,6 +40,7 @@ pub fn print(module: &Module) -> Result<String, Error> {
         nodes: Vec::new(),
         node_numbers: vec![0; module.metadata.len()],
         locations: Default::default(),
+        origins,
         function: None,
         other_locals: Default::default(),
         program_space: module
@@ -36,7 +50,7 @@ pub fn print(module: &Module) -> Result<String, Error> {
             .unwrap_or(0),
     };
     match printer.module() {
-        Ok(()) => Ok(printer.out.text),
+        Ok(()) => Ok((printer.out.text, printer.origins.unwrap_or_default())),
         Err(fmt::Error) => Err(Error::new(
             "limit",
             format!("its text is longer than {} MiB", printer.out.limit >> 20),
@@ -96,6 +110,7 @@ impl<'m> Printer<'m> {
         self.paragraph(&module.named_metadata, Self::named_metadata)?;
         let nodes = std::mem::take(&mut self.nodes);
         self.paragraph(nodes.into_iter().enumerate(), |printer, (number, id)| {
+            printer.starts(module.metadata.origin(id));
             put!(printer, "!{number} = ")?;
             printer.node(id)
         })

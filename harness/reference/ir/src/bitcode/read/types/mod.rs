@@ -12,6 +12,7 @@ use super::table::Table;
 use crate::bitcode::outline::records;
 use crate::bounds::{MAX_ADDRESS_SPACE, MAX_WIDTH};
 use crate::codes::{TARGET_TYPE_WITH_FIELDS, ty as code};
+use crate::module::Origin;
 use crate::records::numbers::SIMPLE_TYPES;
 use crate::release::Rule;
 use crate::structured::Value;
@@ -40,13 +41,15 @@ fn only_operand(what: &str, operands: &[u64]) -> Result<u64, Error> {
     Ok(operand)
 }
 
+const ANNOUNCES: &str = "this announces how many there are";
+
 impl State<'_> {
     pub(super) fn types(&mut self, reader: &mut Reader<'_>) -> Result<(), Error> {
         if self.tables.types.count > 0 {
             return Err(Error::new("type-tables", "the module has a second type table"));
         }
         self.tables.types.defined = 0;
-        let mut place = reader.place();
+        let (mut place, mut announced, mut users) = (reader.place(), Place::Module, Vec::new());
         let read = records(reader, |record, bit| {
             if self.has_fields(record.code, record.operands) {
                 let is_bare = record.abbreviation.is_none();
@@ -54,10 +57,24 @@ impl State<'_> {
             }
             let id = self.tables.types.defined;
             place.bit = bit;
-            self.type_record(record.code, record.operands, &|| Place::Record(place.clone()))?;
+            announced =
+                if record.code == code::NUMENTRY { Place::Bit(bit) } else { announced.clone() };
+            let known = self.tables.types.slots.len();
+            self.type_record(record.code, record.operands, &|| Place::Record(place.clone()))
+                .map_err(|error| match error.rule() {
+                    "type-surplus" => error.beside(announced.clone(), ANNOUNCES),
+                    "forward-reference" => users.iter().rev().fold(error, |error, &bit| {
+                        error.beside(Place::Bit(bit), "this uses a type that comes later")
+                    }),
+                    _ => error,
+                })?;
+            let is_new = usize::from(self.tables.types.defined > id);
+            users.extend((self.tables.types.slots.len() > known + is_new).then_some(bit));
             place.record += 1;
             if self.tables.types.defined > id {
                 self.notes.type_bits.push((self.tables.types.slots[&id], bit));
+                let origin = (self.tables.types.slots[&id], Origin::of_bit(bit));
+                self.module.type_origins.extend(self.strict.is_some().then_some(origin));
             }
             Ok(())
         });
@@ -70,7 +87,7 @@ impl State<'_> {
         let (end, Table { count, defined, slots, ids, .. }) = (read?, &mut self.tables.types);
         if count != defined {
             let message = format!("NUMENTRY announces {count} types, but the table has {defined}");
-            return Err(Error::new("type-count", message).at(end));
+            return Err(Error::new("type-count", message).at(end).beside(announced, ANNOUNCES));
         }
         *ids = (0..).map_while(|id| slots.get(&id).copied()).collect();
         Ok(self.module.types.seal()?)

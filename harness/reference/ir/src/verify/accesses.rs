@@ -1,0 +1,109 @@
+//! What allocates, addresses, loads or stores memory, atomically or not.
+
+use super::context::{Checked, Scope, Site, ensure};
+use crate::module::{Flags, Opcode};
+use crate::records::instructions::{OPERATIONS, ORDERINGS};
+use crate::release::Rule;
+use crate::types::is_float;
+use crate::{Error, Type, TypeId};
+
+const ATOMIC: &str = "atomic";
+
+impl Scope<'_, '_> {
+    pub(super) fn access(&self, site: Site<'_>) -> Checked {
+        let Site { instruction, types, .. } = site;
+        let (ty, address) = match instruction.opcode {
+            Opcode::Load => (instruction.ty, Some(0)),
+            Opcode::Store => (types[0], Some(1)),
+            Opcode::CmpXchg | Opcode::AtomicRmw => (types[1], Some(0)),
+            Opcode::GetElementPtr => (instruction.subject, Some(0)),
+            Opcode::Alloca => (instruction.subject, None),
+            Opcode::Fence => return orderings(site),
+            _ => return Ok(()),
+        };
+        if !self.context.is_sized(ty) {
+            let message = format!("`{}` has no size", self.module.types.brief(ty));
+            return Err(self.module.beside_type(Error::new("unsized", message), ty));
+        }
+        let is_error = instruction.flags.contains(Flags::SWIFTERROR);
+        let is_pointer = matches!(self.module.types[ty], Type::Pointer(_));
+        ensure!(
+            !is_error || is_pointer,
+            "operand-type",
+            "`swifterror` needs a pointer, and has {}",
+            self.context.a(ty)
+        );
+        address.map_or(Ok(()), |index| self.pointee(site, index, ty))?;
+        if instruction.orderings[0] == 0 {
+            return Ok(());
+        }
+        orderings(site)?;
+        self.atomic_type(site, ty)
+    }
+
+    /// A typed pointer must point to what it is used for.
+    pub(super) fn pointee(&self, site: Site<'_>, index: usize, ty: TypeId) -> Checked {
+        let (types, pointer) = (&self.module.types, site.operands[index]);
+        if types.pointee(types.scalar(site.types[index])).is_none_or(|pointee| pointee == ty) {
+            return Ok(());
+        }
+        let message = format!(
+            "it needs a pointer to `{}`, and has {}",
+            types.brief(ty),
+            self.described(pointer)
+        );
+        Err(self.beside(Error::new("pointee", message), pointer, site.id))
+    }
+
+    fn atomic_type(&self, site: Site<'_>, ty: TypeId) -> Checked {
+        let (instruction, types) = (site.instruction, &self.module.types);
+        let scalar = &types[types.scalar(ty)];
+        let (is_integer, is_pointer) = (
+            matches!(scalar, Type::Integer(_) | Type::Byte(_)),
+            matches!(scalar, Type::Pointer(_)),
+        );
+        let (operation, first) = OPERATIONS[usize::from(instruction.variant) % OPERATIONS.len()];
+        let is_one = types.scalar(ty) == ty || instruction.flags.contains(Flags::ELEMENTWISE);
+        let (fits, needs) = match instruction.opcode {
+            Opcode::AtomicRmw if operation.starts_with('f') => (is_float(scalar), "a float"),
+            Opcode::AtomicRmw if operation != "xchg" => (is_integer && is_one, "an integer"),
+            Opcode::CmpXchg => ((is_integer || is_pointer) && is_one, "an integer or a pointer"),
+            _ => {
+                let is_whole = is_one || self.module.release().has(Rule::AtomicVectors);
+                (
+                    (is_integer || is_pointer || is_float(scalar)) && is_whole,
+                    "a number or a pointer",
+                )
+            }
+        };
+        ensure!(
+            self.module.release().reaches(first),
+            "not-in-release",
+            "LLVM reads `{operation}` from {first} on"
+        );
+        ensure!(fits, ATOMIC, "it needs {needs}, and has {}", self.context.a(ty));
+        let is_whole =
+            self.context.bits(ty).is_some_and(|bits| bits >= 8 && bits.is_power_of_two());
+        ensure!(is_whole, ATOMIC, "the bytes of {} are no power of two", self.context.a(ty));
+        Ok(())
+    }
+}
+
+fn orderings(site: Site<'_>) -> Checked {
+    let refused: [&[&str]; 2] = match site.instruction.opcode {
+        Opcode::Load => [&["release", "acq_rel"], &[]],
+        Opcode::Store => [&["acquire", "acq_rel"], &[]],
+        Opcode::Fence => [&["unordered", "monotonic"], &[]],
+        _ => [&["unordered"], &["unordered", "release", "acq_rel"]],
+    };
+    for ((number, refused), when) in
+        site.instruction.orderings.into_iter().zip(refused).zip(["", " on failure"])
+    {
+        let word = ORDERINGS.get(usize::from(number).wrapping_sub(1)).unwrap_or(&"");
+        ensure!(!refused.contains(word), ATOMIC, "it cannot be `{word}`{when}");
+    }
+    let is_aligned =
+        site.instruction.alignment.is_some() || !site.instruction.flags.contains(Flags::ATOMIC);
+    ensure!(is_aligned, ATOMIC, "it needs an alignment");
+    Ok(())
+}

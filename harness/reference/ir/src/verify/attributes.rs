@@ -1,0 +1,275 @@
+//! Where each attribute may stand, on what type, and beside which others.
+
+use super::context::{Checked, Context, ensure};
+use crate::module::{Attribute, AttributesId, Payload, Slot};
+use crate::release::Rule;
+use crate::spelling::{Quoted, clipped};
+use crate::{Error, Release, Type, TypeId, scalar_bits};
+
+const RULE: &str = "attribute";
+
+/// The rule for what LLVM's reader takes off without a word.
+const MISFIT: &str = "attribute-type";
+
+/// All others are a function's alone.
+#[rustfmt::skip]
+const OF_VALUES: &[&str] = &[
+    "align", "alignstack", "dereferenceable", "dereferenceable_or_null", "inreg", "noalias", "noext",
+    "nofpclass", "nofree", "nonnull", "noundef", "range", "signext", "zeroext",
+];
+#[rustfmt::skip]
+const OF_PARAMETERS: &[&str] = &[
+    "allocalign", "allocptr", "byref", "byval", "captures", "dead_on_return", "dead_on_unwind",
+    "elementtype", "immarg", "inalloca", "initializes", "nest", "nocapture", "preallocated", "readnone",
+    "readonly", "returned", "sret", "swiftasync", "swifterror", "swiftself", "writable", "writeonly",
+];
+/// Of those two lists, what a function may have too. The last three are upgraded there.
+const OF_BOTH: &[&str] =
+    &["alignstack", "nofree", "preallocated", "readnone", "readonly", "writeonly"];
+
+#[rustfmt::skip]
+const OF_POINTERS: &[&str] = &[
+    "align", "allocptr", "byref", "byval", "captures", "dead_on_return", "dead_on_unwind",
+    "dereferenceable", "dereferenceable_or_null", "elementtype", "inalloca", "initializes", "nest",
+    "noalias", "nocapture", "nonnull", "preallocated", "readnone", "readonly", "sret", "swifterror",
+    "writable",
+];
+const OF_INTEGERS: &[&str] = &["allocalign", "range", "signext", "zeroext"];
+
+/// A set has at most one of each of these groups.
+const RIVALS: &[&[&str]] = &[
+    &["byval", "inalloca", "preallocated", "sret", "nest", "byref"],
+    &["byval", "inalloca", "preallocated", "inreg", "nest", "byref"],
+    &["inalloca", "readonly"],
+    &["sret", "returned"],
+    &["zeroext", "signext", "noext"],
+    &["readnone", "readonly", "writeonly"],
+    &["writable", "readnone", "readonly"],
+    &["noinline", "alwaysinline"],
+    &["optnone", "optsize"],
+    &["optnone", "minsize"],
+    &["optdebug", "optnone"],
+    &["optdebug", "optsize"],
+    &["optdebug", "minsize"],
+    &["sanitize_realtime", "sanitize_realtime_blocking"],
+];
+
+/// At most one parameter has each of these.
+const SINGLE: [&str; 6] = ["nest", "returned", "sret", "swiftself", "swiftasync", "swifterror"];
+
+const BOOLEAN: &[&str] = &["", "true", "false"];
+
+/// The keys whose values are few.
+const VALUES: &[(&str, &[&str])] = &[
+    ("frame-pointer", &["all", "non-leaf", "none", "reserved", "non-leaf-no-reserve"]),
+    ("less-precise-fpmad", BOOLEAN),
+    ("no-inline-line-tables", BOOLEAN),
+    ("no-jump-tables", BOOLEAN),
+    ("no-signed-zeros-fp-math", BOOLEAN),
+    ("profile-sample-accurate", BOOLEAN),
+    ("use-sample-profile", BOOLEAN),
+];
+
+const MATH: &[(&str, &[&str])] = &[("no-infs-fp-math", BOOLEAN), ("no-nans-fp-math", BOOLEAN)];
+
+fn slot_name(slot: Slot) -> String {
+    match slot {
+        Slot::Function => "the function".into(),
+        Slot::Result => "the result".into(),
+        Slot::Parameter(index) => format!("parameter {}", u64::from(index) + 1),
+    }
+}
+
+impl Context<'_> {
+    /// For a function or a call with these types.
+    pub(super) fn attributes(
+        &self,
+        list: Option<AttributesId>,
+        result: TypeId,
+        parameters: &[TypeId],
+    ) -> Checked {
+        let (table, mut single) = (&self.module.attributes, Vec::new());
+        for &(slot, set) in table.list(list) {
+            let mut check = || {
+                let ty = match slot {
+                    Slot::Function => None,
+                    Slot::Result => Some(result),
+                    Slot::Parameter(index) => {
+                        let (ty, count) = (parameters.get(index as usize), parameters.len());
+                        ensure!(
+                            ty.is_some(),
+                            RULE,
+                            "it has attributes, but there are {count} parameters"
+                        );
+                        ty.copied()
+                    }
+                };
+                let mut words = Vec::new();
+                for attribute in table.set(set) {
+                    match attribute {
+                        Attribute::Custom(key, value) if ty.is_none() => {
+                            custom(key, value, self.module.release())?
+                        }
+                        Attribute::Custom(..) => {}
+                        Attribute::Known(kind, payload) => {
+                            self.attribute(kind.word(), payload, slot, ty)?;
+                            words.push(kind.word());
+                        }
+                    }
+                }
+                for word in SINGLE.into_iter().filter(|word| words.contains(word)) {
+                    ensure!(!single.contains(&word), RULE, "an earlier parameter is `{word}` too");
+                    single.push(word);
+                }
+                self.together(&words, list, slot, [result, ty.unwrap_or(result)], parameters)
+            };
+            check().map_err(|error| {
+                self.beside_attributes(error.about(slot_name(slot)), list, slot)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn beside_attributes(&self, error: Error, list: Option<AttributesId>, slot: Slot) -> Error {
+        let [list, group] = self.module.attributes.origin(list, slot);
+        (error.beside(group.place(), "this is the group of attributes"))
+            .beside(list.place(), "this list names the group")
+    }
+
+    fn attribute(&self, word: &str, payload: &Payload, slot: Slot, ty: Option<TypeId>) -> Checked {
+        let [of_values, of_parameters] =
+            [OF_VALUES, OF_PARAMETERS].map(|list| list.contains(&word));
+        let is_placed = match slot {
+            Slot::Function => !(of_values || of_parameters) || OF_BOTH.contains(&word),
+            Slot::Result => of_values,
+            Slot::Parameter(_) => of_values || of_parameters,
+        };
+        let Some(ty) = ty else {
+            ensure!(is_placed, RULE, "it cannot be `{word}`");
+            return Ok(());
+        };
+        let scalar = &self.module.types[self.module.types.scalar(ty)];
+        let fits = match (scalar, payload) {
+            (Type::Integer(_), Payload::Ranges(ranges)) if word == "range" => {
+                ranges.iter().all(|[start, _]| Some(start.bits) == scalar_bits(scalar))
+            }
+            (Type::Integer(_) | Type::Pointer(_) | Type::Void, _) if word == "nofpclass" => false,
+            (Type::Void, _) if word == "noundef" => false,
+            (Type::Pointer(_), _) => !OF_INTEGERS.contains(&word),
+            (Type::Integer(_) | Type::Byte(_), _) => !OF_POINTERS.contains(&word),
+            _ => !OF_INTEGERS.contains(&word) && !OF_POINTERS.contains(&word),
+        };
+        ensure!(fits, MISFIT, "`{word}` does not suit {}, and LLVM drops it", self.a(ty));
+        ensure!(is_placed, RULE, "it cannot be `{word}`");
+        if let &Payload::Type(held) = payload {
+            let is_sized = word == "elementtype" || word == "sret" || self.is_sized(held);
+            ensure!(is_sized, RULE, "`{word}` needs a type with a size, and has {}", self.a(held));
+            let pointee = self.module.types.pointee(ty).unwrap_or(held);
+            ensure!(
+                pointee == held,
+                "pointee",
+                "`{word}` names {}, and it is {}",
+                self.a(held),
+                self.a(ty)
+            );
+        }
+        Ok(())
+    }
+
+    fn together(
+        &self,
+        words: &[&str],
+        list: Option<AttributesId>,
+        slot: Slot,
+        [result, own]: [TypeId; 2],
+        parameters: &[TypeId],
+    ) -> Checked {
+        let has = |word| words.contains(&word);
+        for rivals in
+            RIVALS.iter().filter(|rivals| slot != Slot::Function || !rivals.contains(&"readonly"))
+        {
+            let mut both = rivals.iter().filter(|word| words.contains(word));
+            if let (Some(first), Some(second)) = (both.next(), both.next()) {
+                return Err(Error::new(
+                    RULE,
+                    format!("it cannot be both `{first}` and `{second}`"),
+                ));
+            }
+        }
+        ensure!(!has("optnone") || has("noinline"), RULE, "`optnone` needs `noinline`");
+        ensure!(
+            !has("sret") || slot <= Slot::Parameter(1),
+            RULE,
+            "only the first two may be `sret`"
+        );
+        let is_last = slot == Slot::Parameter((parameters.len() as u32).wrapping_sub(1));
+        ensure!(!has("inalloca") || is_last, RULE, "only the last may be `inalloca`");
+        let types = &self.module.types;
+        let is_alike = types[own] == types[result]
+            || matches!(types[own], Type::Vector { .. } | Type::X86Mmx | Type::X86Amx);
+        ensure!(
+            !has("returned") || is_alike,
+            RULE,
+            "it is `returned`, and the result is {}",
+            self.a(result)
+        );
+        if let Some(&Payload::Number(both)) = self.module.attributes.find(list, slot, "allocsize") {
+            for index in
+                [(both >> 32) as u32, both as u32].into_iter().filter(|&index| index != u32::MAX)
+            {
+                let is_integer = parameters
+                    .get(index as usize)
+                    .is_some_and(|&ty| matches!(types[ty], Type::Integer(_)));
+                ensure!(
+                    is_integer,
+                    RULE,
+                    "`allocsize` names {index}, which is no parameter that is an integer"
+                );
+            }
+        }
+        if let Some(&Payload::Number(bits)) = self.module.attributes.find(list, slot, "allockind") {
+            ensure!(
+                (bits & 7).is_power_of_two(),
+                RULE,
+                "`allockind` needs one of alloc, realloc and free"
+            );
+            ensure!(
+                bits & 4 == 0 || bits & 0o70 == 0,
+                RULE,
+                "`allockind` has more words for a free"
+            );
+            ensure!(bits & 0o30 != 0o30, RULE, "`allockind` is both uninitialized and zeroed");
+        }
+        if let Some(&Payload::Number(both)) =
+            self.module.attributes.find(list, slot, "vscale_range")
+        {
+            let (least, most) = ((both >> 32) as u32, both as u32);
+            ensure!(
+                least > 0 && (most == 0 || least <= most),
+                RULE,
+                "`vscale_range` cannot be from {least} to {most}"
+            );
+        }
+        Ok(())
+    }
+}
+
+fn custom(key: &[u8], value: &[u8], release: Release) -> Checked {
+    if key == b"target-features" && release.has(Rule::SignedFeatures) {
+        for feature in value.split(|&byte| byte == b',') {
+            let is_signed = matches!(feature, [] | [b'+' | b'-', ..]);
+            ensure!(
+                is_signed,
+                RULE,
+                "its target feature {} must start with + or -",
+                clipped(Quoted(feature))
+            );
+        }
+    }
+    let mut keys =
+        VALUES.iter().chain(MATH.iter().filter(|_| release.has(Rule::BooleanMathAttributes)));
+    let Some((key, values)) = keys.find(|(own, _)| own.as_bytes() == key) else { return Ok(()) };
+    let is_listed = values.iter().any(|own| own.as_bytes() == value);
+    ensure!(is_listed, RULE, "\"{key}\" cannot be {}", clipped(Quoted(value)));
+    Ok(())
+}

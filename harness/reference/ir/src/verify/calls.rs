@@ -1,0 +1,171 @@
+//! Calls: their callees, attributes and bundles, and what only an intrinsic may take.
+
+use foldhash::HashSet;
+
+use super::context::{Checked, Scope, Site, ensure};
+use crate::module::{
+    AttributesId, ConstantKind, Flags, Global, GlobalKind, Opcode, Payload, Slot, Value,
+};
+use crate::spelling::{Quoted, clipped};
+use crate::{Error, Type, TypeId};
+
+const RULE: &str = "call";
+
+/// The lists of attributes that are known to suit a type of function.
+pub(super) type Suited = HashSet<(AttributesId, TypeId)>;
+
+/// A call has at most one bundle with each of these tags.
+#[rustfmt::skip]
+const SINGLE_BUNDLES: [&str; 9] = [
+    "deopt", "funclet", "gc-transition", "cfguardtarget", "preallocated", "gc-live",
+    "clang.arc.attachedcall", "ptrauth", "kcfi",
+];
+
+impl<'m> Scope<'_, 'm> {
+    /// The function that a value is the address of.
+    pub(super) fn function_at(&self, value: Value) -> Option<&'m Global> {
+        let Value::Constant(id) = value else { return None };
+        self.module.global_at(id).filter(|global| global.kind == GlobalKind::Function)
+    }
+
+    /// Intrinsics and assembly have no address.
+    pub(super) fn addresses(&self, site: Site<'_>) -> Checked {
+        for &value in &site.operands[usize::from(site.instruction.opcode.is_call())..] {
+            let Value::Constant(id) = value else { continue };
+            match self.module.constants[id].kind {
+                ConstantKind::Assembly(_) => {
+                    return Err(Error::new(RULE, "assembly can only be called"));
+                }
+                ConstantKind::Address(_)
+                    if self.function_at(value).is_some_and(Global::is_reserved) =>
+                {
+                    return Err(Error::new(
+                        RULE,
+                        format!("the intrinsic {} can only be called", self.name(value)),
+                    ));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// What holds whatever a reader upgrades.
+    pub(super) fn callee(&self, site: Site<'_>) -> Checked {
+        let (ty, types) = (site.instruction.subject, &self.module.types);
+        self.pointee(site, 0, ty)?;
+        let (own, _) = self.module.split_call(site.instruction, site.operands);
+        let Some(intrinsic) = self.function_at(own[0]).filter(|callee| callee.is_reserved()) else {
+            let special = self
+                .module
+                .parameters(ty)
+                .iter()
+                .chain([&site.instruction.ty])
+                .find(|&&ty| matches!(types[ty], Type::Token | Type::Metadata));
+            let is_direct_token =
+                |&ty: &TypeId| ty == site.instruction.ty && self.function_at(own[0]).is_some();
+            return match special.filter(|ty| !is_direct_token(ty)) {
+                Some(&ty) => Err(Error::new(
+                    "token",
+                    format!("only an intrinsic takes or returns {}", self.context.a(ty)),
+                )),
+                None => Ok(()),
+            };
+        };
+        if intrinsic.ty != ty {
+            let [own_type, declared] = [ty, intrinsic.ty].map(|ty| types.brief(ty));
+            let message =
+                format!("it calls {} as `{own_type}`, which is `{declared}`", self.name(own[0]));
+            return Err(self.beside(Error::new(RULE, message), own[0], site.id));
+        }
+        for &(slot, _) in
+            self.module.attributes.list(intrinsic.attributes).iter().take(own.len() + 1)
+        {
+            if let Slot::Parameter(index) = slot
+                && let Some(&value) = own.get(index as usize + 1)
+                && !matches!(value, Value::Constant(id) if !matches!(self.module.constants[id].kind, ConstantKind::Undef | ConstantKind::Poison | ConstantKind::Expression(_)))
+                && self.module.attributes.find(intrinsic.attributes, slot, "immarg").is_some()
+            {
+                let message =
+                    format!("argument {} is {}, and must be a number", index + 1, self.name(value));
+                return Err(self.beside(Error::new(RULE, message), value, site.id));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn call(&self, site: Site<'_>, suited: &mut Suited) -> Checked {
+        let (instruction, table) = (site.instruction, &self.module.attributes);
+        let (own, _) = self.module.split_call(instruction, site.operands);
+        if let Some(list) = instruction.attributes {
+            let is_variadic = own.len() > 1 + self.module.parameters(instruction.subject).len();
+            if is_variadic || !suited.contains(&(list, instruction.subject)) {
+                self.context.attributes(Some(list), instruction.ty, &site.types[1..own.len()])?;
+                suited.extend((!is_variadic).then_some((list, instruction.subject)));
+            }
+            let callee = self.function_at(own[0]).and_then(|callee| callee.attributes);
+            let speculates =
+                |list| table.find(list, Slot::Function, "speculatable") == Some(&Payload::None);
+            ensure!(
+                !speculates(Some(list)) || speculates(callee),
+                "attribute",
+                "it is `speculatable`, and its callee is not"
+            );
+        }
+        if instruction.flags.contains(Flags::MUSTTAIL) {
+            self.tail(site)?;
+        }
+        self.bundles(site)
+    }
+
+    fn tail(&self, site: Site<'_>) -> Checked {
+        let is_variadic =
+            |ty| matches!(self.module.types[ty], Type::Function { variadic: true, .. });
+        let (own, caller) = (site.instruction, self.function);
+        ensure!(
+            own.variant == caller.convention,
+            RULE,
+            "`musttail` needs its caller's calling convention"
+        );
+        ensure!(
+            is_variadic(own.subject) == is_variadic(caller.ty),
+            RULE,
+            "`musttail` needs `...` on both functions or neither"
+        );
+        let types = &self.module.types;
+        let is_alike = |[own, other]: [&TypeId; 2]| {
+            own == other
+                || matches!((&types[*own], &types[*other]), (Type::Pointer(a), Type::Pointer(b)) if a == b)
+        };
+        let results = matches!(&types[caller.ty], Type::Function { result, .. } if is_alike([result, &own.ty]));
+        ensure!(results, RULE, "`musttail` needs its caller's type of result");
+        // `tailcc` and `swifttailcc` allow other parameters.
+        let [ours, theirs] = [own.subject, caller.ty].map(|ty| self.module.parameters(ty));
+        let parameters = ours.len() == theirs.len()
+            && ours.iter().zip(theirs).all(|(own, other)| is_alike([own, other]));
+        let is_intrinsic = self.function_at(site.operands[0]).is_some_and(Global::is_reserved);
+        ensure!(
+            parameters || is_intrinsic || [18, 20].contains(&own.variant),
+            RULE,
+            "`musttail` needs its caller's types of parameters"
+        );
+        Ok(())
+    }
+
+    fn bundles(&self, site: Site<'_>) -> Checked {
+        let mut seen = Vec::new();
+        for bundle in self.body.extras(site.instruction).bundles {
+            let tag = self.module.bundle_tags.get(bundle.tag as usize);
+            let Some(tag) = tag.filter(|&tag| SINGLE_BUNDLES.iter().any(|single| tag == single))
+            else {
+                continue;
+            };
+            ensure!(!seen.contains(&tag), RULE, "it has two bundles {}", clipped(Quoted(tag)));
+            seen.push(tag);
+            let is_pad = matches!(*self.body.values(bundle.operands), [Value::Instruction(id)]
+                if matches!(self.body.instructions[id].opcode, Opcode::CatchPad | Opcode::CleanupPad));
+            ensure!(*tag != "funclet" || is_pad, RULE, "its bundle \"funclet\" must name one pad");
+        }
+        Ok(())
+    }
+}

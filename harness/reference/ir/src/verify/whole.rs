@@ -1,0 +1,263 @@
+//! The order of the checks, and which of their errors are independent.
+
+use foldhash::HashSet;
+
+use super::attachments::Attached;
+use super::calls::Suited;
+use super::constants::{Stand, Visited};
+use super::context::{Checked, Context, DEBUG_INFO, Scope};
+use super::debug_uses::Roots;
+use super::flow::Flow;
+use super::links::Progress;
+use super::symbols::Verifier;
+use crate::limits::PROBLEMS;
+use crate::module::{Global, Id, Metadata, MetadataId, Module, NodeKind, Origin, Value};
+use crate::{Error, Type};
+
+/// The only version of debug information that LLVM keeps.
+const DEBUG_VERSION: u64 = 3;
+
+/// Whose rules a module was written by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Era {
+    Modelled,
+    /// Before LLVM 16. A reader upgrades its attributes and metadata, so those are not checked.
+    Earlier,
+}
+
+/// The first of a module's [`problems`].
+pub fn verify(module: &Module) -> Result<(), Error> {
+    problems(module).into_iter().next().map_or(Ok(()), Err)
+}
+
+/// The rules that a module breaks: at most one for each symbol, each module flag and each node, and
+/// [`PROBLEMS`] in all. What LLVM would drop, such as wrong debug information, is among them.
+///
+/// The signatures of intrinsics are [checked apart](crate::intrinsics::verify).
+pub fn problems(module: &Module) -> Vec<Error> {
+    problems_in(module, Era::Modelled)
+}
+
+/// Only what a writer relies on: the symbols, and the types of operands.
+pub(crate) fn basics(module: &Module) -> Checked {
+    let data_layout = module.layout()?;
+    let (context, mut symbols) =
+        (Context::new(module, &data_layout), Verifier::new(module, &data_layout));
+    module
+        .symbols()
+        .try_for_each(|global| symbols.check(global).map_err(|error| global.blame(error)))?;
+    module.symbols().filter_map(|global| Scope::of(&context, global)).try_for_each(|scope| {
+        scope.each(|site| scope.operand_types(site)).map_err(|error| scope.function.blame(error))
+    })
+}
+
+pub(crate) fn problems_in(module: &Module, era: Era) -> Vec<Error> {
+    let data_layout = match (module.layout(), era) {
+        (Ok(data_layout), _) => data_layout,
+        (Err(_), Era::Earlier) => crate::DataLayout::new(module.release()),
+        (Err(error), _) => return vec![error.at(module.layout_origin.place())],
+    };
+    let context = &Context::new(module, &data_layout);
+    let mut walk = Walk {
+        context,
+        is_modelled: era == Era::Modelled,
+        has_debug_info: era == Era::Modelled
+            && module.flag("Debug Info Version") == Some(DEBUG_VERSION),
+        symbols: Verifier::new(module, &data_layout),
+        aliases: vec![Progress::New; module.globals.len()],
+        constants: Visited::new(context),
+        suited: Suited::default(),
+        attached: Attached::default(),
+        roots: Roots::new(context),
+        nodes: Nodes {
+            seen: vec![false; module.metadata.len()],
+            stack: Vec::new(),
+            lists: HashSet::default(),
+        },
+    };
+    let mut found = Vec::new();
+    if walk.is_modelled {
+        found.extend(
+            module.named_metadata.iter().flat_map(|named| context.named(named)).take(PROBLEMS),
+        );
+        module
+            .named_metadata
+            .iter()
+            .flat_map(|named| &named.operands)
+            .for_each(|&id| walk.nodes.reach(id));
+    }
+    let of_symbols =
+        module.symbols().filter_map(|global| Some(global.blame(walk.symbol(global).err()?)));
+    let of_symbols: Vec<_> = of_symbols.take(PROBLEMS).collect();
+    if walk.is_modelled {
+        let is_flagged = found.is_empty();
+        found.extend(std::iter::from_fn(|| walk.next_wrong_node(is_flagged)).take(PROBLEMS));
+    }
+    // A wrong node is the cause of what its users have against it.
+    let has_wrong_node = !found.is_empty();
+    found.extend(
+        of_symbols.into_iter().filter(|error| !has_wrong_node || error.rule() != DEBUG_INFO),
+    );
+    found.truncate(PROBLEMS);
+    found
+}
+
+/// The metadata that is in use.
+struct Nodes {
+    seen: Vec<bool>,
+    stack: Vec<MetadataId>,
+    /// Each list with the field that it has been checked for.
+    lists: HashSet<(MetadataId, &'static str)>,
+}
+
+impl Nodes {
+    #[inline]
+    fn reach(&mut self, id: MetadataId) {
+        if !std::mem::replace(&mut self.seen[id.index()], true) {
+            self.stack.push(id);
+        }
+    }
+}
+
+struct Walk<'c, 'm> {
+    context: &'c Context<'m>,
+    is_modelled: bool,
+    has_debug_info: bool,
+    symbols: Verifier<'m>,
+    aliases: Vec<Progress>,
+    constants: Visited,
+    suited: Suited,
+    attached: Attached,
+    roots: Roots,
+    nodes: Nodes,
+}
+
+impl<'m> Walk<'_, 'm> {
+    fn symbol(&mut self, global: &'m Global) -> Checked {
+        let (context, module) = (self.context, self.context.module);
+        global.attachments.iter().for_each(|own| self.nodes.reach(own.node));
+        self.symbols.check(global)?;
+        for id in
+            [global.value, global.personality, global.prefix, global.prologue].into_iter().flatten()
+        {
+            self.constants.visit(context, id, global.origin, Stand::Elsewhere)?;
+        }
+        context.links(global, &mut self.aliases)?;
+        let scope = Scope::of(context, global);
+        let beside_attachment = |error: Error| {
+            let origin = scope.map_or(Origin::default(), |scope| scope.body.attachments_origin);
+            error.beside(origin.place(), "this attaches it")
+        };
+        if let Some(own) =
+            global.attachments.iter().find(|own| context.kind(Some(own.node)).is_none())
+        {
+            let message =
+                format!("it has {} attached, which is no node", context.metadata(Some(own.node)));
+            return Err(beside_attachment(Error::new("attachment", message)));
+        }
+        // LLVM's reader gives an intrinsic its own attributes.
+        if let Type::Function { result, parameters, .. } = &module.types[global.ty]
+            && let Some(list) =
+                global.attributes.filter(|_| self.is_modelled && !global.is_reserved())
+            && !self.suited.contains(&(list, global.ty))
+        {
+            context.attributes(Some(list), *result, parameters)?;
+            self.suited.insert((list, global.ty));
+        }
+        if self.has_debug_info {
+            context.debug_symbol(global, &mut self.roots).map_err(beside_attachment)?;
+        }
+        scope.map_or(Ok(()), |scope| self.body(scope))
+    }
+
+    /// A wrong type often breaks other rules too, so all types are checked first.
+    fn body(&mut self, scope: Scope<'_, 'm>) -> Checked {
+        let (context, body) = (self.context, scope.body);
+        scope.each(|site| scope.operand_types(site))?;
+        let (flow, mut thrown) = (Flow::new(scope)?, None);
+        let subprogram = context.subprogram_of(scope.function);
+        scope.each(|site| {
+            let (instruction, extras) = (site.instruction, body.extras(site.instruction));
+            for &value in site.operands {
+                match value {
+                    Value::Constant(id) => {
+                        self.constants.visit(context, id, body.origin(site.id), Stand::InBody)?
+                    }
+                    Value::Metadata(id) => self.nodes.reach(id),
+                    _ => {}
+                }
+            }
+            scope.addresses(site)?;
+            scope.access(site)?;
+            flow.exceptions(site, &mut thrown)?;
+            flow.check(site)?;
+            if instruction.opcode.is_call() {
+                scope.callee(site)?;
+            }
+            if !self.is_modelled {
+                return Ok(());
+            } else if instruction.opcode.is_call() {
+                scope.call(site, &mut self.suited)?;
+            }
+            let recorded = extras.records.iter().flat_map(|record| record.operands()).copied();
+            let attached = extras.attachments.iter().map(|own| own.node);
+            recorded
+                .chain(attached)
+                .chain(instruction.location)
+                .for_each(|id| self.nodes.reach(id));
+            scope.attachments(site, &mut self.attached)?;
+            if self.has_debug_info {
+                scope.debug_uses(site, subprogram, &mut self.roots)
+            } else {
+                Ok(())
+            }
+        })
+    }
+
+    /// With wrong flags, nothing is said of a missing version.
+    fn next_wrong_node(&mut self, is_flagged: bool) -> Option<Error> {
+        let (context, table) = (self.context, &self.context.module.metadata);
+        while let Some(id) = self.nodes.stack.pop() {
+            table.operands(id).flatten().for_each(|own| self.nodes.reach(own));
+            let checked = match (table[id], table.node(id)) {
+                (Metadata::Value(Value::Constant(own)), _) => {
+                    self.constants.visit(context, own, table.origin(id), Stand::Elsewhere)
+                }
+                (_, Some(node)) if node.kind == NodeKind::CompileUnit => self.unit(id, is_flagged),
+                _ => Ok(()),
+            };
+            let checked = checked.and_then(|()| {
+                let Some(node) = table.node(id) else { return Ok(()) };
+                if let Some(local) =
+                    table.operands(id).flatten().find(|&own| context.module.is_local_metadata(own))
+                {
+                    let error =
+                        Error::new("metadata-operand", "a node cannot hold a function's own value");
+                    return Err(context.at_node(error, id, Some(local)));
+                }
+                let is_new = |list, name| self.nodes.lists.insert((list, name));
+                if self.has_debug_info { context.debug_node(id, node, is_new) } else { Ok(()) }
+            });
+            if checked.is_err() {
+                return checked.err();
+            }
+        }
+        None
+    }
+
+    fn unit(&mut self, id: MetadataId, is_flagged: bool) -> Checked {
+        const UNITS: &str = "llvm.dbg.cu";
+        let (context, lists) = (self.context, &mut self.nodes.lists);
+        if lists.insert((Id::new(usize::MAX), UNITS)) {
+            lists.extend(context.module.named(UNITS).iter().map(|&unit| (unit, UNITS)));
+        }
+        let message = match self.has_debug_info {
+            true if !lists.contains(&(id, UNITS)) => {
+                "!llvm.dbg.cu does not list this !DICompileUnit"
+            }
+            false if is_flagged => "the module flag \"Debug Info Version\" must be 3",
+            _ => return Ok(()),
+        };
+        Err(context.at_node(Error::new(DEBUG_INFO, message), id, None))
+    }
+}
