@@ -173,6 +173,8 @@ pub(super) static FAULTS: &[Fault] = &[
         r#"source_filename = "(\\00[^"]*)?""#, By(r#"source_filename = "a""#)),
     fault("keeps the last two stack ids of a `callsite` for its own use", &[THINS], &["getSummary"],
         r", !((?:callsite|memprof) (?s:.*)^![0-9]+ = !\{(?:i64 -?[0-9]+, )*i64 -[12][,}])", By(", !a.$1")),
+    fault("throws on writing an exported symbol for MinGW whose name is only the byte 1", &[WRITES], &["foreign exceptions"],
+        r#"@"\\01""#, By(r#"@"\01.only""#)),
 
     // Assertions.
     fault("asserts that only a terminator names a label", &[WRITES], &["non-terminator"],

@@ -150,14 +150,14 @@ fn ungrouped(text: &str) -> String {
 /// Also with the attachments of each line in the order of their names, and the nodes numbered as they are met.
 fn canonical(text: &str) -> String {
     let text = &ungrouped(text);
-    static ATTACHMENTS: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?:,? ![^ 0-9][^ ]* ![0-9]+){2,}"));
+    const ONE: &str = r"![^ 0-9][^ ]* !(?:[0-9]+|DIExpression\([^)]*\))";
+    static ATTACHMENT: LazyLock<Regex> = LazyLock::new(|| pattern(ONE));
+    static ATTACHMENTS: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("(?:,? {ONE}){{2,}}")));
     let sorted = ATTACHMENTS.replace_all(text, |found: &Captures<'_>| {
-        let words: Vec<_> = found[0].split([' ', ',']).filter(|word| !word.is_empty()).collect();
-        let mut pairs: Vec<_> = words.chunks(2).collect();
-        pairs.sort_by_key(|pair| pair[0]);
+        let mut pairs: Vec<_> = ATTACHMENT.find_iter(&found[0]).map(|pair| pair.as_str()).collect();
+        pairs.sort_by_key(|pair| pair.split(' ').next());
         let before = if found[0].starts_with(',') { ", " } else { " " };
-        pairs.iter().map(|pair| format!("{before}{}", pair.join(" "))).collect::<String>()
+        pairs.iter().map(|pair| format!("{before}{pair}")).collect::<String>()
     });
     let node = |line: &'_ str| {
         line.split_once(" = ").and_then(|(name, _)| name.strip_prefix('!')?.parse::<u32>().ok())
@@ -202,6 +202,8 @@ mod tests {
         assert!(difference(&own, &text("!b !0, !a !1", "null", "i8 1")).is_none());
         let found = difference(&own, &text("!b !0, !a !1", "i8 1", "null")).unwrap();
         assert_eq!(found.lines, ["!0 = !{i8 1}", "!0 = !{null}"]);
+        let inline = ["!a !DIExpression(1, 2), !b !0", "!b !0, !a !DIExpression(1, 2)"];
+        assert!(difference(&text(inline[0], "", ""), &text(inline[1], "", "")).is_none());
         assert!(difference(&own, &(own.clone() + "declare void @f()\n")).is_some());
     }
 }

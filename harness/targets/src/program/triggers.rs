@@ -37,8 +37,8 @@ fn repaired(repair: Repair, trigger: &Regex, text: String) -> String {
         }
         Repair::By(replacement) => {
             let mut text = text.into_bytes();
-            // One trigger may overlap the next.
-            for _ in 0..32 {
+            // One trigger may overlap the next, or reach to the end of the text.
+            for _ in 0..1024 {
                 let Cow::Owned(next) = trigger.replace_all(&text, replacement.as_bytes()) else {
                     break;
                 };
