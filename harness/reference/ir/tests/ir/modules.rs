@@ -47,7 +47,7 @@ fn outdated_syntax_and_summaries_are_named_with_their_place() {
 fn a_broken_rule_has_its_line_and_column() {
     assert_eq!(
         error("@a = global i8 0\r\n@b = common global i8 1"),
-        "line 2, column 1: @\"b\": a common variable must be zero, and not constant"
+        "line 2, column 1: @b: a common variable must be zero, and not constant"
     );
     assert_eq!(
         error("@a = global float 0.1"),
@@ -108,7 +108,7 @@ const PROGRAM: &str = r#"target datalayout = "e-m:x" target triple = "i686-pc-wi
       %x = load atomic i8, ptr %p acquire, align 1, !range !{i8 0, i8 2}
       #dbg_value(!DIArgList(i8 %x), !3, !DIExpression(DW_OP_LLVM_arg, 0), !DILocation(scope: !2))
       %y = shufflevector <2 x i8> %v, <2 x i8> %v, <1 x i32> <i32 1>, !dbg !DILocation(line: 1, scope: !2)
-      %z = invoke i8 @g(ptr %p, <2 x i8> %v) [ "a"(i8 %x) ] to label %on unwind label %pad
+      %z = invoke i8 @g(ptr %p, <2 x i8> %v) [ "a"(i8 %x) ] to label %on unwind label %pad, !dbg !DILocation(scope: !2)
     on:
       %w = phi i8 [ %z, %0 ], [ %w, %on ]
       switch i8 %w, label %on []
@@ -119,14 +119,23 @@ const PROGRAM: &str = r#"target datalayout = "e-m:x" target triple = "i686-pc-wi
     }
     !llvm.module.flags = !{!0}
     !0 = !{i32 2, !"Debug Info Version", i32 3}
-    !2 = distinct !DISubprogram(name: "g", spFlags: DISPFlagDefinition)
+    !2 = distinct !DISubprogram(name: "g", spFlags: DISPFlagDefinition, unit: !4)
+    !llvm.dbg.cu = !{!4}
+    !4 = distinct !DICompileUnit(language: DW_LANG_C, file: !DIFile(filename: "a", directory: ""))
     !3 = !DILocalVariable(scope: !2, annotations: !{!DIEnumerator(name: "e", value: -1)})"#;
 
 /// Whatever is read can be verified, printed and written, or gets an error.
 #[test]
 fn no_flipped_bit_makes_anything_panic() {
     let file = assemble(PROGRAM, Form::Schema);
-    let (mut written, mut refused) = (0, 0);
+    let (mut written, mut refused, mut faulted) = (0, 0, 0);
+    let stock = assemble(PROGRAM, Form::Stock);
+    assert_eq!(bitcode::examine(&stock, release("22")), []);
+    for bit in 0..stock.len() * 8 {
+        let mut damaged = stock.clone();
+        damaged[bit / 8] ^= 1 << (bit % 8);
+        faulted += usize::from(!bitcode::examine(&damaged, release("22")).is_empty());
+    }
     for bit in 0..file.len() * 8 {
         let mut damaged = file.clone();
         damaged[bit / 8] ^= 1 << (bit % 8);
@@ -137,7 +146,7 @@ fn no_flipped_bit_makes_anything_panic() {
         }
         written += usize::from(convert(&damaged, None, Form::Stock).is_ok());
     }
-    assert!(written > 1000 && refused > 10, "{written}, {refused}");
+    assert!(written > 1000 && refused > 10 && faulted > 1000, "{written}, {refused}, {faulted}");
 }
 
 #[test]
