@@ -95,7 +95,8 @@ fn writer_bugs(folder: &Path) -> usize {
     expected.lines().count() - 1
 }
 
-/// Whether LLVM's tools read and verify the file without a word. It must then be valid.
+/// Whether LLVM's tools read and verify the file without a word. It must then be valid. With no LLVM it
+/// must be valid unless LLVM's verifier refuses it.
 fn stays_valid(path: &Path, tools: &Path, llvm: &mut Worker) -> bool {
     let commands = ["llvm-dis -o -", "llvm-lto2 dump-symtab", "opt -disable-output"];
     let is_taken = commands.iter().all(|command| {
@@ -104,6 +105,12 @@ fn stays_valid(path: &Path, tools: &Path, llvm: &mut Worker) -> bool {
         let output = tool.args(words).arg(path).output().unwrap();
         output.status.success() && output.stderr.is_empty()
     });
+    let alone = common::checked(&fs::read(path).unwrap(), None);
+    let is_broken = || {
+        let output = Command::new(tools.join("opt")).arg("-disable-output").arg(path).output();
+        String::from_utf8_lossy(&output.unwrap().stderr).contains("input module is broken")
+    };
+    assert!(alone.valid || is_broken(), "{}: {alone:?}", path.display());
     let report = common::checked(&fs::read(path).unwrap(), Some(llvm));
     assert!(report.valid || !is_taken, "{}: {report:?}", path.display());
     assert!(report.problems.iter().all(|one| one.rule != "readers-disagree"), "{report:?}");

@@ -8,8 +8,8 @@ use bitparity_ir::Release;
 use bitparity_ir::bitcode::{self, ReadOptions};
 use bitparity_model::Bytes;
 
-use crate::common::read_and_rewrite;
 use crate::common::upgrades::{Tally, compare_globals};
+use crate::common::{checked, read_and_rewrite};
 use crate::sandbox::{Sandbox, count, in_checkout, list};
 
 /// The folder of what clang and rustc write. The script keeps it from run to run.
@@ -31,6 +31,7 @@ fn clang_rustc_and_zig_are_read_as_llvm_reads_them_and_rewritten_exactly() {
     assert_eq!(streams.len(), 13);
     for path in streams {
         assert!(read_and_rewrite(&path).records > 0);
+        assert!(checked(&fs::read(&path).unwrap(), None).valid, "{}", path.display());
     }
 }
 

@@ -31,7 +31,6 @@ pub(crate) fn read_and_rewrite(path: &Path) -> Digest {
     let file = Bytes(std::fs::read(path).unwrap_or_else(|error| panic!("{name}: {error}")));
     let mut llvm = oracle(Host::Fuzzer);
     let report = checked(&file, None);
-    assert!(report.valid, "{name}: {report:?}");
     assert_eq!(report.digest, DIGEST.ask(&mut llvm, &file).unwrap().digest, "{name}");
 
     let stream = read_stream(&file, Dialect::Standard).unwrap();
