@@ -1,4 +1,4 @@
-//! Where the oracle runs.
+//! The two kinds of process that hold the linked oracle.
 
 /// Where the oracle runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -96,7 +96,7 @@ fn writer_bugs(folder: &Path) -> usize {
 }
 
 /// Whether LLVM's tools read and verify the file without a word. It must then be valid. With no LLVM it
-/// must be valid unless LLVM's verifier refuses it.
+/// must be valid, or too old to be examined, unless LLVM's verifier refuses it.
 fn stays_valid(path: &Path, tools: &Path, llvm: &mut Worker) -> bool {
     let commands = ["llvm-dis -o -", "llvm-lto2 dump-symtab", "opt -disable-output"];
     let is_taken = commands.iter().all(|command| {
@@ -110,7 +110,12 @@ fn stays_valid(path: &Path, tools: &Path, llvm: &mut Worker) -> bool {
         let output = Command::new(tools.join("opt")).arg("-disable-output").arg(path).output();
         String::from_utf8_lossy(&output.unwrap().stderr).contains("input module is broken")
     };
-    assert!(alone.valid || is_broken(), "{}: {alone:?}", path.display());
+    let is_too_old = alone.problems.iter().any(|one| one.message.contains("from before LLVM 3."));
+    assert!(
+        alone.valid || (is_too_old && !alone.is_invalid()) || is_broken(),
+        "{}: {alone:?}",
+        path.display()
+    );
     let report = common::checked(&fs::read(path).unwrap(), Some(llvm));
     assert!(report.valid || !is_taken, "{}: {report:?}", path.display());
     assert!(report.problems.iter().all(|one| one.rule != "readers-disagree"), "{report:?}");

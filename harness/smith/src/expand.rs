@@ -21,7 +21,7 @@ impl Smith<'_> {
                     == match test {
                         Test::Flag(bit) => self.flags >> bit & 1 == 1,
                         Test::Class(variable, class) => {
-                            let ty = self.types.of(&self.variables[variable]);
+                            let ty = self.types.of_shared(&self.variables[variable]);
                             self.types[ty].is(class)
                         }
                     }

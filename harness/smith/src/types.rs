@@ -73,6 +73,7 @@ const WIDEST: u32 = 4096;
 pub(crate) struct Types {
     all: Vec<Type>,
     ids: HashMap<Rc<str>, TypeId>,
+    last_shared: Option<(Rc<str>, TypeId)>,
     /// The type of a function's address.
     pub(crate) code: Rc<str>,
 }
@@ -115,8 +116,20 @@ impl Types {
         })
     }
 
+    /// Quicker if it is asked of one text again and again, as by the lines of a rule.
+    pub(crate) fn of_shared(&mut self, text: &Rc<str>) -> TypeId {
+        match &self.last_shared {
+            Some((last, id)) if Rc::ptr_eq(last, text) => *id,
+            _ => {
+                let id = self.of(text);
+                self.last_shared.insert((text.clone(), id)).1
+            }
+        }
+    }
+
     /// Gives a struct a name.
     pub(crate) fn define(&mut self, name: &str, body: &str) {
+        self.last_shared = None;
         let body = self.of(body);
         self.insert(name, self[body].clone());
     }

@@ -1,6 +1,7 @@
 //! The reference's own rules for programs. LLVM must refuse each program that breaks one.
 
 use bitparity_engine::worker::{Limits, Program, Worker};
+use bitparity_ir::limits::GROUP_ATTRIBUTES;
 use bitparity_ir::{Release, problems, text};
 
 use crate::common::mistakes::{Sort, Subject, make_mistakes};
@@ -122,4 +123,20 @@ fn most_random_mistakes_get_a_rule_and_their_record() {
     let mut llvm = Worker::start(&program, Limits::default()).unwrap();
     let tally = make_mistakes(&subjects, (Sort::Edit, 100, 1), &mut llvm, |_, _, _, _| {});
     assert!(tally.ruled >= 92 && tally.named >= 85 && tally.exact >= 50, "{tally:?}");
+}
+
+#[test]
+fn what_only_llvm_can_check_is_not_examined_without_it() {
+    let sandbox = Sandbox::linked_only();
+    let attributes: String = (0..=GROUP_ATTRIBUTES).map(|key| format!("\"{key}\" ")).collect();
+    sandbox.write("wide.txt", format!("declare void @f() {attributes}"));
+    sandbox.llvm_tool("llvm-as", "wide.txt -o wide.bc").expect(0);
+    let summary = "^0 = module: (path: \"a.o\", hash: (0, 0, 0, 0, 0))\n";
+    sandbox.write("summary.ll", summary);
+    for file in ["wide.bc", "summary.ll"] {
+        sandbox.run(&format!("check --no-llvm {file}")).expect(2).says("[not-examined]");
+        sandbox.run(&format!("check {file}")).expect(0).says("the reference's own rules");
+    }
+    sandbox.write("broken.ll", format!("{summary}@g = global void 0"));
+    sandbox.run("check broken.ll").expect(1).says("[llvm-parser]");
 }

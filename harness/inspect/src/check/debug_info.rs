@@ -1,10 +1,9 @@
 //! What a release's reader warns of. Its tools print that, and go on without the debug information.
 
-use bitparity_ir::bitcode::Contents;
+use bitparity_ir::bitcode::{Contents, DROPPED_DEBUG_INFO};
 use bitparity_protocol::file::Reading;
 
 use super::fault::{Fault, Faults};
-use super::rules::DROPPED;
 use super::{Change, Opinion, spot};
 use crate::locate::gist;
 
@@ -33,8 +32,8 @@ pub(super) fn check(
         let blamed = spot::names_in(reasons).find_map(|name| spot::symbol(contents, name));
         let why = if reasons.is_empty() { words.trim_end_matches(" in") } else { gist(reasons) };
         let cause = format!("LLVM {} drops all debug information: {why}", opinion.version);
-        if !faults.has(DROPPED) {
-            faults.error(Fault::at(DROPPED, blamed.or(metadata), cause));
+        if !faults.has(DROPPED_DEBUG_INFO) {
+            faults.error(Fault::at(DROPPED_DEBUG_INFO, blamed.or(metadata), cause));
         }
         if opinion.message.is_empty() && !reasons.is_empty() {
             (opinion.verifies, opinion.message) = (Some(false), reasons.clone());

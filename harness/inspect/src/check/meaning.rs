@@ -4,6 +4,7 @@ use bitparity_ir::Release;
 use bitparity_ir::bitcode::{DROPPED_DEBUG_INFO, SILENT, examine};
 
 use super::fault::{Fault, Faults};
+use super::rules::NOT_EXAMINED;
 
 /// By what LLVM is expected to do about each.
 #[derive(Default)]
@@ -14,8 +15,8 @@ pub(super) struct Meaning {
     pub(super) dropped: Vec<Fault>,
     /// It drops or ignores something without a word.
     pub(super) silent: Vec<Fault>,
-    /// Whether the reference has given up on something that LLVM may well take.
-    pub(super) is_partial: bool,
+    /// It may well take what the reference has given up on.
+    pub(super) unexamined: Option<Fault>,
 }
 
 impl Meaning {
@@ -23,7 +24,10 @@ impl Meaning {
         let mut meaning = Self::default();
         for error in examine(file, release) {
             match error.rule() {
-                _ if error.is_beyond_scope() => meaning.is_partial = true,
+                _ if error.is_beyond_scope() => {
+                    let cause = format!("{}, so only LLVM can check the program", error.message());
+                    meaning.unexamined.get_or_insert(Fault::at(NOT_EXAMINED, error.bit(), cause));
+                }
                 DROPPED_DEBUG_INFO => meaning.dropped.push((&error).into()),
                 rule if SILENT.contains(&rule) => meaning.silent.push((&error).into()),
                 _ => meaning.refused.push((&error).into()),

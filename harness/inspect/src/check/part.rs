@@ -23,10 +23,10 @@ use crate::locate::Answer;
 use crate::names::shown;
 use crate::{container, locate};
 
-const MEANING: &str =
+pub(super) const MEANING: &str =
     "the signatures of intrinsics, summaries, and the rules of targets; that needs LLVM";
 const PARTIAL: &str =
-    "the bodies, attributes and metadata of a module that is from before LLVM 3.7, or past a limit";
+    "the reference's own rules, since the module is from before LLVM 3.7, or past a limit";
 const CURSOR: &str =
     "whether LLVM's cursor reads the same records; only a linked LLVM can be asked that";
 const FOREIGN: &str = "what the records mean, since the magic number is not that of LLVM IR";
@@ -115,11 +115,12 @@ impl Checker<'_> {
 
     fn alone(&mut self, release: Release) {
         let modules = self.read(release);
-        let meaning = modules.as_ref().map(|_| Meaning::of(self.file, release)).unwrap_or_default();
-        self.report.not_checked.extend(meaning.is_partial.then_some(PARTIAL));
+        let mut meaning =
+            modules.as_ref().map(|_| Meaning::of(self.file, release)).unwrap_or_default();
         match own(self.survey, modules.as_ref()) {
             Some(fault) => self.faults.error(meaning.or_earlier(fault)),
             None => {
+                meaning.unexamined.take().into_iter().for_each(|fault| self.faults.error(fault));
                 meaning.report(&mut self.faults);
                 self.linking.without_llvm(self.file, release, &mut self.faults);
             }
@@ -246,6 +247,7 @@ impl Checker<'_> {
     ) -> Result<(Opinion, Vec<Reading>), String> {
         let (opinion, answer) = opinion(oracle, file)?;
         let version = opinion.version.clone();
+        self.report.not_checked.extend(meaning.unexamined.as_ref().map(|_| PARTIAL));
         let is_refused = opinion.verifies != Some(true);
         // The reader may die of wrong debug information before it has dropped that.
         let is_explained = !meaning.refused.is_empty()

@@ -4,12 +4,12 @@ use bitparity_cases::program::RESPELL;
 use bitparity_ir::{Error, Place, Release, problems, text};
 use bitparity_protocol::{Implementation, NoAnswer, Outcome};
 
-use super::part::Judges;
+use super::part::{Judges, MEANING};
+use super::rules::NOT_EXAMINED;
 use super::{Opinion, Problem, Report, Severity};
-use crate::locate::gist;
+use crate::locate::{Answer, gist};
 
-const OUTDATED: &str = "the reference's own rules, since it does not parse a text that LLVM takes, perhaps by upgrading it";
-const REST: &str = "the signatures of intrinsics, and the rules of targets; that needs LLVM";
+const UNPARSED: &str = "the reference's own rules, since it does not parse the text, which may be outdated or past a limit";
 
 /// Whether a file's name says that it holds LLVM's text.
 pub fn is_source(name: &str) -> bool {
@@ -37,16 +37,18 @@ pub fn check_source(name: String, bytes: &[u8], judges: &mut Judges<'_>) -> Resu
             .0
             .iter()
             .for_each(|error| report.add_once(error, Severity::Error, judges.allowed));
-        report.not_checked.push(REST);
+        report.not_checked.push(MEANING);
     }
     for oracle in &mut judges.oracles {
         let (opinion, version) = (opinion(*oracle, &text)?, oracle.description().version.clone());
-        let (errors, is_parsed) =
+        let (mut errors, is_parsed) =
             own(Release::of_version(&version).map_err(|error| error.to_string())?);
         let is_taken = opinion.verifies == Some(true);
-        if is_taken && !is_parsed {
-            report.not_checked.push(OUTDATED);
-        } else if errors.is_empty() && !is_taken {
+        if (is_taken && !is_parsed) || errors.iter().any(Error::is_beyond_scope) {
+            report.not_checked.push(UNPARSED);
+            errors.clear();
+        }
+        if errors.is_empty() && !is_taken {
             let rule = if opinion.reads { "llvm-verifier" } else { "llvm-parser" };
             let message = format!("LLVM {version} refuses it: {}", gist(&opinion.message));
             report.add(Problem::new(Severity::Error, rule, None, message));
@@ -65,7 +67,7 @@ fn opinion(oracle: &mut dyn Implementation, text: &str) -> Result<Opinion, Strin
         Ok(Outcome::Accepted(_)) => (true, String::new()),
         Ok(Outcome::Rejected(why)) => (matches!(why.kind(), "verifier" | "warning"), why.message),
         Err(NoAnswer::Crashed { cause, words, .. } | NoAnswer::Hung { cause, words }) => {
-            (false, format!("LLVM gave no answer ({cause})\n{words}"))
+            (false, Answer::Died(cause, words).message())
         }
         Err(NoAnswer::Unsupported(why) | NoAnswer::Broken(why)) => return Err(why),
     };
@@ -88,7 +90,8 @@ impl Report {
             severity
         };
         if self.problems.iter().all(|old| (&old.message, old.severity) != (&message, severity)) {
-            self.add(Problem::new(severity, error.rule(), None, message));
+            let rule = if error.is_beyond_scope() { NOT_EXAMINED } else { error.rule() };
+            self.add(Problem::new(severity, rule, None, message));
         }
     }
 }

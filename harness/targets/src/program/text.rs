@@ -1,7 +1,7 @@
 //! Compares the texts that are printed for programs.
 
 use std::collections::HashMap;
-use std::fmt::Write;
+use std::io::Write;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -9,40 +9,40 @@ use regex::{Captures, Regex};
 /// A text without comments and blank lines, and with every byte escaped that is not plain ASCII. LLVM
 /// prints some names raw.
 pub fn bare(text: &[u8]) -> String {
-    let (mut out, mut is_quoted, mut rest) = (String::with_capacity(text.len()), false, text);
+    let (mut out, mut is_quoted, mut rest) = (Vec::with_capacity(text.len()), false, text);
     loop {
         let (plain, after) = rest.split_at(plain_run(rest));
-        out += str::from_utf8(plain).expect("it is ASCII");
+        out.extend_from_slice(plain);
         rest = after.get(1..).unwrap_or_default();
         match (after.first(), is_quoted) {
             (Some(b'"'), _) => {
                 is_quoted = !is_quoted;
-                out.push('"');
+                out.push(b'"');
             }
             (Some(b'/'), false) if rest.starts_with(b"*") => {
                 let end = rest[1..]
                     .windows(2)
                     .position(|pair| pair == b"*/")
                     .map_or(rest.len(), |at| at + 3);
-                rest = if out.ends_with([' ', '(']) {
+                rest = if matches!(out.last(), Some(b' ' | b'(')) {
                     rest[end..].trim_ascii_start()
                 } else {
                     &rest[end..]
                 };
             }
-            (Some(&byte @ b'/'), _) | (Some(&byte @ b';'), true) => out.push(byte.into()),
+            (Some(&byte @ b'/'), _) | (Some(&byte @ b';'), true) => out.push(byte),
             (Some(b';'), false) => {
                 rest = &rest[rest.iter().position(|&byte| byte == b'\n').unwrap_or(rest.len())..]
             }
-            (Some(b'\t' | b'\r'), false) => out.push(' '),
+            (Some(b'\t' | b'\r'), false) => out.push(b' '),
             (Some(b'\n'), false) | (None, _) => {
-                out.truncate(out.trim_end_matches(' ').len());
-                out.extend((!out.is_empty() && !out.ends_with('\n')).then_some('\n'));
+                while out.pop_if(|last| *last == b' ').is_some() {}
+                out.extend(out.last().is_some_and(|&last| last != b'\n').then_some(b'\n'));
                 if after.is_empty() {
-                    return out;
+                    return String::from_utf8(out).expect("it is ASCII");
                 }
             }
-            (Some(byte), _) => write!(out, "\\{byte:02X}").expect("a String grows"),
+            (Some(byte), _) => write!(out, "\\{byte:02X}").expect("a Vec grows"),
         }
     }
 }

@@ -30,6 +30,7 @@ pub use integer::{Integer, Words};
 pub(crate) use locals::{Local, Locals};
 pub use metadata::{Attachment, Metadata, MetadataTable, NamedMetadata, Node, NodeView};
 pub use origin::Origin;
+pub(crate) use whole::DEBUG_VERSION;
 pub use whole::Module;
 
 pub use crate::records::attributes::AttributeKind;

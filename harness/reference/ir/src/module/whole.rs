@@ -11,6 +11,9 @@ use crate::records::context;
 use crate::records::instructions::Opcode;
 use crate::{DataLayout, Error, Release, Text, Type, TypeId, Types};
 
+/// The only version of debug information that LLVM keeps.
+pub(crate) const DEBUG_VERSION: u64 = 3;
+
 /// A module of one release of LLVM.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -248,6 +251,11 @@ impl Module {
             (self.metadata.string(operands.next()??)? == key.as_bytes()).then_some(())?;
             self.constants[self.metadata.constant(operands.next()??)?].kind.low()
         })
+    }
+
+    /// Whether its flag names the version of debug information that LLVM keeps.
+    pub(crate) fn keeps_debug_info(&self) -> bool {
+        self.flag("Debug Info Version") == Some(DEBUG_VERSION)
     }
 
     /// Whether it is an argument or an instruction as metadata, or a list of values.

@@ -14,9 +14,6 @@ use crate::limits::PROBLEMS;
 use crate::module::{Global, Id, Metadata, MetadataId, Module, NodeKind, Origin, Value};
 use crate::{Error, Type};
 
-/// The only version of debug information that LLVM keeps.
-const DEBUG_VERSION: u64 = 3;
-
 /// Whose rules a module was written by.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Era {
@@ -61,8 +58,7 @@ pub(crate) fn problems_in(module: &Module, era: Era) -> Vec<Error> {
     let mut walk = Walk {
         context,
         is_modelled: era == Era::Modelled,
-        has_debug_info: era == Era::Modelled
-            && module.flag("Debug Info Version") == Some(DEBUG_VERSION),
+        has_debug_info: era == Era::Modelled && module.keeps_debug_info(),
         symbols: Verifier::new(module, &data_layout),
         aliases: vec![Progress::New; module.globals.len()],
         constants: Visited::new(context),

@@ -5,15 +5,13 @@ use super::intrinsics::reset_intrinsics;
 use super::state::{Grouped, Listed, Parser};
 use super::unique::unique_nodes;
 use crate::module::{
-    Align, Attribute, AttributesId, Flags, GlobalKind, Instruction, Module, Opcode, Payload, Slot,
+    Align, Attribute, AttributesId, DEBUG_VERSION, Flags, GlobalKind, Instruction, Module, Opcode,
+    Payload, Slot,
 };
 use crate::release::Rule;
 use crate::spelling::Sigil;
 use crate::text::error::{ParseErrorKind, Parsed, at, placed};
 use crate::{Error, Layouts, Name, Text, TypeId};
-
-/// The only version of debug information that LLVM keeps.
-const DEBUG_VERSION: u64 = 3;
 
 impl Parser<'_> {
     pub(super) fn finish(&mut self) -> Parsed<()> {
@@ -31,7 +29,7 @@ impl Parser<'_> {
         if self.release().has(Rule::DebugRecords) {
             self.module.order.retain(|&id| !self.module.globals[id].is_debug_intrinsic());
         }
-        if self.module.flag("Debug Info Version") != Some(DEBUG_VERSION) {
+        if !self.module.keeps_debug_info() {
             self.without_debug_information().map_err(placed(end))?;
         }
         if self.release().has(Rule::VerifierKinds) {

@@ -32,9 +32,11 @@ impl Parser<'_> {
         while self.lexer().eat(",")? {
             match self.attachment()? {
                 location if location.kind == 0 => draft.instruction.location = Some(location.node),
-                other => attachments.insert(0, other),
+                other => attachments.push(other),
             }
         }
+        // Of two of one kind, the later stays.
+        attachments.reverse();
         attachments.sort_by_key(|attachment| attachment.kind);
         attachments.dedup_by_key(|attachment| attachment.kind);
 
