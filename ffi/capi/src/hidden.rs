@@ -1,11 +1,11 @@
 //! The functions of a library that holds LLVM without exporting it, as llvmlite's does.
 
-use std::collections::HashMap;
 use std::ffi::c_void;
 use std::path::Path;
 use std::sync::OnceLock;
 
 use bitparity_image::{Function, Image};
+use foldhash::HashMap;
 
 /// A process has one LLVM.
 static HIDDEN: OnceLock<Hidden> = OnceLock::new();

@@ -84,12 +84,19 @@ fn write(
 
 fn reproducer(finding: &Finding, major: u32) -> String {
     format!(
-        "#!/bin/sh\n\
-         # Needs only LLVM's own tools: those in $LLVM_BIN, else LLVM {major}'s, else any on the PATH.\n\
-         PATH=\"${{LLVM_BIN:-$(llvm-config-{major} --bindir 2>/dev/null || echo /usr/bin)}}:$PATH\"\n\
-         cd \"$(dirname \"$0\")\" || exit 2\n\
-         set -x\n\
-         {}\n",
+        r#"#!/bin/sh
+# Needs only LLVM's own tools: those in $LLVM_BIN, else LLVM {major}'s.
+tools=${{LLVM_BIN:-$(llvm-config-{major} --bindir 2>/dev/null)}}
+if [ -n "$tools" ]; then
+  PATH=$(cd "$tools" && pwd):$PATH || exit 2
+elif ! llvm-as --version 2>/dev/null | grep -q 'version {major}\.'; then
+  echo "The tools of LLVM {major} are not on the PATH. Name their folder in LLVM_BIN." >&2
+  exit 2
+fi
+cd "$(dirname "$0")" || exit 2
+set -x
+{}
+"#,
         finding.reproducer.commands.join("\n")
     )
 }
@@ -170,6 +177,19 @@ fn for_printf(bytes: &[u8]) -> String {
 #[cfg(test)]
 mod tests {
     use std::process::Command;
+
+    use bitparity_protocol::Finding;
+
+    #[test]
+    fn a_reproducer_takes_no_tools_of_another_release_unless_it_is_told_to() {
+        let mut finding = Finding::divergence("planted", String::new());
+        finding.reproducer.commands.push("exit 7".into());
+        for (folder, code) in [("", 2), ("/no/such/folder", 2), ("/", 7)] {
+            let mut shell = Command::new("sh");
+            shell.args(["-c", &super::reproducer(&finding, 1)]).env("LLVM_BIN", folder);
+            assert_eq!(shell.output().unwrap().status.code(), Some(code), "{folder}");
+        }
+    }
 
     #[test]
     fn a_shell_rebuilds_any_file_from_the_report() {

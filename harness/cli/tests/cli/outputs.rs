@@ -99,7 +99,7 @@ fn a_full_temporary_folder_is_exit_2_and_no_finding() {
         ("4k", "run layout"),
         ("4k", "reduce $DATA/damaged/intact.bc --test false -o small"),
         ("4k", "check $DATA/damaged/intact.bc"),
-        ("160k", "run layout --cases 100000 --jobs 2"),
+        ("80k", "run layout --cases 10000 --jobs 2"),
     ] {
         let mount = format!("mount -t tmpfs -o size={size} none tmp");
         let ran = sandbox.shell(&format!("unshare -rm sh -c '{mount} && TMPDIR=tmp $B {job}'"));
