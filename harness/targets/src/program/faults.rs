@@ -223,4 +223,6 @@ pub(super) static FAULTS: &[Fault] = &[
         r"\b(mul|shl|lshr|ashr|or|icmp|select|fptoui|fptosi)( [a-z]+)* \(", Lines),
     fault("does not upgrade `llvm.coro.end` to the form with no result", &[UPGRADES], &["void value", "incorrect return type", "return type expected void"],
         r"@llvm\.coro\.end\(", Lines),
+    fault("asserts on upgrading an `llvm.coro.end` that has a result", &[UPGRADES, WRITES], &["UpgradeIntrinsicCall"],
+        r"call i1 @llvm\.coro\.end\(", Lines),
 ];
