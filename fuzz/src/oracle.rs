@@ -17,6 +17,7 @@ const WORKER_FLAG: &str = "--bitparity-worker";
 
 pub(crate) fn serve_if_worker() {
     if env::args_os().nth(1).is_some_and(|argument| argument == WORKER_FLAG) {
+        bitparity_capi::trace_crashes();
         let service = bitparity_linked::oracle(Host::Worker);
         if let Some(Err(why)) = coverage::board(env::args_os()).map(|board| cover(&board)) {
             eprintln!("{why}");
