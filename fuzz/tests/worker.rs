@@ -2,7 +2,7 @@
 
 #![cfg(feature = "libfuzzer")]
 
-use bitparity_cases::program::{READ, THIN, ToThin, ToWrite, WRITE};
+use bitparity_cases::program::{THIN, ToThin, ToWrite, WRITE};
 use bitparity_engine::worker::{Limits, Program, Worker};
 use bitparity_protocol::NoAnswer;
 
@@ -15,8 +15,8 @@ fn a_crash_comes_with_its_frames() {
     // The known fault `summary-of-unnamed-source`.
     let text = ToWrite { text: "source_filename = \"\"".into(), revision: String::new() };
     let file = WRITE.ask(llvm, &text).unwrap().accepted().unwrap().file.clone();
-    let thin = THIN.ask(llvm, &ToThin { file, is_imported: false }).unwrap();
-    let Err(NoAnswer::Crashed { crash, .. }) = READ.ask(llvm, thin.accepted().unwrap()) else {
+    let input = ToThin { file, is_imported: false };
+    let Err(NoAnswer::Crashed { crash, .. }) = THIN.ask(llvm, &input) else {
         panic!("LLVM no longer crashes on it");
     };
     assert!(crash.frames.iter().any(|frame| frame.contains("getSummary")), "{crash:?}");
