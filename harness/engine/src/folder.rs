@@ -183,7 +183,7 @@ mod tests {
     #[test]
     fn a_reproducer_takes_no_tools_of_another_release_unless_it_is_told_to() {
         let mut finding = Finding::divergence("planted", String::new());
-        finding.reproducer.commands.push("exit 7".into());
+        finding.reproducer.commands.push("exit 7");
         for (folder, code) in [("", 2), ("/no/such/folder", 2), ("/", 7)] {
             let mut shell = Command::new("sh");
             shell.args(["-c", &super::reproducer(&finding, 1)]).env("LLVM_BIN", folder);
