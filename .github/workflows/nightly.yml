@@ -72,6 +72,19 @@ jobs:
           name: nightly-${{ matrix.target }}-${{ matrix.llvm }}
           path: nightly
 
+  raw:
+    runs-on: ubuntu-latest
+    container: rust:1-bookworm
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/fuzz-raw --seed "$(date -u +%Y%m%d)"
+      - uses: actions/upload-artifact@v4
+        if: ${{ failure() }}
+        with:
+          name: raw-artifacts
+          path: findings/raw/artifacts
+
   # One page for the whole matrix, with what has changed since the last night.
   report:
     needs: nightly

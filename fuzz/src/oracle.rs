@@ -1,12 +1,12 @@
 //! The oracle of a fuzz target: the linked LLVM, in this process or in a copy of it.
 
-use std::{env, process};
+use std::{env, io, process};
 
 use bitparity_cases::Target;
 use bitparity_engine::oracles::Oracle;
 use bitparity_engine::worker::{Limits, Program, Worker};
 use bitparity_engine::{Error, Result, coverage, worker};
-use bitparity_linked::{Host, cover};
+use bitparity_linked::Host;
 use bitparity_protocol::Implementation;
 
 /// Targets that call the shim in this process, so that coverage reaches LLVM's header code. For
@@ -17,13 +17,9 @@ const WORKER_FLAG: &str = "--bitparity-worker";
 
 pub(crate) fn serve_if_worker() {
     if env::args_os().nth(1).is_some_and(|argument| argument == WORKER_FLAG) {
-        bitparity_capi::trace_crashes();
-        let service = bitparity_linked::oracle(Host::Worker);
-        if let Some(Err(why)) = coverage::board(env::args_os()).map(|board| cover(&board)) {
-            eprintln!("{why}");
-            process::exit(2);
-        }
-        process::exit(if worker::serve(service).is_ok() { 0 } else { 2 });
+        let service = bitparity_linked::worker(coverage::board(env::args_os()).as_deref());
+        let served = service.map_err(io::Error::other).and_then(worker::serve);
+        process::exit(if served.inspect_err(|why| eprintln!("{why}")).is_ok() { 0 } else { 2 });
     }
 }
 

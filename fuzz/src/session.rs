@@ -42,6 +42,7 @@ impl Session {
             oracles: vec![oracle::worker()?],
             installed: std::sync::LazyLock::new(Vec::new),
             known: corpus::known_faults(&corpus::built_in(bitparity_corpus::cases())),
+            baseline: Default::default(),
             // A watchdog's edges would count as coverage. The engine has a timeout of its own.
             limits: if only_measure { Limits::NONE } else { Limits::default() },
         }));

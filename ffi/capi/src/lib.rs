@@ -10,6 +10,7 @@ mod abi;
 mod api;
 mod assertions;
 mod context;
+mod early;
 mod fallible;
 mod file;
 mod hidden;
@@ -134,6 +135,18 @@ impl Llvm {
     /// LLVM's objects are alive.
     pub fn measure(self, case: &Layout, more: impl FnOnce(Built<'_>, &mut Answer)) -> Answer {
         layout::measure(self.api, case, more)
+    }
+}
+
+/// The oracle of a libLLVM 14, which only reads and verifies modules. None for any other library.
+pub fn early_oracle(name: &str, path: &Path) -> Option<Service> {
+    // SAFETY: the user named this library in order to run it, and it is never unloaded.
+    let library: &'static _ = Box::leak(Box::new(unsafe { libloading::Library::new(path) }.ok()?));
+    // SAFETY: a symbol of one of these names, in a library that has them all, is LLVM's.
+    unsafe {
+        early::oracle(name, |name| {
+            library.get::<*const c_void>(name.as_bytes()).ok().map(|found| *found)
+        })
     }
 }
 

@@ -26,9 +26,13 @@ use bitparity_model::Bytes;
 use bitparity_protocol::{Service, file};
 pub use host::Host;
 
-/// From now on, marks the blocks of LLVM that run on a meter's board.
-pub fn cover(board: &Path) -> Result<(), String> {
-    table::llvm().cover(board)
+/// The oracle of a worker's process. From now on a crash prints its frames, and with a meter's `board`, the
+/// blocks of LLVM that run are marked on that.
+pub fn worker(board: Option<&Path>) -> Result<Service, String> {
+    bitparity_capi::trace_crashes();
+    // What it runs to describe itself is no case's doing, so the breakpoints come after that.
+    let service = oracle(Host::Worker);
+    board.map_or(Ok(()), |board| table::llvm().cover(board)).map(|()| service)
 }
 
 /// The oracle.

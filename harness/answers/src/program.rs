@@ -1,8 +1,8 @@
 //! The reference's answers to the `program` target.
 
-use bitparity_cases::program::{READ, ToWrite, WRITE, Written, bare};
-use bitparity_ir::bitcode::{self, Form, Producer, ReadOptions};
-use bitparity_ir::{Error, Release, text};
+use bitparity_cases::program::{JUDGE, READ, Source, ToWrite, WRITE, Written, bare};
+use bitparity_ir::bitcode::{self, Form, Producer, ReadOptions, SILENT};
+use bitparity_ir::{Error, Release, problems, text};
 use bitparity_protocol::Service;
 
 use crate::module::{outcome, producer};
@@ -10,9 +10,21 @@ use crate::module::{outcome, producer};
 pub(super) fn register(service: Service, release: Release) -> Service {
     service
         .on(READ, move |file| outcome(read(file, release)))
+        .on(JUDGE, move |source| outcome(judge(source, release)))
         .on(WRITE, move |ToWrite { text, revision }| {
             outcome(write(text, &producer(release, revision)))
         })
+}
+
+fn judge(source: &Source, release: Release) -> Result<(), Error> {
+    let errors = match source {
+        Source::Text(text) => problems(&text::parse(text, "", release)?),
+        Source::File(file) => {
+            let all = bitcode::examine(file, release).into_iter();
+            all.filter(|error| !SILENT.contains(&error.rule())).collect()
+        }
+    };
+    errors.into_iter().next().map_or(Ok(()), Err)
 }
 
 fn write(text: &str, producer: &Producer) -> Result<Written, Error> {

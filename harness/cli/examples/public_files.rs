@@ -1,7 +1,7 @@
 //! Checks a folder of other projects' bitstreams, which cannot be in this repository. Its
 //! `MANIFEST.tsv` gives each `file`, the `records` and `checksum` that LLVM reads in it, and the exit
 //! code of `llvm-dis` 22. A `NAME.carved.bc` is a stream of the container `NAME`. Beside
-//! the folder lies `cases/writer-bugs`.
+//! the folder lie `cases/writer-bugs` and `cases/explain`.
 //!
 //! usage: public_files DIR MODULE WORKER LLVM_BIN [FILE_FROM_BEFORE_3.7]...
 
@@ -76,6 +76,10 @@ fn main() {
         "{:>6} mistakes of writers get their cause",
         writer_bugs(&folder.join("../cases/writer-bugs"))
     );
+    println!(
+        "{:>6} reported faults are explained",
+        explained(&folder.join("../cases/explain"), worker)
+    );
     println!("bitstreams and containers: {} passed, 0 failed", streams.len() + containers.len());
 }
 
@@ -95,6 +99,32 @@ fn writer_bugs(folder: &Path) -> usize {
     expected.lines().count() - 1
 }
 
+/// Each row of `EXPECTED.tsv` has its answer in words, which these commands must give.
+fn explained(folder: &Path, worker: &Path) -> usize {
+    let answers: [(&str, &str, i32, &[&str]); 9] = [
+        ("dxil-lifetime.dxil", "check", 1, &["in @main", "[2 x i32]*", "i8*", "LLVM 14."]),
+        ("dxil-lifetime.good.dxil", "check", 0, &["LLVM 14.", "reads and verifies it"]),
+        ("or-initializer.bc", "check --no-llvm", 1, &["bit 2363", "@tagged", "`or`", "up to 17"]),
+        ("words-swapped.bc", "check --no-llvm", 1, &["bit 0", "big-endian"]),
+        ("new-attribute.bc", "check --llvm 19", 1, &["bit 1952", "operand 3", "`captures`"]),
+        ("guid-list.23.bc", "check --llvm 23", 0, &["reads and verifies it"]),
+        ("guid-list.23.bc", "dump", 0, &["GUIDLIST"]),
+        ("zero-array-kernel.ll", "check", 0, &["reads and verifies it"]),
+        ("zero-array-kernel.json", "replay", 0, &["passed: 1 cases agreed"]),
+    ];
+    for (file, command, code, words) in answers {
+        let mut program = Command::new(worker.with_file_name("bitparity"));
+        let output = program.args(command.split(' ')).arg(folder.join(file)).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stdout);
+        let is_right =
+            output.status.code() == Some(code) && words.iter().all(|word| said.contains(word));
+        assert!(is_right, "{command} {file}: {said}");
+    }
+    let expected = fs::read_to_string(folder.join("EXPECTED.tsv")).unwrap();
+    let files = expected.lines().skip(1).filter_map(|row| row.split('\t').next());
+    files.inspect(|file| assert!(answers.iter().any(|answer| answer.0 == *file), "{file}")).count()
+}
+
 /// Whether LLVM's tools read and verify the file without a word. It must then be valid. With no LLVM it
 /// must be valid, or too old to be examined, unless LLVM's verifier refuses it.
 fn stays_valid(path: &Path, tools: &Path, llvm: &mut Worker) -> bool {
@@ -111,6 +141,7 @@ fn stays_valid(path: &Path, tools: &Path, llvm: &mut Worker) -> bool {
         String::from_utf8_lossy(&output.unwrap().stderr).contains("input module is broken")
     };
     let is_too_old = alone.problems.iter().any(|one| one.message.contains("from before LLVM 3."));
+    assert!(!is_too_old || !alone.is_complete(), "{alone:?}");
     assert!(
         alone.valid || (is_too_old && !alone.is_invalid()) || is_broken(),
         "{}: {alone:?}",

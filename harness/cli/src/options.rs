@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use bitparity_cases::{TARGETS, Target};
+use bitparity_engine::baseline::Baseline;
 use bitparity_engine::oracles::{Installed, Oracle};
 use bitparity_engine::worker::{Limits, Program};
 use bitparity_engine::{Out, Result, Setup, Subject, corpus};
@@ -28,6 +29,31 @@ impl OracleOptions {
     }
 }
 
+/// Someone's program, and what is expected of it.
+#[derive(Args)]
+pub(crate) struct SubjectOptions {
+    /// Test this program in the reference's place
+    #[arg(long = "impl", value_name = "COMMAND", value_parser = program)]
+    pub(crate) implementation: Option<Program>,
+    /// A file with the ids of the findings that the program is expected to have
+    #[arg(long, value_name = "FILE", requires = "implementation")]
+    baseline: Option<PathBuf>,
+}
+
+impl SubjectOptions {
+    /// With the built-in known faults, and the usual limits.
+    pub(crate) fn setup(&self, oracles: Vec<Oracle>) -> Result<Setup> {
+        Ok(Setup {
+            subject: self.implementation.clone().map_or(Subject::Reference(None), Subject::Program),
+            oracles,
+            installed: LazyLock::new(|| Installed::find().oracles),
+            known: corpus::known_faults(&corpus::built_in(bitparity_corpus::cases())),
+            baseline: self.baseline.as_deref().map(Baseline::load).transpose()?.unwrap_or_default(),
+            limits: Limits::default(),
+        })
+    }
+}
+
 /// Who is compared with whom.
 #[derive(Args)]
 pub(crate) struct SetupOptions {
@@ -35,10 +61,9 @@ pub(crate) struct SetupOptions {
     pub(crate) oracles: OracleOptions,
     /// The release that the reference models: 19, 19.1.7 or main [default: that of each oracle]
     #[arg(long, conflicts_with = "implementation")]
-    release: Option<String>,
-    /// Test this program in the reference's place
-    #[arg(long = "impl", value_name = "COMMAND", value_parser = program)]
-    implementation: Option<Program>,
+    pub(crate) release: Option<String>,
+    #[command(flatten)]
+    pub(crate) subject: SubjectOptions,
     /// Report known faults as new
     #[arg(long)]
     pub(crate) no_known: bool,
@@ -60,19 +85,16 @@ impl SetupOptions {
             entries.extend(corpus::load(path)?);
         }
         corpus::require_intact(&entries)?;
-        if !self.no_known {
-            entries.extend(corpus::built_in(bitparity_corpus::cases()));
+        let mut setup = self.subject.setup(self.oracles.choose()?)?;
+        if self.no_known {
+            setup.known.clear();
         }
-        Ok(Setup {
-            subject: match &self.implementation {
-                Some(program) => Subject::Program(program.clone()),
-                None => Subject::Reference(self.release.clone()),
-            },
-            oracles: self.oracles.choose()?,
-            installed: LazyLock::new(|| Installed::find().oracles),
-            known: corpus::known_faults(&entries),
-            limits: Limits { deadline: self.deadline, memory: u64::from(self.memory) << 20 },
-        })
+        setup.known.splice(..0, corpus::known_faults(&entries));
+        if let Subject::Reference(release) = &mut setup.subject {
+            release.clone_from(&self.release);
+        }
+        setup.limits = Limits { deadline: self.deadline, memory: u64::from(self.memory) << 20 };
+        Ok(setup)
     }
 }
 

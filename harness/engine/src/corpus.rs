@@ -30,6 +30,8 @@ pub enum Content {
     Given(&'static Target, Box<dyn Case>),
     /// A fuzzer's input for this target.
     Entropy(&'static Target, Vec<u8>),
+    /// A user's file that holds bitstreams which cannot be had, for this reason.
+    Unopened(String),
     /// None of these, for this reason.
     Damaged(String),
 }
@@ -61,8 +63,15 @@ pub fn built_in(files: Vec<(PathBuf, &[u8])>) -> Vec<Entry> {
 
 /// The entries of a file, a finding's folder, a run's output, a corpus, or any folder of these.
 pub fn load(path: &Path) -> Result<Vec<Entry>> {
+    load_with(path, |entry, _| vec![entry])
+}
+
+/// As [`load`], but `unpack` gives the entries that each file stands for, from its own and its bytes.
+pub fn load_with(path: &Path, unpack: fn(Entry, &[u8]) -> Vec<Entry>) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
-    gather(path, 0, &mut entries)?;
+    gather(path, 0, &mut |path, bytes| {
+        entries.extend(unpack(Entry::new(path.into(), bytes), bytes))
+    })?;
     // A folder of programs, such as LLVM's tests, holds much else that was never meant for a case.
     if entries.iter().any(|entry| matches!(entry.content, Content::Given(..))) {
         let is_json = |path: &Path| path.extension().is_some_and(|extension| extension == "json");
@@ -72,9 +81,9 @@ pub fn load(path: &Path) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-fn gather(path: &Path, depth: usize, entries: &mut Vec<Entry>) -> Result<()> {
+fn gather(path: &Path, depth: usize, each: &mut dyn FnMut(&Path, &[u8])) -> Result<()> {
     if !path.is_dir() {
-        entries.push(Entry::new(path.into(), &files::read(path)?));
+        each(path, &files::read(path)?);
         return Ok(());
     }
     if depth == MAX_DEPTH {
@@ -91,7 +100,7 @@ fn gather(path: &Path, depth: usize, entries: &mut Vec<Entry>) -> Result<()> {
         children.retain(|child| child.is_dir() || is_case(child));
         children.retain(|child| !child.ends_with(SUMMARY_FILE) && !child.ends_with("artifacts"));
     }
-    children.iter().try_for_each(|child| gather(child, depth + 1, entries))
+    children.iter().try_for_each(|child| gather(child, depth + 1, each))
 }
 
 /// A fault of upstream's that does not fail a run.

@@ -1,7 +1,7 @@
 //! Reading and writing files so that nothing is left half-written.
 
 use std::fs::{File, Metadata, Permissions};
-use std::io::{Read, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
@@ -21,6 +21,17 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes).map_err(Error::at(path))?;
     Ok(bytes)
+}
+
+/// The same for a file that is read a piece at a time.
+pub fn open(path: &Path) -> Result<Box<dyn BufRead>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    let mut file = BufReader::new(File::open(path).map_err(Error::at(path))?);
+    // A folder opens, and fails only when it is read.
+    file.fill_buf().map_err(Error::at(path))?;
+    Ok(Box::new(file))
 }
 
 /// Writes a file whole or not at all, and makes its folder. A file that is replaced hands on its

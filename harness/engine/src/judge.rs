@@ -134,7 +134,7 @@ impl Judge {
     }
 
     /// What is under test says of itself.
-    pub(crate) fn implementation(&self) -> &Description {
+    pub fn implementation(&self) -> &Description {
         self.implementation.description()
     }
 

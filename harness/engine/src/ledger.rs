@@ -8,13 +8,16 @@ use std::time::{Duration, Instant};
 use bitparity_cases::{Case, Target};
 use bitparity_protocol::{Finding, Kind, Role};
 
+use crate::baseline::finding_id;
 use crate::oracles::Oracle;
 use crate::stored::CASE_FILE;
 use crate::summary::{Found, Pair, ProblemKind, Row, Summary};
-use crate::{Outcome, Setup, Subject, Verdict, files, folder};
+use crate::{Outcome, Setup, Subject, Verdict, folder};
 
 /// Each hang costs two deadlines, so a program that always hangs would keep a job busy for days.
 const MAX_HANGS: u64 = 3;
+
+const EXPECTED: &str = "The baseline expects this of the implementation. It is no fault of LLVM's.";
 
 /// Where a case came from.
 pub(crate) enum Origin<'a> {
@@ -88,10 +91,11 @@ impl<'s> Tally<'s> {
         self.gave_up
     }
 
-    /// Whether an outcome is a finding, and no known fault.
+    /// Whether an outcome is a finding, and neither a known fault nor in the baseline.
     pub fn is_new(&self, outcome: &Outcome) -> bool {
         matches!(&outcome.verdict, Verdict::Finding(finding)
-            if self.setup.known_as(self.target, self.oracle, finding).is_none())
+            if self.setup.known_as(self.target, self.oracle, finding).is_none()
+ && !self.setup.baseline.expects(self.target, self.oracle, finding))
     }
 
     /// Counts the outcome of the nth generated case.
@@ -212,7 +216,10 @@ impl<'s> Tally<'s> {
             let known = setup.known_as(target, oracle, &finding);
             let id = known
                 .map_or_else(|| finding_id(target, oracle, &finding), |known| known.id.clone());
-            let path = known.map(|known| &known.path).or(sighting.stored_at.as_ref());
+            let is_expected = known.is_none() && setup.baseline.expects(target, oracle, &finding);
+            let path =
+                known.map(|known| &known.path).or(is_expected.then_some(&setup.baseline.path));
+            let path = path.or(sighting.stored_at.as_ref());
             let path = path.cloned().unwrap_or(out.join(&id));
             if sighting.is_generated {
                 let after = row.found_after.entry(id.clone()).or_insert(sighting.order);
@@ -236,11 +243,13 @@ impl<'s> Tally<'s> {
                 }
             }
             summary.add_finding(Found {
-                known: known.is_some(),
+                known: known.is_some() || is_expected,
                 affects,
                 case: reduced_case,
                 input: sighting.given_as.as_ref().map(|path| path.display().to_string()),
-                reason: known.map(|known| known.entry.reason.clone()),
+                reason: known
+                    .map(|known| known.entry.reason.clone())
+                    .or(is_expected.then(|| EXPECTED.into())),
                 upstream: known.and_then(|known| known.entry.upstream.clone()),
                 ..Found::new(id, &row.pair, finding, &path, sighting.cases)
             });
@@ -269,9 +278,4 @@ fn sight(sightings: &mut BTreeMap<String, Sighting>, mut sighting: Sighting) {
             slot.get_mut().cases += sighting.cases;
         }
     }
-}
-
-fn finding_id(target: &Target, oracle: &Oracle, finding: &Finding) -> String {
-    let hash = files::content_name(format!("{}\n{}", oracle.kind(), finding.signature).as_bytes());
-    format!("{}-{}", target.name, &hash[..10])
 }

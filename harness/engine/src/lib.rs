@@ -11,6 +11,7 @@
 // These macros panic on a closed pipe.
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+pub mod baseline;
 pub mod child;
 pub mod corpus;
 pub mod coverage;

@@ -36,7 +36,7 @@ pub fn replay(setup: &Setup, entries: &[Entry], options: &Replay<'_>) -> Result<
             (match &entry.content {
                 Content::Case(stored) => stored.target.name == target.name,
                 Content::Entropy(own, _) | Content::Given(own, _) => own.name == target.name,
-                Content::Damaged(_) => false,
+                Content::Damaged(_) | Content::Unopened(_) => false,
             }) && !setup.oracles.iter().any(|oracle| options.suits(entry, target, oracle))
         };
         let needs_spare = options.any_oracle && entries.iter().any(is_left);
@@ -76,7 +76,7 @@ impl Replay<'_> {
             Content::Entropy(own, _) | Content::Given(own, _) => {
                 own.name == target.name && oracle.judges(target)
             }
-            Content::Damaged(_) => false,
+            Content::Damaged(_) | Content::Unopened(_) => false,
         }
     }
 }
@@ -132,7 +132,7 @@ fn replay_pair<'e>(
                 let case = target.case_from(bytes, facts);
                 tally.add(judge.check(&*case)?, case, order as u64);
             }
-            Content::Damaged(_) => {}
+            Content::Damaged(_) | Content::Unopened(_) => {}
         }
     }
     tally.report(summary, options.out);
@@ -186,6 +186,9 @@ fn account_for(entry: &Entry, setup: &Setup, options: &Replay<'_>, summary: &mut
     let (target, needs) = match &entry.content {
         Content::Damaged(why) => {
             return summary.complain(ProblemKind::DamagedCase, format!("{path}: {why}"));
+        }
+        Content::Unopened(why) => {
+            return summary.complain(ProblemKind::Incomplete, format!("{path}: {why}"));
         }
         Content::Entropy(target, _) | Content::Given(target, _) => (*target, "llvm".into()),
         Content::Case(stored) => {

@@ -3,6 +3,7 @@ use std::sync::LazyLock;
 use bitparity_cases::Target;
 use bitparity_protocol::{COMPLETE, Finding, Implementation};
 
+use crate::baseline::Baseline;
 use crate::corpus::KnownFault;
 use crate::earlier::Earlier;
 use crate::known::Known;
@@ -30,6 +31,8 @@ pub struct Setup {
     pub installed: LazyLock<Vec<Oracle>>,
     /// The faults that do not count as new.
     pub known: Vec<KnownFault>,
+    /// The findings that the subject is expected to have.
+    pub baseline: Baseline,
     /// What a question to a worker may cost.
     pub limits: Limits,
 }

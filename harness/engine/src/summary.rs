@@ -48,7 +48,7 @@ pub struct Found {
     /// Its target, and the oracle that first showed it.
     #[serde(flatten)]
     pub pair: Pair,
-    /// Whether it is a known fault.
+    /// Whether it is a known fault, or in the baseline.
     pub known: bool,
     /// What sort of thing went wrong.
     pub kind: Kind,
@@ -76,7 +76,7 @@ pub struct Found {
     /// For a finding that was reduced from files: the first that showed it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
-    /// For a known fault: why it is upstream's.
+    /// For a known fault: why it is upstream's. For one in the baseline: that it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// For a known fault: upstream's report.

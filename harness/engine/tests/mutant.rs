@@ -34,6 +34,7 @@ fn the_differential_run_finds_nothing_new() {
         oracles: setting("MUTANT_WORKERS").lines().map(oracle).collect(),
         installed: std::sync::LazyLock::new(Vec::new),
         known: corpus::known_faults(&known),
+        baseline: Default::default(),
         limits: Limits::default(),
     };
     let mut pairs = Vec::new();

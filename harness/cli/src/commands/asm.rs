@@ -1,7 +1,8 @@
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 use bitparity_engine::{Result, files};
-use bitparity_inspect::listing::{Assembled, Listing, is_listing};
+use bitparity_inspect::listing::{self, Assembled};
 use bitparity_inspect::text;
 use bitparity_ir::bitcode::{self, Form, Producer};
 use clap::Args;
@@ -42,7 +43,7 @@ pub(crate) struct Asm {
 impl Asm {
     pub(crate) fn run(self) -> Result<u8> {
         files::keep_apart(&self.file, &self.output)?;
-        match self.assemble(&files::read(&self.file)?) {
+        match self.assemble(files::open(&self.file)?) {
             Ok(Assembled { file, note }) => {
                 output::file(&self.output, &file)?;
                 note.inspect(|note| output::note(note));
@@ -52,16 +53,20 @@ impl Asm {
         }
     }
 
-    fn assemble(&self, input: &[u8]) -> std::result::Result<Assembled, Box<dyn std::error::Error>> {
-        let text = text::decode(input)?;
-        if is_listing(&text) {
+    fn assemble(
+        &self,
+        input: impl BufRead,
+    ) -> std::result::Result<Assembled, Box<dyn std::error::Error>> {
+        let (is_dump, lines) = text::lines(input)?;
+        if is_dump {
             if self.schema || self.schemaless {
                 return Err(
                     "a dump is written as it is; `bitparity convert` changes a file's form".into(),
                 );
             }
-            return Ok(Listing::assemble_text(&text, self.verbatim)?);
+            return Ok(listing::assemble(lines, self.verbatim)?);
         }
+        let text = lines.collect::<std::result::Result<String, _>>()?;
         // It would make a valid module, and so hide that the command before this one has failed.
         if bitparity_ir::is_blank(&text) {
             return Err("the text is empty".into());
@@ -82,6 +87,7 @@ impl Asm {
         let mut producer = self.release.clone();
         producer.revision = self.revision.clone().unwrap_or_default();
         let module = bitparity_ir::text::parse(&text, &*name, producer.release)?;
+        drop(text);
         bitparity_ir::verify(&module)?;
         let file = bitcode::write(&module, &producer, form)?;
         Ok(Assembled { file, note: None })

@@ -32,7 +32,8 @@ impl Oracles {
                 .llvm
                 .extend(["all", ASSERTIONS].map(String::from).into_iter().filter(is_there));
         }
-        let oracles = installed.choose(&self.oracles.llvm, kind)?;
+        let oracles =
+            installed.choose(&self.oracles.llvm, kind).or_else(|_| self.oracles.choose())?;
         let targets = |oracle: &Oracle| -> Vec<_> {
             TARGETS
                 .iter()

@@ -5,7 +5,7 @@ use clap::Args;
 use clap::builder::FalseyValueParser;
 
 use crate::options::{ResultOptions, SetupOptions};
-use crate::output;
+use crate::{given, output};
 
 /// Run stored cases: regressions must agree, and known faults must still show
 #[derive(Args)]
@@ -14,7 +14,7 @@ use crate::output;
                   bitparity replay llvm/test/Assembler --llvm build"
 )]
 pub(crate) struct Replay {
-    /// Case files, findings, programs as .ll or .bc, or folders of them [default: the built-in corpus]
+    /// Case files, findings, programs as .ll or .bc, or folders of them; with --impl, any bitstream too [default: the built-in corpus]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Fail if a case's oracle is not installed
@@ -30,7 +30,10 @@ impl Replay {
     pub(crate) fn run(self) -> Result<u8> {
         let mut entries = Vec::new();
         for path in &self.paths {
-            let found = corpus::load(path)?;
+            let found = match self.setup.subject.implementation {
+                Some(_) => corpus::load_with(path, given::entries),
+                None => corpus::load(path),
+            }?;
             if found.is_empty() {
                 return Err(Error::at(path)("there are no cases in it"));
             }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use bitparity_capi::Llvm;
+use bitparity_capi::{Llvm, early_oracle};
 use bitparity_engine::{Error, Result, worker};
 use clap::Args;
 
@@ -16,10 +16,14 @@ pub(crate) struct Worker {
 
 impl Worker {
     pub(crate) fn run(self) -> Result<u8> {
-        let llvm = Llvm::open(&self.library).map_err(Error)?;
-        let oracle = llvm.oracle("llvm");
+        let (oracle, llvm) = match Llvm::open(&self.library) {
+            Ok(llvm) => (llvm.oracle("llvm"), Some(llvm)),
+            Err(why) => (early_oracle("llvm", &self.library).ok_or(Error(why))?, None),
+        };
         bitparity_capi::trace_crashes();
-        self.coverage.map_or(Ok(()), |board| llvm.cover(&board)).map_err(Error)?;
+        llvm.zip(self.coverage)
+            .map_or(Ok(()), |(llvm, board)| llvm.cover(&board))
+            .map_err(Error)?;
         worker::serve(oracle).map_err(|error| Error(format!("the worker's pipes: {error}")))?;
         Ok(0)
     }

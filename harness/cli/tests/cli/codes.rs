@@ -65,7 +65,10 @@ fn every_code_and_name_is_that_of_the_headers() {
     }
     // LLVM 23 comes without headers here. `whole_programs` holds its bytes against it.
     let rest: Vec<_> = ours.keys().filter(|name| !confirmed.contains(**name)).collect();
-    assert!(rest.iter().all(|name| name.ends_with("_BYTE")), "{rest:?}");
+    assert!(
+        rest.iter().all(|name| name.ends_with("_BYTE") || name.ends_with("_GUIDLIST")),
+        "{rest:?}"
+    );
 
     for block in BLOCKS {
         assert!(block.records.is_sorted_by_key(|record| record.code), "{}", block.name);

@@ -61,6 +61,7 @@ fn a_crash_is_told_as_before_and_its_blocks_are_kept() {
         oracles: Vec::new(),
         installed: LazyLock::new(Vec::new),
         known: Vec::new(),
+        baseline: Default::default(),
         limits: Limits::default(),
     };
     let witness = in_checkout("corpus/cases/known/intrinsic/verify-miscalled-relocate.json");

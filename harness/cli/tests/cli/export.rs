@@ -114,3 +114,23 @@ fn an_answer_that_the_reference_disputes_is_left_out_and_counted() {
         assert!(!text(&test["request"]["input"]["bytes"]).starts_with("4243c0de21"), "{test}");
     }
 }
+
+#[test]
+fn a_baseline_lists_the_tests_that_must_fail() {
+    let sandbox = Sandbox::linked_only();
+    sandbox.run("export suite roundtrip --cases 100").expect(0);
+    let failed = run_through(&sandbox, "roundtrip", "s/9551615/9551614/").expect(1).stdout;
+    let ids: Vec<_> =
+        failed.lines().filter_map(|line| line.strip_prefix("FAIL ")?.split(':').next()).collect();
+    let run = |listed: &[&str], program: &str| {
+        sandbox.write(
+            "expected",
+            format!("\u{feff}# ours\r\n{}", listed.join(" # why\r\n").to_uppercase()),
+        );
+        sandbox.shell(&format!("python3 suite/run.py --baseline expected {program}"))
+    };
+    let wrong = format!("sh -c '{LINKED} | sed -u -E -f edit.sed'");
+    run(&ids, &wrong).expect(0).says(&format!("{} failed as expected", ids.len()));
+    run(&ids[1..], &wrong).expect(1).says(&format!("FAIL {}", ids[0]));
+    run(&ids, LINKED).expect(1).says("it passes, and the baseline expects it to fail");
+}

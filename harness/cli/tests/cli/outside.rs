@@ -1,6 +1,6 @@
 //! What the author of a program under `--impl` sees.
 
-use crate::sandbox::{LINKED, Sandbox, count, in_checkout, list, text};
+use crate::sandbox::{LINKED, Sandbox, count, in_checkout, list, misreader, text};
 
 const EMPTY: &str = r#"{"ok":{"entries":[]}}"#;
 
@@ -101,4 +101,48 @@ fn a_narrow_interface_is_excused_only_if_it_is_declared() {
         replay(format!("{edit}\n{declare}")).expect(0).says("1 cases agreed");
         replay(declare).expect(1);
     }
+}
+
+#[test]
+fn it_reads_the_users_own_files_and_a_baseline_lists_what_it_gets_wrong() {
+    let (sandbox, wrong) = (Sandbox::linked_only(), misreader());
+    let stream = |last: u64| format!("magic 44494147\nblock 8 width=3\nrecord 1 [{last}]\nend\n");
+    sandbox.write("good.txt", stream(7));
+    sandbox.write("bad.txt", stream(u64::MAX));
+    sandbox
+        .shell("mkdir in; $B asm good.txt -o in/good.dia && $B asm bad.txt -o in/bad.dia")
+        .expect(0);
+    sandbox.run(&format!("check {wrong} in/good.dia")).expect(0);
+    sandbox.run(&format!("replay {wrong} in/good.dia")).expect(0).says("1 cases agreed");
+    let summary = sandbox.run(&format!("replay --json {wrong} in")).expect(1).json();
+    let id = text(&summary["findings"][0]["id"]);
+    assert_eq!(summary["findings"][0]["input"], "in/bad.dia");
+    sandbox.run(&format!("check {wrong} in")).expect(1).says("error[implementation]").says(id);
+
+    sandbox.write(
+        "expected",
+        format!("\u{feff}# ours\r\n\r\n  {}  # the last bit\r\n", id.to_uppercase()),
+    );
+    sandbox
+        .run(&format!("check {wrong} --baseline expected in"))
+        .expect(0)
+        .says("warning[implementation]");
+    let summary =
+        sandbox.run(&format!("replay --json {wrong} --baseline expected in")).expect(0).json();
+    assert!(text(&summary["findings"][0]["reason"]).contains("no fault of LLVM's"), "{summary}");
+    sandbox
+        .run(&format!("replay {wrong} --baseline expected in/bad.dia"))
+        .expect(2)
+        .says("none of 1 cases agreed");
+
+    sandbox.write("expected", "decode-0000000000\n");
+    sandbox.run(&format!("replay {wrong} --baseline expected in")).expect(1);
+    sandbox.write("expected", format!("\n{id} is ours"));
+    sandbox
+        .run(&format!("check {wrong} --baseline expected in"))
+        .expect(2)
+        .says("line 2: give one id");
+    sandbox.run("replay --baseline expected in").expect(2).says("--impl");
+    let declining = sandbox.reader(r#"while read -r line; do echo '{"unsupported":"no"}'; done"#);
+    sandbox.run(&format!("check {declining} in/good.dia")).expect(2).says("was not compared");
 }

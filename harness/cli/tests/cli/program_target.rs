@@ -1,6 +1,6 @@
 //! The `program` target, on generated programs, on users' own, and with other people's code.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::oracles::is_installed;
 use crate::sandbox::{LINKED, Sandbox, count, in_checkout, list, text};
@@ -134,4 +134,32 @@ fn a_finding_shrinks_to_a_few_lines() {
     let found = list(&summary["findings"]).iter().find(|finding| finding["known"] == false);
     let program = sandbox.read(&format!("{}/input.ll", text(&found.unwrap()["path"])));
     assert!(program.contains(" udiv ") && program.lines().count() <= 8, "{program}");
+}
+
+#[test]
+fn both_sides_must_give_a_mistake_the_same_verdict() {
+    let sandbox = Sandbox::linked_only();
+    let replay = |mistake: Value, answer: &str| {
+        let case = json!({"text": SUM.lines().collect::<Vec<_>>(), "mistake": mistake});
+        sandbox.write(
+            "case.json",
+            json!({"format": 1, "target": "program", "oracle": "llvm", "case": case}).to_string(),
+        );
+        sandbox.write("edit.sed", answer);
+        sandbox.run("replay --json case.json --impl \"sh -c '$B serve | sed -u -E -f edit.sed'\"")
+    };
+    let (lenient, strict) = (
+        r#"s/"rejected":.*/"accepted":null}}/"#,
+        r#"s/"accepted":null/"rejected":{"message":"no"}/"#,
+    );
+    let in_text = json!({"text": ["%a, %b\n", "%a, %c\n"]});
+    let in_record = json!({"record": {"record": 0, "operand": 0, "by": 1}});
+    for (mistake, feature) in [(in_text, "mistake.in-text"), (in_record, "mistake.in-record")] {
+        let summary = replay(mistake.clone(), "").expect(0).json();
+        assert_eq!(count(&summary["targets"][0]["features"], feature), 1);
+        replay(mistake, lenient).expect(1).says("only LLVM refuses a mistake");
+    }
+    replay(json!({"text": ["nsw", "nuw"]}), strict)
+        .expect(1)
+        .says("only the implementation refuses a mistake");
 }

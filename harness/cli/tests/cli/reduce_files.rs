@@ -81,3 +81,44 @@ fn a_users_test_decides_and_must_be_able_to_fail() {
         .says("would replace the input");
     assert!(!sandbox.path("none").exists());
 }
+
+#[test]
+fn the_cause_stays_and_its_repair_makes_the_result_valid() {
+    let sandbox = Sandbox::new();
+    let others: String = (0..40)
+        .map(|n| format!("@g{n} = global [{n} x i16] zeroinitializer, !a !{{i32 {n}}}\n"))
+        .collect();
+    sandbox.write(
+        "in.ll",
+        others + "@w = global i64 1\ndefine i32 @triple(i32 %a) { %b = mul i32 %a, 3 ret i32 %b }",
+    );
+    sandbox.llvm_tool("llvm-as", "in.ll").expect(0);
+    // Gives the function's one constant the integer type of this width.
+    let retype = |from: &str, width: u32, to: &str| {
+        let dumped = sandbox.run(&format!("dump {from}")).stdout;
+        let mut lines: Vec<_> = dumped.lines().collect();
+        let ty = lines
+            .iter()
+            .find_map(|line| line.split_once(&format!("[{width}]  ; INTEGER #")))
+            .unwrap()
+            .1;
+        let record =
+            format!("record 1 [{}]", ty.split(|c: char| !c.is_ascii_digit()).next().unwrap());
+        let at = lines.iter().rposition(|line| line.contains("; SETTYPE")).unwrap();
+        lines[at] = &record;
+        sandbox.write("edit.txt", lines.join("\n"));
+        sandbox.run(&format!("asm edit.txt -o {to}")).expect(0);
+    };
+    retype("in.bc", 64, "bad.bc");
+    for options in ["", "--no-llvm"] {
+        sandbox
+            .run(&format!("reduce {options} bad.bc -o small.bc"))
+            .expect(0)
+            .says("operand-type")
+            .says("finished");
+        assert!(size(&sandbox, "small.bc") < 200);
+        sandbox.llvm_tool("llvm-dis", "small.bc").expect(1).says("Invalid");
+        retype("small.bc", 32, "mended.bc");
+        sandbox.llvm_tool("opt", "-S mended.bc").expect(0).says("mul i32");
+    }
+}

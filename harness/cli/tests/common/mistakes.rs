@@ -1,7 +1,7 @@
 //! One random mistake in a real module: does `check` name a rule and the place, with no LLVM?
 
 use bitparity_inspect::check::{Problem, Report, Severity};
-use bitparity_inspect::listing::Listing;
+use bitparity_inspect::listing::assemble;
 use bitparity_ir::bitcode::{DROPPED_DEBUG_INFO, SILENT};
 use bitparity_model::Bytes;
 use bitparity_protocol::Implementation;
@@ -71,7 +71,7 @@ impl Subject {
             head.split(' ').filter(|word| !word.starts_with("abbreviation=")).collect();
         let line = format!("{}{numbers:?}{tail}", unabbreviated.join(" "));
         let text = [&self.lines[..at], &[line], &self.lines[at + 1..]].concat().join("\n");
-        let file = Listing::assemble_text(&text, false).unwrap().file;
+        let file = assemble(text.lines().map(Ok), false).unwrap().file;
         (
             file,
             first_bit(&self.lines[at]).unwrap(),

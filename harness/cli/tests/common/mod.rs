@@ -11,7 +11,7 @@ use bitparity_cases::roundtrip::{Output, WRITE};
 use bitparity_inspect::check::{Judges, Report, check};
 use bitparity_inspect::container::{self, Input, Opened, Part};
 use bitparity_inspect::dump::{Style, dump};
-use bitparity_inspect::listing::Listing;
+use bitparity_inspect::listing::assemble;
 use bitparity_linked::{Host, oracle};
 use bitparity_model::Bytes;
 use bitparity_protocol::Implementation;
@@ -57,6 +57,6 @@ pub(crate) fn dump_then_asm(file: &[u8]) -> (String, Vec<u8>) {
     let mut text = Vec::new();
     dump(&Opened { parts, ..Opened::default() }, Style::Text, &mut text).unwrap();
     let text = String::from_utf8(text).unwrap();
-    let again = Listing::assemble_text(&text, false).unwrap_or_else(|why| panic!("{why}\n{text}"));
+    let again = assemble(text.lines().map(Ok), false).unwrap_or_else(|why| panic!("{why}\n{text}"));
     (text, again.file)
 }

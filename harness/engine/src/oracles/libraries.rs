@@ -6,7 +6,10 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 /// Older releases have no target extension types, and cannot tell their own version.
-const OLDEST: u32 = 16;
+pub(super) const OLDEST: u32 = 16;
+
+/// The one older release that is used. It has typed pointers, and only reads files for `check`.
+pub const EARLY: u32 = 14;
 
 /// The library that `scripts/install-llvm assertions` installs. It holds a whole LLVM.
 const OPTIONAL: &str = "libllvmlite.so";
@@ -46,7 +49,7 @@ pub(super) fn search() -> Vec<Library> {
     let mut seen = BTreeSet::new();
     let found = places.iter().filter(|place| place.is_absolute()).flat_map(|place| at(place));
     found
-        .filter(|library| library.major.is_none_or(|major| major >= OLDEST))
+        .filter(|library| library.major.is_none_or(|major| major >= OLDEST || major == EARLY))
         .filter(|library| seen.insert(library.path.clone()))
         .collect()
 }

@@ -11,6 +11,7 @@ use bitparity_cases::layout::MLIR;
 use bitparity_cases::{Target, layout};
 use bitparity_protocol::{Description, Implementation};
 
+pub use self::libraries::EARLY;
 use crate::worker::{Limits, Program, Worker};
 use crate::{Error, Result, files};
 
@@ -110,14 +111,14 @@ pub struct Installed {
 impl Installed {
     /// Searches this machine.
     pub fn find() -> Self {
-        Self::search(|_| true, true, true)
+        Self::search(|major| major >= libraries::OLDEST, true, true)
     }
 
     /// The oracles that `--llvm` and `--oracle` ask for. One that is missing is an error, with the
     /// command that installs it. Only those that may be meant are started.
     pub fn chosen(llvm: &[String], kind: Option<&str>) -> Result<Vec<Oracle>> {
         let names = |wanted: &String, major: u32| {
-            ["all", ASSERTIONS].contains(&&**wanted)
+            (["all", ASSERTIONS].contains(&&**wanted) && major >= libraries::OLDEST)
                 || wanted.split('.').next().is_some_and(|first| first.parse() == Ok(major))
         };
         let wanted = |major| llvm.iter().any(|wanted| names(wanted, major));
@@ -174,7 +175,7 @@ impl Installed {
         for wanted in if llvm.is_empty() { std::slice::from_ref(&default) } else { llvm } {
             let is_version = wanted.split('.').all(|part| part.parse::<u32>().is_ok());
             let mut found: Vec<_> = match &**wanted {
-                "all" => usual().cloned().collect(),
+                "all" => usual().filter(|o| o.major() != EARLY).cloned().collect(),
                 ASSERTIONS => self.oracles.iter().filter(|o| o.has_assertions()).cloned().collect(),
                 _ if is_version => usual().filter(|o| o.is_version(wanted)).cloned().collect(),
                 path => at_path(path.as_ref())?,
@@ -227,11 +228,11 @@ fn how_to_install(wanted: &str, kind: &str) -> String {
         _ if wanted == ASSERTIONS => "To install one: `scripts/install-llvm assertions` in a \
                                       checkout. Give a build of your own by its path"
             .into(),
-        major @ 16..=23 => format!(
+        major @ (EARLY | 16..=23) => format!(
             "To install one: `scripts/install-llvm {major}` in a checkout, or a package with \
              libLLVM {major}, whose prefix --llvm takes"
         ),
-        _ => "`scripts/install-llvm` installs 16 to 23; give any other by its path".into(),
+        _ => "`scripts/install-llvm` installs 14, and 16 to 23; give any other by its path".into(),
     }
 }
 

@@ -7,12 +7,19 @@ use bitparity_ir::bitcode::Contents;
 use bitparity_ir::module::GlobalKind;
 use bitparity_protocol::file::Reading;
 
+use super::fault::{Fault, Faults};
 use super::layouts::{LISTED, View};
+use super::rules::LAYOUT_CHANGE;
 use super::{Change, layouts};
 use crate::names::shown;
 
-/// `contents` is what the file itself says.
-pub(super) fn of(contents: &Contents, reading: &Reading, release: Release) -> Vec<Change> {
+/// `contents` is what the file itself says. With `faults`, a type that moves is an error.
+pub(super) fn of(
+    contents: &Contents,
+    reading: &Reading,
+    release: Release,
+    mut faults: Option<&mut Faults<'_>>,
+) -> Vec<Change> {
     let (written, mut changes) = (&contents.module, Vec::new());
     let datalayout = written.data_layout.lossy().into_owned();
     let mut add = |is_minor, words| changes.push(Change { words, is_minor });
@@ -27,7 +34,16 @@ pub(super) fn of(contents: &Contents, reading: &Reading, release: Release) -> Ve
         .map(|(release, datalayout)| View { contents, release, datalayout });
     if views[0].release.major() != release.major() || datalayout != reading.datalayout {
         let mut moved = layouts::moved(views).unwrap_or_default().into_iter();
-        moved.by_ref().take(LISTED).for_each(|one| add(false, one.how));
+        for one in moved.by_ref().take(LISTED) {
+            if let Some(faults) = &mut faults {
+                faults.error(Fault::new(
+                    LAYOUT_CHANGE,
+                    one.bit,
+                    format!("for LLVM {release}, {}", one.how),
+                ));
+            }
+            add(false, one.how);
+        }
         if moved.len() > 0 {
             add(false, format!("{} more types move", moved.len()));
         }

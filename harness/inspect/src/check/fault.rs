@@ -77,9 +77,14 @@ impl<'a> Faults<'a> {
     pub(super) fn error(&mut self, fault: Fault) {
         let kind = ALLOWABLE.into_iter().chain([NOT_EXAMINED]).find(|&rule| rule == fault.rule);
         if fault.bit.is_none_or(|bit| self.places.insert((bit, kind))) {
-            let is_allowed = self.allowed.iter().any(|rule| rule == fault.rule);
-            self.add(if is_allowed { Severity::Warning } else { Severity::Error }, fault);
+            self.further_error(fault);
         }
+    }
+
+    /// One that stands beside any other at its place.
+    pub(super) fn further_error(&mut self, fault: Fault) {
+        let is_allowed = self.allowed.iter().any(|rule| rule == fault.rule);
+        self.add(if is_allowed { Severity::Warning } else { Severity::Error }, fault);
     }
 
     pub(super) fn warning(&mut self, fault: Fault) {

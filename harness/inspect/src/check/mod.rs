@@ -3,8 +3,10 @@
 mod cause;
 mod changes;
 mod debug_info;
+mod destination;
 mod fault;
 mod intrinsics;
+mod judges;
 mod layouts;
 mod linking;
 mod meaning;
@@ -19,10 +21,10 @@ mod upgrade;
 use bitparity_ir::codes::MAGIC;
 use bitparity_protocol::Description;
 use bitparity_protocol::file::LOAD;
-pub use part::Judges;
+pub use judges::{EraOracle, Judges};
 pub use report::{Change, Opinion, PartReport, Problem, Related, Report, Severity};
 pub use rules::ALLOWABLE;
-use rules::NOT_EXAMINED;
+pub use rules::NOT_EXAMINED;
 pub use source::{check_source, is_source};
 
 use crate::container::{self, CONCATENATED, Input, MAX_DEPTH, Opened};

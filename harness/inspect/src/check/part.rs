@@ -12,12 +12,13 @@ use bitparity_protocol::{Implementation, NoAnswer};
 
 use super::cause::{Modules, against_llvm, of_llvm, own};
 use super::fault::{Fault, Faults};
+use super::judges::{Judges, is_early, is_for_drivers, release_of};
 use super::linking::Linking;
 use super::meaning::Meaning;
 use super::rules::{LAYOUT_CHANGE, NOT_LINKABLE};
 use super::survey::Survey;
 use super::upgrade::Seen;
-use super::{Opinion, Report, changes, debug_info, intrinsics, spot, upgrade};
+use super::{Opinion, Report, changes, debug_info, destination, intrinsics, spot, upgrade};
 use crate::container::Input;
 use crate::locate::Answer;
 use crate::names::shown;
@@ -31,6 +32,11 @@ const CURSOR: &str =
     "whether LLVM's cursor reads the same records; only a linked LLVM can be asked that";
 const FOREIGN: &str = "what the records mean, since the magic number is not that of LLVM IR";
 
+const ERA: &str = "whether an LLVM of its era reads it; `scripts/install-llvm 14` installs one";
+const ONLY_READ: &str = "what LLVM 14 makes of the program; it is only asked to read and verify";
+const UPGRADED: &str =
+    "what the release makes of the data layout, intrinsics and outdated forms; that needs LLVM";
+
 struct Checker<'a> {
     file: &'a [u8],
     survey: &'a Survey,
@@ -39,6 +45,7 @@ struct Checker<'a> {
     modules: Vec<Contents>,
     faults: Faults<'a>,
     report: Report,
+    is_destination: bool,
 }
 
 /// `origin` is the bit of the whole file at which this one starts. With the report come the files
@@ -62,13 +69,19 @@ pub(super) fn check(
         modules: Vec::new(),
         faults: Faults::new(judges.allowed),
         report: Report { digest: survey.digest, unlisted: survey.unlisted, ..Report::default() },
+        is_destination: judges.is_destination,
     };
-    if judges.oracles.is_empty() || is_hopeless {
-        checker.alone(judges.release);
-        let rest = if survey.is_module { MEANING } else { FOREIGN };
-        checker.report.not_checked.extend((!is_hopeless).then_some(rest));
-    } else {
-        checker.with_llvm(&mut judges.oracles)?;
+    match &mut judges.era_oracle {
+        _ if is_hopeless => checker.alone(judges.release),
+        Some(start) if survey.is_module && is_for_drivers(file) => match start() {
+            Some(mut oracle) => checker.with_llvm(&mut [&mut *oracle])?,
+            None => {
+                checker.alone(Release::OLDEST);
+                checker.report.not_checked.push(ERA);
+            }
+        },
+        _ if judges.is_destination && survey.is_module => checker.for_destination(judges)?,
+        _ => checker.by(judges)?,
     }
     let Checker { modules, mut faults, mut report, .. } = checker;
     let late_info = survey.late_info.iter().filter(|_| !faults.has(NOT_LINKABLE));
@@ -111,6 +124,40 @@ impl Checker<'_> {
     fn read(&self, release: Release) -> Option<Modules> {
         let has_programs = self.survey.is_module && !self.linking.is_thin_link();
         has_programs.then(|| bitcode::read(self.file, ReadOptions::symbols(release)))
+    }
+
+    fn by(&mut self, judges: &mut Judges<'_>) -> Result<(), String> {
+        if !judges.oracles.is_empty() {
+            return self.with_llvm(&mut judges.oracles);
+        }
+        self.alone(judges.release);
+        self.report.not_checked.push(if self.survey.is_module { MEANING } else { FOREIGN });
+        Ok(())
+    }
+
+    /// A release stops at the first thing that it lacks, so the tables say what else there is.
+    fn for_destination(&mut self, judges: &mut Judges<'_>) -> Result<(), String> {
+        let (file, mut oracle) = (&Bytes::from(self.file), judges.oracles.first_mut());
+        let release = oracle.as_ref().map_or(Ok(judges.release), |oracle| release_of(**oracle))?;
+        let losses = destination::Losses::of(file, release);
+        let opinion = oracle.as_mut().map(|oracle| opinion(**oracle, file)).transpose()?;
+        let is_taken = opinion.as_ref().is_some_and(|(opinion, _)| opinion.verifies == Some(true));
+        losses.report(is_taken, &mut self.faults);
+        if let Some(producer) = losses.stops_reading().filter(|_| !is_taken) {
+            self.report.llvm.extend(opinion.map(|(opinion, _)| opinion));
+            self.alone(producer);
+            return Ok(());
+        }
+        self.by(judges)?;
+        let unchecked = match judges.oracles.first_mut() {
+            None => Some(UPGRADED),
+            Some(oracle) if is_taken && !is_early(*oracle) => {
+                losses.compare(*oracle, file, &mut self.faults)?
+            }
+            Some(_) => None,
+        };
+        self.report.not_checked.extend(unchecked);
+        Ok(())
     }
 
     fn alone(&mut self, release: Release) {
@@ -197,8 +244,13 @@ impl Checker<'_> {
         is_upgrade: bool,
     ) -> Result<Option<Seen<'o>>, String> {
         let version = oracle.description().version.clone();
-        let release = Release::of_version(&version).map_err(|error| error.to_string())?;
+        let release = release_of(oracle)?;
         let Some(modules) = self.read(release) else {
+            if is_early(oracle) {
+                return Err(format!(
+                    "LLVM {version} is asked only about programs, and this holds none"
+                ));
+            }
             let objection = self.linking.by_llvm(oracle, file, &mut self.faults)?;
             self.report.llvm.push(Opinion::of_reader(version, objection));
             return Ok(None);
@@ -206,12 +258,26 @@ impl Checker<'_> {
         let (mut opinion, readings) =
             self.verdict(oracle, file, &modules, Meaning::of(file, release))?;
         let (modules, objection) = (modules.unwrap_or_default(), opinion.message.clone());
+        if is_early(oracle) {
+            self.report
+                .not_checked
+                .extend((is_upgrade || self.is_destination).then_some(ONLY_READ));
+            self.report.llvm.push(opinion);
+            self.modules = modules;
+            return Ok(None);
+        }
         let (catalog, faults) = (intrinsics::catalog(oracle, &modules)?, &mut self.faults);
         for (index, contents) in modules.iter().enumerate() {
             let reading = readings.get(index);
             intrinsics::check(contents, reading, &catalog, release, &objection, faults);
             if let Some(reading) = reading {
-                intrinsics::unknown(contents, reading, release, is_upgrade, faults);
+                intrinsics::unknown(
+                    contents,
+                    reading,
+                    release,
+                    is_upgrade || self.is_destination,
+                    faults,
+                );
                 debug_info::check(
                     reading,
                     contents,
@@ -219,7 +285,8 @@ impl Checker<'_> {
                     &mut opinion,
                     faults,
                 );
-                opinion.changes.extend(changes::of(contents, reading, release));
+                let faults = self.is_destination.then_some(&mut *faults);
+                opinion.changes.extend(changes::of(contents, reading, release, faults));
             }
         }
         self.report.llvm.push(opinion);
@@ -262,6 +329,13 @@ impl Checker<'_> {
             let cause =
                 format!("LLVM {version} reads it, but does not verify it: {}", answer.gist());
             (Fault::unplaced("llvm-verifier", cause), opinion)
+        } else if is_early(oracle) {
+            let count = modules.as_ref().map_or(0, Vec::len);
+            let Some(fault) = against_llvm(&version, count, self.survey, modules) else {
+                meaning.report_taken(&version, false, &mut self.faults);
+                return Ok((opinion, Vec::new()));
+            };
+            (fault, opinion)
         } else if let Some(words) = self.linking.by_llvm(oracle, file, &mut self.faults)? {
             return Ok((Opinion::of_reader(version, Some(words)), Vec::new()));
         } else {
@@ -292,15 +366,4 @@ impl Checker<'_> {
         self.faults.error(fault);
         Ok((opinion, Vec::new()))
     }
-}
-
-/// Who is asked, and what is accepted.
-#[derive(Default)]
-pub struct Judges<'a> {
-    /// The releases to ask, oldest first. With two or more, a change between them is an error.
-    pub oracles: Vec<&'a mut dyn Implementation>,
-    /// With no oracle, the release by whose rules a module is read.
-    pub release: Release,
-    /// Those of [`ALLOWABLE`] that are only warnings.
-    pub allowed: &'a [String],
 }

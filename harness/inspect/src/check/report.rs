@@ -81,12 +81,8 @@ pub struct Related {
 }
 
 impl Problem {
-    pub(crate) fn new(
-        severity: Severity,
-        rule: &'static str,
-        bit: Option<u64>,
-        message: String,
-    ) -> Self {
+    /// One with no more of a place than its bit.
+    pub fn new(severity: Severity, rule: &'static str, bit: Option<u64>, message: String) -> Self {
         let (operand, function, related, context, is_harmless) = Default::default();
         Self { severity, rule, bit, message, operand, function, related, context, is_harmless }
     }
@@ -137,7 +133,8 @@ pub struct Change {
 }
 
 impl Report {
-    pub(super) fn add(&mut self, problem: Problem) {
+    /// Adds a problem. An error makes the file invalid.
+    pub fn add(&mut self, problem: Problem) {
         self.valid &= problem.severity != Severity::Error;
         match problem.severity {
             Severity::Warning if self.problems.len() >= MAX_WARNINGS => self.unlisted += 1,

@@ -3,7 +3,7 @@
 use bitparity_ir::bitcode::DROPPED_DEBUG_INFO;
 
 /// The rule for what holds bitcode, or was asked for, and could not be looked at.
-pub(super) const NOT_EXAMINED: &str = "not-examined";
+pub const NOT_EXAMINED: &str = "not-examined";
 
 pub(super) const NOT_LINKABLE: &str = "not-linkable";
 

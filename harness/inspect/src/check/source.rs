@@ -4,7 +4,8 @@ use bitparity_cases::program::RESPELL;
 use bitparity_ir::{Error, Place, Release, problems, text};
 use bitparity_protocol::{Implementation, NoAnswer, Outcome};
 
-use super::part::{Judges, MEANING};
+use super::judges::Judges;
+use super::part::MEANING;
 use super::rules::NOT_EXAMINED;
 use super::{Opinion, Problem, Report, Severity};
 use crate::locate::{Answer, gist};

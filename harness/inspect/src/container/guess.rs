@@ -24,7 +24,7 @@ pub(crate) fn guess(file: &[u8]) -> Option<&'static str> {
         return None;
     }
     let starts = ["; ModuleID", "source_filename", "target ", "define ", "declare ", "@"];
-    Some(if crate::listing::is_listing(&text) {
+    Some(if crate::listing::is_listing(&text) == Some(true) {
         "text: a dump (`bitparity asm` turns it into a bitstream)"
     } else if text.lines().any(|line| starts.iter().any(|start| line.starts_with(start))) {
         "text: LLVM IR (`llvm-as` turns it into bitcode)"

@@ -39,3 +39,12 @@ pub(super) fn pairs<'p, 'a>([old, new]: [&'p Opened<'a>; 2]) -> Vec<Pair<'p, 'a>
     pairs.extend(left.into_iter().flatten().map(|part| [None, Some(part)]));
     pairs
 }
+
+/// One side of a pair, for a message.
+pub(super) fn named(side: usize, part: &str) -> String {
+    format!(
+        "the {} file{}{part}",
+        ["first", "second"][side],
+        if part.is_empty() { "" } else { ", " }
+    )
+}

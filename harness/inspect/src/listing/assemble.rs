@@ -1,13 +1,13 @@
 //! From entries to bytes. Any entries will do that have a spelling, whether or not they read.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
+use std::borrow::{Borrow, Cow};
+use std::collections::{HashMap, VecDeque};
 
+use super::fields;
 use super::fields::{Pen, chunks, value_of};
-use super::line::{Entry, Oddity, Record};
-use super::offsets::Offsets;
+use super::line::{Entry, Frame, Line, Oddity, Record};
+use super::offsets::{Found, Offsets};
 use super::scopes::Scopes;
-use super::{Listing, fields};
 
 /// An offset may change its own length, and so those of others. Real modules settle in three.
 const ROUNDS: usize = 12;
@@ -21,20 +21,20 @@ pub(crate) struct Misfit {
 }
 
 #[derive(Default)]
-struct Out<'a> {
+struct Out {
     bytes: Vec<u8>,
     bits: u64,
     /// Those of the current entry that are still to come, and the index of its next field.
-    oddities: &'a [Oddity],
+    oddities: VecDeque<Oddity>,
     field: u32,
 }
 
-impl<'a> Out<'a> {
-    fn oddity(&mut self) -> Option<&'a [u32]> {
+impl Out {
+    fn oddity(&mut self) -> Option<Vec<u32>> {
         let field = self.field;
         self.field += 1;
-        self.oddities.first().filter(|next| next.field == field)?;
-        self.oddities.split_off_first().map(|oddity| &oddity.chunks[..])
+        self.oddities.front().filter(|next| next.field == field)?;
+        self.oddities.pop_front().map(|oddity| oddity.chunks)
     }
 
     fn chunks(&mut self, chunks: impl Iterator<Item = u32>, width: u32) {
@@ -42,7 +42,7 @@ impl<'a> Out<'a> {
     }
 }
 
-impl Pen for Out<'_> {
+impl Pen for Out {
     fn fixed(&mut self, value: u64, width: u32) {
         let used = (self.bits % 8) as u32;
         let open = if used > 0 { self.bytes.pop().unwrap_or(0) } else { 0 };
@@ -60,14 +60,14 @@ impl Pen for Out<'_> {
     }
 
     fn inline_length(&mut self) -> u64 {
-        let found = self.oddity().and_then(|odd| Some((odd, value_of(odd, 6, 32)?)));
-        let (odd, length) = found.unwrap_or((&[0], 0));
+        let found = self.oddity().and_then(|odd| Some((value_of(&odd, 6, 32)?, odd)));
+        let (length, odd) = found.unwrap_or((0, vec![0]));
         self.chunks(odd.iter().copied(), 6);
         length
     }
 
     fn align(&mut self) {
-        let padding = self.oddity().and_then(|odd| odd.first()).copied().unwrap_or(0);
+        let padding = self.oddity().and_then(|odd| odd.first().copied()).unwrap_or(0);
         self.fixed(padding.into(), self.bits.wrapping_neg() as u32 % 32);
     }
 
@@ -77,20 +77,17 @@ impl Pen for Out<'_> {
     }
 }
 
-impl Listing {
-    /// The file, and the first bit of each entry in it.
-    pub(crate) fn assemble(&self) -> Result<(Vec<u8>, Vec<u64>), Misfit> {
+impl Frame {
+    /// The file that has `lines` in this frame, and the first bit of each entry in it.
+    pub(crate) fn assemble<I: Iterator<Item: Borrow<Line<'static>>>>(
+        &self,
+        lines: impl Fn() -> I,
+    ) -> Result<(Vec<u8>, Vec<u64>), Misfit> {
         let mut amended = HashMap::new();
         for _ in 0..ROUNDS {
-            let (stream, starts, offsets) = self.stream(&amended)?;
-            let mut stale = offsets.finish(self.frame.magic);
-            stale.retain(|found| self.lines[found.line].auto && !found.is_right);
+            let (stream, starts, stale) = self.stream(lines(), &amended)?;
             if stale.is_empty() {
-                let origin = self.frame.wrapper.len() as u64 * 8;
-                return Ok((
-                    self.framed(stream)?,
-                    starts.into_iter().map(|bit| origin + bit).collect(),
-                ));
+                return Ok((self.framed(stream)?, starts));
             }
             amended.extend(stale.into_iter().map(|found| (found.line, found.operands)));
         }
@@ -98,15 +95,19 @@ impl Listing {
         Err(Misfit { entry, why: "the offsets of the module do not settle".into() })
     }
 
+    /// With the stream come the first bit of each entry, and the `auto` records that are not yet right.
     fn stream(
         &self,
+        lines: impl Iterator<Item: Borrow<Line<'static>>>,
         amended: &HashMap<usize, Vec<u64>>,
-    ) -> Result<(Vec<u8>, Vec<u64>, Offsets), Misfit> {
+    ) -> Result<(Vec<u8>, Vec<u64>, Vec<Found>), Misfit> {
         let (mut out, mut scopes, mut offsets) =
             (Out::default(), Scopes::default(), Offsets::default());
-        let (mut starts, mut open) = (Vec::with_capacity(self.lines.len()), Vec::new());
-        out.bytes(&self.frame.magic);
-        for (index, line) in self.lines.iter().enumerate() {
+        let (mut starts, mut open, mut automatic) = (Vec::new(), Vec::new(), Vec::new());
+        out.bytes(&self.magic);
+        for (index, line) in lines.enumerate() {
+            let line: &Line<'_> = line.borrow();
+            automatic.extend(line.auto.then_some(index));
             let misfit = |why: &str| Misfit { entry: index, why: why.into() };
             let with_offsets = line.record().filter(|_| line.auto).zip(amended.get(&index)).map(
                 |(record, operands)| {
@@ -117,7 +118,7 @@ impl Listing {
                 },
             );
             let (entry, start) = (with_offsets.as_ref().unwrap_or(&line.entry), out.bits);
-            (out.oddities, out.field) = (&line.oddities, 0);
+            (out.oddities, out.field) = (line.oddities.clone().into(), 0);
             fields::spell(entry, &scopes, &mut out).map_err(|why| misfit(&why))?;
             match entry {
                 Entry::Enter { width: 1..=32, .. } => {
@@ -152,23 +153,24 @@ impl Listing {
                 let words = (((out.bytes.len() - body) / 4) as i64).wrapping_add(*excess);
                 out.bytes[body - 4..body].copy_from_slice(&(words as u32).to_le_bytes());
             }
-            starts.push(start);
+            starts.push(self.wrapper.len() as u64 * 8 + start);
             offsets.see(start..out.bits, entry);
             scopes.pass(entry);
         }
+        let mut stale = offsets.finish(self.magic);
+        stale.retain(|found| !found.is_right && automatic.binary_search(&found.line).is_ok());
         match open.pop() {
             Some((entry, _)) => Err(Misfit { entry, why: "the block has no end".into() }),
-            None => Ok((out.bytes, starts, offsets)),
+            None => Ok((out.bytes, starts, stale)),
         }
     }
 
     fn framed(&self, mut stream: Vec<u8>) -> Result<Vec<u8>, Misfit> {
-        stream.truncate(stream.len().saturating_sub(self.frame.cut));
-        stream.extend(&self.frame.trailing);
-        let mut file =
-            [&self.frame.wrapper, &stream, &self.frame.after].map(Vec::as_slice).concat();
+        stream.truncate(stream.len().saturating_sub(self.cut));
+        stream.extend(&self.trailing);
+        let mut file = [&self.wrapper, &stream, &self.after].map(Vec::as_slice).concat();
         // A stream that starts inside the header has its size within it.
-        if self.frame.wrapper.len() >= 16 {
+        if self.wrapper.len() >= 16 {
             let too_long =
                 |_| Misfit { entry: 0, why: "the stream is too long for a wrapper".into() };
             file[12..16]

@@ -9,17 +9,8 @@ use bitparity_ir::codes::{block, module};
 use bitparity_ir::lto::{Object, Role};
 use bitparity_ir::{Release, codes};
 
-use super::Listing;
-use super::line::Entry;
-
-/// What a dump shows of the file that it was made from.
-#[derive(Default)]
-pub(super) struct Origin {
-    /// That file's [`fingerprint`].
-    pub(super) fingerprint: Option<[u8; 20]>,
-    /// For each entry, the bit at the start of its line, if there is one.
-    pub(super) bits: Vec<Option<u64>>,
-}
+use super::line::{Entry, Line};
+use super::parse::{Dump, Spelled};
 
 /// The file that a dump stands for.
 #[derive(Debug)]
@@ -45,44 +36,41 @@ pub(crate) fn name(outer: Option<u32>, entry: &Entry<'_>) -> Option<&'static str
         ) => Some("summary"),
         (Some(block::MODULE), Entry::Record(record)) => match record.code {
             module::HASH => Some("hash"),
-            codes::SYMBOL_IDS => Some("symbols' ids"),
+            codes::module::GUIDLIST => Some("symbols' ids"),
             _ => None,
         },
         _ => None,
     }
 }
 
-impl Listing {
-    /// The first and last line of each thing that is worked out from the module, and its name.
-    fn derived(&self) -> Vec<(usize, usize, &'static str)> {
-        let (ends, mut blocks, mut found) = (self.ends(), Vec::new(), Vec::new());
-        for (index, line) in self.lines.iter().enumerate() {
-            let what = name(blocks.last().copied(), &line.entry);
-            found.extend(what.map(|what| (index, ends[index], what)));
+impl Dump {
+    /// Each entry, with the name of what it is a part of if that is worked out from the module.
+    fn named(&self) -> impl Iterator<Item = (Line<'static>, Option<&'static str>)> {
+        let mut blocks: Vec<(u32, Option<&str>)> = Vec::new();
+        self.lines.iter().map(move |Spelled { line, .. }| {
+            let (outer, within) = blocks.last().copied().unzip();
+            let what = within.flatten().or(name(outer, &line.entry));
             match line.entry {
-                Entry::Enter { block, .. } => blocks.push(block),
+                Entry::Enter { block, .. } => blocks.push((block, what)),
                 _ if line.entry.closes_block() => drop(blocks.pop()),
                 _ => {}
             }
-        }
-        found.retain(|_| self.frame.magic == codes::MAGIC);
-        found
+            (line, what.filter(|_| self.frame.magic == codes::MAGIC))
+        })
     }
 
-    /// `file` and `bits` are what the listing assembles to as it is.
-    pub(super) fn refreshed(
-        mut self,
-        file: Vec<u8>,
-        bits: &[u64],
-        origin: &Origin,
-    ) -> Result<Assembled, String> {
-        let (derived, object) = (self.derived(), Object::read(&file));
+    /// `file` and `bits` are what the dump assembles to as it is.
+    pub(super) fn refreshed(self, file: Vec<u8>, bits: Vec<u64>) -> Result<Assembled, String> {
+        let (mut names, object) = (Vec::new(), Object::read(&file));
+        for name in self.named().filter_map(|(_, name)| name) {
+            names.extend((!names.contains(&name)).then_some(name));
+        }
         let has = |role| object.units.iter().any(|unit| unit.role == role);
-        let is_edited = match origin.fingerprint {
+        let is_edited = match self.fingerprint {
             // A combined index is worked out from other files, and so cannot be out of step with its own.
-            _ if derived.is_empty() || has(Role::CombinedIndex) => Some(false),
+            _ if names.is_empty() || has(Role::CombinedIndex) => Some(false),
             Some(original) => Some(original != fingerprint(&file)),
-            None => shows_an_edit(&file, &object, bits, origin),
+            None => shows_an_edit(&file, &object, bits, &self),
         };
         match is_edited {
             Some(true) if has(Role::ThinLink) => {
@@ -99,13 +87,6 @@ impl Listing {
                 return Ok(Assembled { file, note: is_edited.is_none().then(|| note.into()) });
             }
         }
-        let (mut is_kept, mut names) = (vec![true; self.lines.len()], Vec::new());
-        for (first, last, name) in derived {
-            is_kept[first..=last].fill(false);
-            names.extend((!names.contains(&name)).then_some(name));
-        }
-        let mut fates = is_kept.into_iter();
-        self.lines.retain(|_| fates.next() == Some(true));
         let mut note = format!(
             "the dump has been edited, so what was worked out from the module before is left out: \
              the {}. --verbatim keeps it",
@@ -115,14 +96,18 @@ impl Listing {
             note += ". A link with -fwhole-program-vtables, -fsanitize=cfi or -funified-lto needs \
                      a summary, which `opt -module-summary` makes";
         }
-        Ok(Assembled { file: self.assemble().map_err(|misfit| misfit.why)?.0, note: Some(note) })
+        let kept = || self.named().filter(|(_, name)| name.is_none()).map(|(line, _)| line);
+        Ok(Assembled {
+            file: self.frame.assemble(kept).map_err(|misfit| misfit.why)?.0,
+            note: Some(note),
+        })
     }
 }
 
 /// For a dump with no fingerprint. None if it has a summary that an unseen edit would leave stale.
-fn shows_an_edit(file: &[u8], object: &Object<'_>, bits: &[u64], origin: &Origin) -> Option<bool> {
-    let has_bits = origin.bits.iter().any(Option::is_some);
-    let has_moved = has_bits && origin.bits.iter().zip(bits).any(|(&was, &is)| was != Some(is));
+fn shows_an_edit(file: &[u8], object: &Object<'_>, bits: Vec<u64>, dump: &Dump) -> Option<bool> {
+    let has_bits = dump.lines.iter().any(|spelled| spelled.bit.is_some());
+    let has_moved = has_bits && dump.lines.iter().zip(bits).any(|(was, is)| was.bit != Some(is));
     let has_stale_hash =
         object.units.iter().any(|unit| unit.hash.is_some_and(|hash| !hash.is_right));
     let has_stale_table = || {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use bitparity_bitstream::Abbreviation;
+use serde::{Deserialize, Serialize};
 
 /// What lies around the entries.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,7 +19,7 @@ pub(crate) struct Frame {
     pub(crate) after: Vec<u8>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Line<'a> {
     pub(crate) entry: Entry<'a>,
     pub(crate) oddities: Vec<Oddity>,
@@ -26,7 +27,7 @@ pub(crate) struct Line<'a> {
     pub(crate) auto: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Entry<'a> {
     Enter {
         block: u32,
@@ -52,7 +53,7 @@ pub(crate) enum Entry<'a> {
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Record<'a> {
     pub(crate) abbreviation: Option<u32>,
     pub(crate) code: u32,
@@ -61,7 +62,7 @@ pub(crate) struct Record<'a> {
 }
 
 /// A VBR or a run of padding that is not as a writer would make it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Oddity {
     /// Its place among the entry's VBRs and runs of padding.
     pub(crate) field: u32,

@@ -4,16 +4,17 @@
 use std::borrow::Cow;
 
 use bitparity_bitstream::{Abbreviation, Op};
+use serde::{Deserialize, Serialize};
 
-use super::Listing;
-use super::derived::{Assembled, Origin};
-use super::line::{Entry, Line, Oddity, Record};
+use super::line::{Entry, Frame, Line, Oddity, Record};
+use super::packed::Packed;
 use crate::ir::WRAPPER_MAGIC;
 
 /// Whether a text is a dump, as opposed to LLVM's own text.
-pub fn is_listing(text: &str) -> bool {
+/// None if no line of it starts with a word.
+pub(crate) fn is_listing(text: &str) -> Option<bool> {
     let mut first_words = text.lines().filter_map(|line| Words::new(line).word());
-    first_words.next().is_some_and(|word| ["magic", "wrapper", "part", "raw"].contains(&word))
+    first_words.next().map(|word| ["magic", "wrapper", "part", "raw"].contains(&word))
 }
 
 /// What is left of a line.
@@ -214,17 +215,31 @@ impl<'a> Words<'a> {
     }
 }
 
-impl Listing {
-    /// Takes one line that is not blank, and says whether the magic number has been seen.
-    fn take<'a>(
-        &mut self,
-        mut words: Words<'a>,
-        has_magic: bool,
-        origin: &mut Origin,
-    ) -> Parsed<'a, bool> {
+/// An entry, the number of its line, and the bit at the start of that.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Spelled {
+    pub(super) line: Line<'static>,
+    pub(super) number: usize,
+    pub(super) bit: Option<u64>,
+}
+
+/// What has been read of a dump.
+#[derive(Default)]
+pub(super) struct Dump {
+    pub(super) frame: Frame,
+    pub(super) lines: Packed<Spelled>,
+    /// That of the file that it was made from.
+    pub(super) fingerprint: Option<[u8; 20]>,
+    pub(super) has_magic: bool,
+}
+
+impl Dump {
+    /// Takes a line that is not blank, and gives its entry if it has one.
+    fn words<'a>(&mut self, mut words: Words<'a>) -> Parsed<'a, Option<Line<'static>>> {
+        let mut entry = None;
         let (start, frame) = (words, &mut self.frame);
         let word = words.word().unwrap_or_default();
-        match (word, has_magic) {
+        match (word, self.has_magic) {
             ("wrapper", false) if words.rest().starts_with("bytes=") => {
                 frame.wrapper = words.bytes()?
             }
@@ -249,57 +264,34 @@ impl Listing {
             ("original", _) => {
                 words.sign("`sha1=`")?;
                 let digits = |word: &str| const_hex::decode_to_array(word).ok();
-                origin.fingerprint = Some(words.read("40 hexadecimal digits", digits)?);
+                self.fingerprint = Some(words.read("40 hexadecimal digits", digits)?);
             }
             ("cut", _) => frame.cut = words.number()?,
             ("trailing", _) => frame.trailing = words.bytes()?,
             ("after-wrapper", _) => frame.after = words.bytes()?,
-            _ => self.lines.push(words.line(word, start)?),
+            _ => entry = Some(words.line(word, start)?),
         }
-        if words.rest().is_empty() {
-            Ok(has_magic || word == "magic")
-        } else {
-            words.expected("the end of the line")
-        }
+        self.has_magic |= word == "magic";
+        if words.rest().is_empty() { Ok(entry) } else { words.expected("the end of the line") }
     }
 
-    /// The file that a dump stands for. Unless it is to be `verbatim`, an edited one loses what was
-    /// worked out from its module. The error has its line.
-    pub fn assemble_text(text: &str, verbatim: bool) -> Result<Assembled, String> {
-        let mut origin = Origin::default();
-        let (mut listing, mut numbers, mut has_magic) = (Self::default(), Vec::new(), false);
-        for (number, line) in (1_usize..).zip(text.lines()) {
-            let mut words = Words::new(line);
-            if words.rest().is_empty() {
-                continue;
-            }
-            if !has_magic && words.eat("raw ") {
-                return words
-                    .bytes()
-                    .map(|file| Assembled { file, note: None })
-                    .map_err(|(expected, _)| format!("line {number}: expected {expected}"));
-            }
-            has_magic =
-                listing.take(words, has_magic, &mut origin).map_err(|(expected, rest)| {
-                    let column =
-                        line[..rest.as_ptr().addr() - line.as_ptr().addr()].chars().count() + 1;
-                    format!("line {number}, column {column}: expected {expected}")
-                })?;
-            numbers.resize(listing.lines.len(), number);
-            let bit = line.split_whitespace().next().and_then(|word| word.parse().ok());
-            origin.bits.resize(listing.lines.len(), bit);
-        }
-        if !has_magic {
-            return Err("the dump has no `magic` line".into());
-        }
-        let at_line = |misfit: super::Misfit| {
-            format!("line {}: {}", numbers.get(misfit.entry).unwrap_or(&1), misfit.why)
-        };
-        let (file, bits) = listing.assemble().map_err(at_line)?;
-        if verbatim {
-            Ok(Assembled { file, note: None })
+    /// Takes the line with this number. For `raw` it gives the whole file.
+    pub(super) fn take(&mut self, number: usize, line: &str) -> Result<Option<Vec<u8>>, String> {
+        let mut words = Words::new(line);
+        let outcome = if words.rest().is_empty() {
+            Ok(None)
+        } else if !self.has_magic && words.eat("raw ") {
+            words.bytes().map(Some)
         } else {
-            listing.refreshed(file, &bits, &origin)
-        }
+            self.words(words).map(|entry| {
+                let bit = line.split_whitespace().next().and_then(|word| word.parse().ok());
+                entry.into_iter().for_each(|line| self.lines.push(&Spelled { line, number, bit }));
+                None
+            })
+        };
+        outcome.map_err(|(expected, rest)| {
+            let column = line[..rest.as_ptr().addr() - line.as_ptr().addr()].chars().count() + 1;
+            format!("line {number}, column {column}: expected {expected}")
+        })
     }
 }

@@ -1,12 +1,13 @@
 //! The test that LLVM gives the same error, at the same entry.
 
 use bitparity_ir::Release;
-use bitparity_ir::bitcode::{self, Dialect, ReadOptions};
+use bitparity_ir::bitcode::{self, Dialect};
 use bitparity_ir::codes::MAGIC;
 use bitparity_model::Bytes;
 use bitparity_protocol::file::{DIGEST, Loaded};
 use bitparity_protocol::{Implementation, NoAnswer};
 
+use super::cause::Cause;
 use super::reducer::{Fault, Test};
 use crate::listing::walk::{Detail, Walker};
 use crate::locate::{self, Answer};
@@ -17,13 +18,13 @@ pub struct SameError<'a> {
     is_module: bool,
     first: Answer,
     entry: Option<u64>,
-    /// The rule by which the reference refuses the module, if it does. It must stay the same, since
-    /// LLVM reads past the end of a symbol's record that is too short, and may then say anything.
-    rule: Option<&'static str>,
+    /// Without a cause: the release, and the first rule of its that the module breaks, if any. That must stay
+    /// the same, since LLVM's words for another fault may be these too.
+    rule: Option<(Release, Option<&'static str>)>,
 }
 
-fn broken_rule(file: &[u8]) -> Option<&'static str> {
-    bitcode::read(file, ReadOptions::symbols(Release::default())).err().map(|error| error.rule())
+fn broken_rule(file: &[u8], release: Release) -> Option<&'static str> {
+    bitcode::examine(file, release).first().map(|error| error.rule())
 }
 
 /// Positions and counts in a message change as a file shrinks.
@@ -32,7 +33,7 @@ fn essence(answer: &Answer) -> (bool, String) {
 }
 
 /// The first entry that does not read.
-fn stream_fault(file: &[u8]) -> Option<u64> {
+pub(super) fn stream_fault(file: &[u8]) -> Option<u64> {
     let mut walker = Walker::new(file, Dialect::Standard).ok()?;
     std::iter::from_fn(|| {
         walker.next().map(|step| matches!(step.detail, Detail::Error(_)).then_some(step.bit))
@@ -42,14 +43,22 @@ fn stream_fault(file: &[u8]) -> Option<u64> {
 }
 
 impl<'a> SameError<'a> {
-    /// The error says that LLVM has nothing against the file, or cannot be asked.
-    pub fn new(oracle: &'a mut dyn Implementation, file: &[u8]) -> Result<Self, String> {
+    /// With a `cause`, LLVM need only keep its verdict and its words. The error says that it has nothing
+    /// against a file with none, or cannot be asked.
+    pub fn new(
+        oracle: &'a mut dyn Implementation,
+        file: &[u8],
+        cause: Option<&Cause>,
+        release: Release,
+    ) -> Result<Self, String> {
         let stream = Walker::new(file, Dialect::Standard);
         let is_module = stream.is_ok_and(|walker| walker.frame().magic == MAGIC);
-        let (first, rule) = (Answer::Loaded(Loaded::Verified), broken_rule(file));
+        let first = Answer::Loaded(Loaded::Verified);
+        let rule = (is_module && cause.is_none()).then(|| (release, broken_rule(file, release)));
         let mut test = Self { oracle, is_module, first, entry: None, rule };
         test.first = test.ask(file)?;
         test.entry = match &test.first {
+            _ if cause.is_some() => None,
             Answer::Loaded(Loaded::Verified) => {
                 return Err("LLVM has nothing against it; give --test to say what must hold".into());
             }
@@ -60,9 +69,9 @@ impl<'a> SameError<'a> {
         Ok(test)
     }
 
-    /// What LLVM says of the first file.
-    pub fn message(&self) -> String {
-        self.first.gist()
+    /// What LLVM says of the first file, if it objects.
+    pub fn message(&self) -> Option<String> {
+        Some(self.first.gist()).filter(|words| !words.is_empty())
     }
 
     fn ask(&mut self, file: &[u8]) -> Result<Answer, String> {
@@ -86,7 +95,7 @@ impl<'a> SameError<'a> {
 
 impl Test for SameError<'_> {
     fn holds(&mut self, file: &[u8], fault: Option<Fault>) -> Result<bool, String> {
-        if self.is_module && broken_rule(file) != self.rule {
+        if self.rule.is_some_and(|(release, rule)| broken_rule(file, release) != rule) {
             return Ok(false);
         }
         let answer = self.ask(file)?;

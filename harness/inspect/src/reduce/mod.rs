@@ -2,54 +2,43 @@
 //!
 //! It works on the file's entries, so every candidate has right lengths and offsets.
 
+mod cause;
+mod graph;
 mod llvm;
 mod moves;
 mod reducer;
-
-use std::time::Instant;
+mod structure;
 
 use bitparity_bitstream::Dialect;
+use bitparity_ir::codes::MAGIC;
+pub use cause::Cause;
 pub use llvm::SameError;
 use reducer::{Candidate, Reducer};
-pub use reducer::{Fault, Test};
+pub use reducer::{Fault, Plan, Reduced, Test};
 
 use crate::listing::Listing;
 
-/// The smallest file that was found by `deadline`. `save` gets the best so far after each pass.
-pub fn reduce(
-    file: &[u8],
-    test: &mut dyn Test,
-    deadline: Option<Instant>,
-    save: &mut dyn FnMut(&[u8]) -> Result<(), String>,
-) -> Result<Vec<u8>, String> {
+/// The error is for a file with no stream, or is that of the test or of saving.
+pub fn reduce(file: &[u8], plan: Plan<'_>) -> Result<Reduced, String> {
     let (listing, bits) = Listing::read(file, Dialect::Standard)
         .map_err(|error| format!("it has no stream to shrink: {error}"))?;
-    let marked = test.entry().and_then(|bit| bits.iter().position(|&start| start == bit));
-    let mut reducer = Reducer {
-        best: Candidate { listing, marked },
-        file: file.to_vec(),
-        test,
-        deadline,
-        gains: 0,
-    };
-    // How many pieces a list is cut into at most: the bold moves come first, while files are large.
-    let mut fineness = 4;
-    loop {
-        let before = reducer.gains;
-        for pass in moves::PASSES {
-            let size = reducer.file.len();
-            // What a pass has gained is kept even if it is cut short.
-            let outcome = pass(&mut reducer, fineness);
-            if reducer.file.len() < size {
-                save(&reducer.file)?;
-            }
-            outcome?;
-        }
-        match reducer.gains == before {
-            _ if reducer.is_late() => return Ok(reducer.file),
-            true if fineness >= reducer.best.listing.lines.len() => return Ok(reducer.file),
-            true => fineness *= 4,
-            false => {}
-        }
+    let places = plan
+        .cause
+        .map_or_else(|| plan.test.iter().filter_map(|test| test.entry()).collect(), Cause::places);
+    // An error at the end of something may lie on the first bit of what follows.
+    let marked = places
+        .iter()
+        .map(|bit| bits.partition_point(|start| start <= bit).saturating_sub(1))
+        .collect();
+    let is_module = listing.frame.magic == MAGIC && !listing.lines.is_empty();
+    let mut reducer = Reducer::new(Candidate { listing, marked }, file, plan);
+    if is_module {
+        structure::prune(&mut reducer)?;
     }
+    // The other moves break records, and a reader stops at the first that is broken. So a second fault
+    // could hide behind the cause.
+    if reducer.plan.cause.is_none() {
+        moves::exhaust(&mut reducer)?;
+    }
+    Ok(reducer.finish())
 }

@@ -1,21 +1,38 @@
-//! The ways in which a file is made smaller. Those that know LLVM IR are tried on any file, and do
-//! no harm: each candidate is tested.
+//! The ways to make any stream smaller, whatever that breaks. Those that know LLVM IR are tried on any
+//! file, and do no harm: each candidate is tested.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use bitparity_ir::codes::block::{FUNCTION, MODULE, TYPES, VALUE_SYMTAB};
+use bitparity_ir::codes::block::{MODULE, TYPES, VALUE_SYMTAB};
 use bitparity_ir::codes::ty::{FLOAT, NUMENTRY, STRUCT_NAME};
 use bitparity_ir::codes::{SYMBOLS, module};
 
 use super::reducer::{Candidate, Reducer};
-use crate::ir;
 use crate::listing::{Entry, Frame, Line, Record};
 
 type Pass = fn(&mut Reducer<'_>, usize) -> Result<(), String>;
 
-pub(super) const PASSES: [Pass; 10] =
-    [frame, bodies, blocks, kinds, names, records, types, tails, definitions, operands];
+const PASSES: [Pass; 9] =
+    [frame, blocks, kinds, names, records, types, tails, definitions, operands];
+
+/// Goes through them all until none gains anything.
+pub(super) fn exhaust(reducer: &mut Reducer<'_>) -> Result<(), String> {
+    // How many pieces a list is cut into at most: the bold moves come first, while files are large.
+    let mut fineness = 4;
+    while !reducer.is_late() {
+        let before = reducer.gains;
+        PASSES.iter().try_for_each(|pass| {
+            if reducer.is_late() { Ok(()) } else { pass(reducer, fineness) }
+        })?;
+        match reducer.gains == before {
+            true if fineness >= reducer.best.listing.lines.len() => break,
+            true => fineness *= 4,
+            false => {}
+        }
+    }
+    Ok(())
+}
 
 impl Candidate {
     /// The lines for which `wanted` holds, given the block that each stands in.
@@ -38,7 +55,7 @@ impl Candidate {
 
     /// The record on this line, unless that must stay as it is.
     fn free(&mut self, line: usize) -> Option<&mut Record<'static>> {
-        self.listing.lines[line].record_mut().filter(|_| self.marked != Some(line))
+        self.listing.lines[line].record_mut().filter(|_| !self.marked.contains(&line))
     }
 
     fn version(&self) -> u64 {
@@ -82,7 +99,7 @@ fn frame(reducer: &mut Reducer<'_>, _: usize) -> Result<(), String> {
             .lines
             .iter_mut()
             .enumerate()
-            .filter(|(at, _)| Some(*at) != candidate.marked);
+            .filter(|(at, _)| !candidate.marked.contains(at));
         others.map(|(_, line)| line.oddities.drain(..).count()).sum::<usize>() > 0
     })?;
     reducer.attempt(|candidate| {
@@ -93,31 +110,6 @@ fn frame(reducer: &mut Reducer<'_>, _: usize) -> Result<(), String> {
     Ok(())
 }
 
-/// Function bodies, whose functions become declarations.
-fn bodies(reducer: &mut Reducer<'_>, fineness: usize) -> Result<(), String> {
-    let removable = |candidate: &Candidate| {
-        let (flag, ends) = (ir::is_declaration(candidate.version()), candidate.listing.ends());
-        let defined = candidate.records(MODULE, |record| {
-            record.code == module::FUNCTION && record.operands.get(flag) == Some(&0)
-        });
-        let bodies = candidate.find(|block, line| block == Some(MODULE) && opens(line, FUNCTION));
-        let is_free = |&(_, body): &(usize, usize)| {
-            candidate.marked.is_none_or(|marked| !(body..=ends[body]).contains(&marked))
-        };
-        (flag, defined.into_iter().zip(bodies).filter(is_free).collect::<Vec<_>>())
-    };
-    reducer.in_pieces(removable(&reducer.best).1.len(), fineness * 4, true, |candidate, piece| {
-        let (flag, pairs) = removable(candidate);
-        for &(function, _) in &pairs[piece.clone()] {
-            candidate
-                .free(function)
-                .into_iter()
-                .for_each(|record| record.operands.to_mut()[flag] = 1);
-        }
-        candidate.remove(&pairs[piece].iter().map(|&(_, body)| body).collect::<Vec<_>>())
-    })
-}
-
 /// Removes pieces of the lines that `wanted` picks, which must not lie within each other.
 fn remove_some(
     reducer: &mut Reducer<'_>,
@@ -126,9 +118,7 @@ fn remove_some(
 ) -> Result<(), String> {
     let removable = |candidate: &Candidate| {
         let (mut lines, ends) = (candidate.find(&wanted), candidate.listing.ends());
-        lines.retain(|&line| {
-            candidate.marked.is_none_or(|marked| !(line..=ends[line]).contains(&marked))
-        });
+        lines.retain(|&line| !candidate.holds_mark(line..=ends[line]));
         lines
     };
     reducer.in_pieces(
@@ -243,7 +233,7 @@ fn tails(reducer: &mut Reducer<'_>, fineness: usize) -> Result<(), String> {
                         bytes.truncate(keep);
                         *bits = keep as u64 * 8;
                     }
-                    _ if candidate.marked == Some(line) => return false,
+                    _ if candidate.marked.contains(&line) => return false,
                     Entry::Record(Record { blob: Some(blob), .. }) => blob.to_mut().truncate(keep),
                     Entry::Record(record) => record.operands.to_mut().truncate(keep),
                     _ => return false,

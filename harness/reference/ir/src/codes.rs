@@ -110,6 +110,7 @@ records! {
         VERSION = 1, TRIPLE = 2, DATALAYOUT = 3, ASM = 4, SECTIONNAME = 5, DEPLIB = 6,
         GLOBALVAR = 7, FUNCTION = 8, ALIAS_OLD = 9, GCNAME = 11, COMDAT = 12, VSTOFFSET = 13,
         ALIAS = 14, METADATA_VALUES_UNUSED = 15, SOURCE_FILENAME = 16, HASH = 17, IFUNC = 18,
+        GUIDLIST = 20,
     }
     /// The records of attribute lists.
     attribute "PARAMATTR_CODE_" { ENTRY_OLD = 1 as "ENTRY", ENTRY = 2 }
@@ -204,6 +205,3 @@ pub const TARGET_TYPE_WITH_FIELDS: u32 = ty::BYTE;
 /// The records of a module that each define a value.
 pub const SYMBOLS: [u32; 5] =
     [module::GLOBALVAR, module::FUNCTION, module::ALIAS_OLD, module::ALIAS, module::IFUNC];
-
-/// The record of a module in which LLVM 23 keeps a hash of each symbol's name.
-pub const SYMBOL_IDS: u32 = 20;

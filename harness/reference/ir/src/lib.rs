@@ -34,6 +34,7 @@
 //! | `BitcodeReader`, `BitcodeWriter`, `ValueEnumerator` | [`bitcode`] |
 //! | `LLParser`, `AsmWriter` | [`text`] |
 //! | `Verifier` | [`verify`], [`problems`] |
+//! | `llvm-diff` | [`compare`] |
 //! | `LLVMBitCodes.h` | [`codes`] |
 //! | `irsymtab`, and a module's summary and hash | [`lto`] |
 //! | `sdata` of D150371 | [`structured`] |
@@ -44,6 +45,7 @@
 pub mod bitcode;
 mod bounds;
 pub mod codes;
+pub mod compare;
 mod convert;
 pub mod data_layout;
 mod error;
@@ -53,6 +55,7 @@ pub mod intrinsics;
 mod landmarks;
 mod layout;
 pub mod limits;
+pub mod losses;
 pub mod lto;
 pub mod module;
 mod records;

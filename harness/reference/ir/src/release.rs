@@ -276,6 +276,8 @@ pub(crate) enum Rule {
     VariablesFit,
     /// An intrinsic with a wrong type does not get its attributes.
     MisdeclaredIntrinsicsKept,
+    /// What is passed `byval` has an alignment of at most 2^14.
+    NarrowByValue,
 }
 
 impl Rule {
@@ -345,6 +347,7 @@ impl Rule {
             Self::VariablesFit => 23..=MAIN,
             Self::FirstTripleKept => 19..=21,
             Self::EmptySource => 22..=MAIN,
+            Self::NarrowByValue => 16..=18,
         }
     }
 

@@ -383,6 +383,21 @@ impl Types {
         TypeError::WrongProperties { ty, stored, own }
     }
 
+    /// Whether fast-math flags suit it: it is floats, arrays of them, or a struct of one such type.
+    pub(crate) fn holds_floats(&self, mut id: TypeId) -> bool {
+        if let Type::Struct { name: None, fields, .. } = &self[id] {
+            id = fields
+                .first()
+                .copied()
+                .filter(|first| fields.iter().all(|own| own == first))
+                .unwrap_or(id);
+        }
+        while let Type::Array { element, .. } = self[id] {
+            id = element;
+        }
+        is_float(&self[self.scalar(id)])
+    }
+
     pub(crate) fn shrink_to_fit(&mut self) {
         self.entries.shrink_to_fit();
         self.ids.shrink_to_fit();

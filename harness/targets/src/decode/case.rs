@@ -49,7 +49,7 @@ fn is_zero(value: &u32) -> bool {
 }
 
 impl Decode {
-    pub(super) fn of(stream: Stream) -> Self {
+    pub(crate) fn of(stream: Stream) -> Self {
         let (damage, append, skip_blocks) = Default::default();
         Self { stream, damage, append, wrapper: None, cut: 0, skip_blocks }
     }

@@ -17,6 +17,20 @@ pub const RESPELL: Call<String, Outcome<String>> = Call::new(Verb::Consume, "pro
 /// order and its summary, and reads that summary. Only the linked oracle answers this.
 pub const THIN: Call<ToThin, Outcome<Bytes>> = Call::new(Verb::Consume, "program-thin");
 
+/// Says whether a reader or parser, and then the verifier, take a program that may have a mistake. Only an
+/// implementation is asked this.
+pub const JUDGE: Call<Source, Outcome<()>> = Call::new(Verb::Consume, "program-verdict");
+
+/// The input of [`JUDGE`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Source {
+    /// A program's text.
+    Text(String),
+    /// A file of one module.
+    File(Bytes),
+}
+
 /// The extension that a writer declares if its files are LLVM's byte for byte, and a reader if its text
 /// is LLVM's but for comments. Any other is judged by what its files and texts mean to LLVM.
 pub const EXACT: &str = "exact";

@@ -3,6 +3,8 @@
 use bitparity_model::Bytes;
 use serde::{Deserialize, Serialize};
 
+use super::mistake::Mistake;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Case {
@@ -18,6 +20,9 @@ pub(crate) struct Case {
     /// Whether LLVM also takes it the way that ThinLTO does, where the oracle can.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) thin: bool,
+    /// Once the program has passed, this is put into it, and both sides judge the result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) mistake: Option<Mistake>,
     /// Whether it is a user's. Every earlier release that is installed then writes it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) given: bool,
@@ -28,7 +33,7 @@ pub(crate) struct Case {
 
 impl Case {
     pub(super) fn with(&self, text: String) -> Self {
-        Self { text, file: None, ..*self }
+        Self { text, file: None, mistake: self.mistake.clone(), ..*self }
     }
 }
 

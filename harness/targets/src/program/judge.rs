@@ -99,7 +99,7 @@ fn writer(
     }
 }
 
-fn reader(sides: &mut Sides<'_>, own: &Written, is_exact: bool) -> Result<(), Stop> {
+pub(super) fn reader(sides: &mut Sides<'_>, own: &Written, is_exact: bool) -> Result<(), Stop> {
     let text = match sides.ask(Role::Implementation, READ, &own.file) {
         Ok(Outcome::Accepted(text)) if text == own.printed => return Ok(()),
         Ok(Outcome::Accepted(text)) => Ok(bare(text.as_bytes())),

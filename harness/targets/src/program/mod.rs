@@ -4,6 +4,7 @@ pub(crate) mod calls;
 mod case;
 mod faults;
 mod judge;
+mod mistake;
 mod reached;
 mod steps;
 mod text;
@@ -12,8 +13,9 @@ mod triggers;
 use arbitrary::Unstructured;
 use bitparity_protocol::{Finding, Key, Outcome, Role, Stop, Strength};
 use bitparity_smith::{Config, RELEASES};
-pub use calls::{EXACT, READ, RESPELL, THIN, ToThin, ToWrite, WRITE, Written};
+pub use calls::{EXACT, JUDGE, READ, RESPELL, Source, THIN, ToThin, ToWrite, WRITE, Written};
 use case::Case;
+use mistake::Mistake;
 use reached::Feature;
 pub use text::bare;
 
@@ -58,7 +60,9 @@ fn generate(u: &mut Unstructured<'_>, facts: &Facts) -> Case {
     let left_out = [earlier.is_none().then_some(steps::UPGRADES), (!thin).then_some(steps::THINS)];
     let left_out: Vec<_> = left_out.into_iter().flatten().collect();
     let text = if is_tempted { text } else { triggers::avoided(text, &left_out) };
-    Case { text, earlier, thin, ..Case::default() }
+    let mistake =
+        Mistake::draw(&text, !facts.lacks_streams).filter(|_| earlier.is_none() && !is_tempted);
+    Case { text, earlier, thin, mistake, ..Case::default() }
 }
 
 impl Question for Case {
@@ -71,7 +75,15 @@ impl Question for Case {
             return verdict.map_err(|stop| self.reproduced(stop));
         };
         match steps::read(sides, file) {
-            Ok(Outcome::Accepted(text)) => Question::check(&self.with(text), sides, reached),
+            Ok(Outcome::Accepted(text)) => {
+                // An exact reader prints what the file says, and LLVM what it has made of that.
+                let side = sides.implementation.description();
+                if side.answers(READ.key) && !side.has(EXACT) {
+                    let own = Written { file: file.clone(), printed: text.clone() };
+                    judge::reader(sides, &own, false)?;
+                }
+                Question::check(&self.with(text), sides, reached)
+            }
             Ok(Outcome::Rejected(_)) => Err(Stop::Skipped("LLVM refuses the file".into())),
             Err(mut stop) => {
                 if let Stop::Finding(finding) = &mut stop {
@@ -92,8 +104,13 @@ impl Question for Case {
     }
 
     fn shrink_from(&self, place: usize) -> impl Iterator<Item = (usize, Self)> {
-        let fewer_steps =
-            [Self { thin: false, ..self.clone() }, Self { earlier: None, ..self.clone() }];
+        let mut fewer_steps =
+            vec![Self { thin: false, ..self.clone() }, Self { earlier: None, ..self.clone() }];
+        let mistakes =
+            [None].into_iter().chain(self.mistake.iter().flat_map(Mistake::smaller).map(Some));
+        fewer_steps.extend(
+            mistakes.filter(|_| place == 0).map(|mistake| Self { mistake, ..self.clone() }),
+        );
         // Without its source's name, a summary meets a known fault that LLVM's tools would not show.
         let names_source = |text: &str| self.thin && text.contains("source_filename");
         let texts = bitparity_smith::smaller(&self.text, place)
@@ -181,6 +198,9 @@ impl Case {
             verdict => verdict?,
         }
         reached::count(&own.printed, reached);
+        self.mistake
+            .iter()
+            .try_for_each(|mistake| mistake.check(sides, &self.text, &own, reached))?;
         if self.thin && thin.is_none() && !self.given {
             return Err(Stop::Skipped(NOT_LINKED.into()));
         }
@@ -202,6 +222,9 @@ impl Case {
                 Some(Some(file)) => {
                     steps::upgrade(sides, release, &file, own)?;
                     reached.hit(Feature::Upgraded);
+                }
+                None if sides.releases.is_none() && !self.given => {
+                    return Ok(Some(Stop::Skipped("a fuzzer starts no second release".into())));
                 }
                 None if !self.given => {
                     return Ok(Some(Stop::Skipped(format!("LLVM {release} {NOT_INSTALLED}"))));

@@ -11,7 +11,10 @@ features! {
     SameMeaning = "written.same-meaning",
     Read = "read",
     ReadThin = "read.thin",
-    Upgraded = "written.earlier";
+    Upgraded = "written.earlier",
+    TextMistake = "mistake.in-text",
+    RecordMistake = "mistake.in-record",
+    HarmlessMistake = "mistake.harmless";
     "instruction.ret", "instruction.br", "instruction.switch", "instruction.indirectbr",
     "instruction.invoke", "instruction.callbr", "instruction.resume", "instruction.unreachable",
     "instruction.cleanupret", "instruction.catchret", "instruction.catchswitch",

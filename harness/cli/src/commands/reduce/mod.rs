@@ -1,23 +1,21 @@
 mod command;
+mod stream;
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bitparity_cases::Target;
 use bitparity_engine::reduce::{reduce, reduce_entropy};
 use bitparity_engine::stored::Stored;
 use bitparity_engine::worker::Program;
 use bitparity_engine::{Error, Result, Setup, files, promote};
-use bitparity_inspect::container::Input;
-use bitparity_inspect::reduce::{SameError, Test};
-use bitparity_inspect::{check, container, reduce as streams, text};
+use bitparity_inspect::text;
 use clap::Args;
-use command::Succeeds;
 
 use crate::options::SetupOptions;
 use crate::{options, output};
 
-/// Shrink a bitstream while LLVM's error and its record stay the same, or a stored case while its
+/// Shrink a bitstream while its error and the cause of that stay the same, or a stored case while its
 /// finding does
 #[derive(Args)]
 #[command(after_help = "Examples:\n  bitparity reduce refused.bc -o small.bc\n  \
@@ -34,6 +32,9 @@ pub(crate) struct Reduce {
     /// {}, or else last
     #[arg(long, value_name = "COMMAND", value_parser = options::program, conflicts_with_all = ["entropy", "implementation"])]
     test: Option<Program>,
+    /// Shrink a module while it breaks the same rule of bitparity's, and ask no LLVM
+    #[arg(long, conflicts_with_all = ["entropy", "implementation", "test", "llvm", "oracle"])]
+    no_llvm: bool,
     /// Stop shrinking a bitstream after this long: 90s, 10m
     #[arg(long, value_parser = options::duration)]
     time: Option<Duration>,
@@ -69,70 +70,6 @@ impl Reduce {
             output::line(result)?
         }
         Ok(0)
-    }
-
-    /// Of a container, the first bitstream for which the test holds is shrunk on its own.
-    fn bitstream(&self, file: Vec<u8>) -> Result<Reduced> {
-        let (size, input) = (file.len(), Input::from(file).at(&self.file));
-        let failed = |why: String| Error::at(&self.file)(why);
-        let opened = container::open_known(&input).map_err(failed)?;
-        if let ([], [what, ..]) = (&opened.parts[..], &opened.unopened[..]) {
-            return Err(failed(format!("not examined: {what}")));
-        }
-        let mut parts = opened.parts.iter().map(|part| &*part.bytes);
-        if let Some(program) = &self.test {
-            let mut test = Succeeds::new(program, &self.file, self.setup.deadline)?;
-            if test.holds(&[], None).map_err(Error)? {
-                return Err(Error(format!(
-                    "`{program}` succeeds for an empty file, so it tests nothing"
-                )));
-            }
-            let part = parts.find_map(|part| {
-                test.holds(part, None).map(|holds| holds.then_some(part)).transpose()
-            });
-            let part = part
-                .unwrap_or_else(|| Err(format!("`{program}` does not succeed for it")))
-                .map_err(failed)?;
-            return Ok((size, self.shrink(part, &mut test)?, format!("`{program}` succeeds")));
-        }
-        let setup = self.setup.setup()?;
-        if let bitparity_engine::Subject::Program(_) = setup.subject {
-            return Err(failed(
-                "--impl is for a stored case; a bitstream is shrunk for a program with --test"
-                    .into(),
-            ));
-        }
-        let oracle = setup.oracles.iter().find(|oracle| check::can_consult(&oracle.description));
-        let oracle =
-            oracle.ok_or_else(|| Error("none of these oracles can be asked about files".into()))?;
-        let mut worker = oracle.start(super::check::limits(&opened))?;
-        let mut refusal = String::new();
-        for part in parts {
-            match SameError::new(&mut worker, part) {
-                Ok(mut test) => {
-                    let summary =
-                        format!("LLVM {} says: {}", oracle.description.version, test.message());
-                    return Ok((size, self.shrink(part, &mut test)?, summary));
-                }
-                Err(why) => refusal = why,
-            }
-        }
-        Err(failed(refusal))
-    }
-
-    /// The best so far is saved as it goes, so that an interruption loses little.
-    fn shrink(&self, file: &[u8], test: &mut dyn Test) -> Result<Vec<u8>> {
-        let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
-        let is_plain =
-            self.output != Path::new("-") && (!self.output.exists() || self.output.is_file());
-        let mut save = |best: &[u8]| {
-            if is_plain {
-                files::write(&self.output, best).map_err(|Error(why)| why)
-            } else {
-                Ok(())
-            }
-        };
-        streams::reduce(file, test, deadline, &mut save).map_err(Error::at(&self.file))
     }
 
     fn case(&self, mut stored: Stored) -> Result<Reduced> {

@@ -70,6 +70,7 @@ static SETUP: LazyLock<Setup> = LazyLock::new(|| {
         oracles: [linked("").unwrap()].into_iter().chain(linked("-mlir").ok()).collect(),
         installed: LazyLock::new(Vec::new),
         known: corpus::known_faults(&corpus::built_in(bitparity_corpus::cases())),
+        baseline: Default::default(),
         limits: Limits::default(),
     }
 });

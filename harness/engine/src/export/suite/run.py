@@ -156,7 +156,18 @@ def load(part: Any) -> list[Any]:
     return tests
 
 
-def run(program: Program, prefixes: tuple[str, ...], tools: Path | None) -> int:
+def load_baseline(path: Path) -> set[str]:
+    """The ids in a file with one on each line, and comments after #."""
+    ids: set[str] = set()
+    for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), 1):
+        words = line.partition("#")[0].lower().split()
+        if len(words) > 1:
+            raise ValueError(f"{path}: line {number}: give one id, and start a comment with #")
+        ids.update(words)
+    return ids
+
+
+def run(program: Program, prefixes: tuple[str, ...], tools: Path | None, baseline: set[str]) -> int:
     manifest = json.loads((SUITE / "suite.json").read_bytes())
     description = program.describe()
     if not isinstance(description, dict) or description.get("protocol") != manifest["protocol"]:
@@ -191,13 +202,17 @@ def run(program: Program, prefixes: tuple[str, ...], tools: Path | None) -> int:
             except NoAnswer as why:
                 fault = str(why)
                 total["hangs"] += isinstance(why, Hung)
-            counts["failed" if fault else "passed"] += 1
+            is_listed = test["id"].lower() in baseline
+            if is_listed:
+                fault = None if fault else "it passes, and the baseline expects it to fail"
+            counts["failed" if fault else "expected" if is_listed else "passed"] += 1
             if fault:
                 print(f"FAIL {test['id']}: {ascii(fault)[1:-1]}")
             if total["hangs"] == MAX_HANGS:
                 print("stopped, since it keeps hanging")
                 return 1
         shown = ", ".join(f"{counts[key]} {key}" for key in ("passed", "failed", "skipped"))
+        shown += f", {counts['expected']} failed as expected" if counts["expected"] else ""
         print(f"{part['target']}: {shown if counts else 'not run'}")
         total["idle"] += counts["skipped"] > 0 and counts["passed"] == 0
         total += counts
@@ -215,13 +230,15 @@ def main() -> int:
     parser.add_argument("--only", action="append", metavar="PREFIX", help="of the tests' ids")
     parser.add_argument("--deadline", type=float, default=10, metavar="SECONDS")
     parser.add_argument("--llvm-bin", type=Path, metavar="DIR", help="to judge programs by meaning")
+    parser.add_argument("--baseline", type=Path, metavar="FILE", help="ids of tests that must fail")
     parser.add_argument("command", nargs=argparse.REMAINDER, help="the program, and its arguments")
     options = parser.parse_args()
     if not options.command:
         parser.error("name the program to test")
     program = Program(options.command, options.deadline)
     try:
-        return run(program, tuple(options.only or [""]), options.llvm_bin)
+        baseline = load_baseline(options.baseline) if options.baseline else set()
+        return run(program, tuple(options.only or [""]), options.llvm_bin, baseline)
     except NoAnswer as why:
         print(f"error: no answer to `describe`: {why}", file=sys.stderr)
     except (OSError, ValueError) as why:

@@ -4,8 +4,9 @@ use super::read::{Depth, ReadOptions, each_module};
 use crate::verify::{DEBUG_INFO, problems_in};
 use crate::{Error, Release};
 
-/// The rules for what LLVM takes, and then drops or ignores without a word.
-pub const SILENT: [&str; 4] = ["attribute-group", "attribute-type", "ignored-bits", "tbaa"];
+/// The rules for what LLVM takes, and then drops, replaces or ignores without a word.
+pub const SILENT: [&str; 5] =
+    ["address-space", "attribute-group", "attribute-type", "ignored-bits", "tbaa"];
 
 /// The rule for debug information that LLVM drops with a warning.
 pub const DROPPED_DEBUG_INFO: &str = DEBUG_INFO;

@@ -17,6 +17,8 @@
 mod examine;
 pub(crate) mod outline;
 mod read;
+pub mod references;
+pub mod strings;
 mod write;
 
 pub use bitparity_bitstream::Dialect;

@@ -160,7 +160,7 @@ impl Unit {
                                 .is_right(record.operands, bit)
                                 .map(|is_right| Hash { bit, is_right })
                         }
-                        module::VERSION | module::SOURCE_FILENAME | codes::SYMBOL_IDS => {}
+                        module::VERSION | module::SOURCE_FILENAME | module::GUIDLIST => {}
                         code if codes::SYMBOLS.contains(&code) => has_symbols = true,
                         module::ASM => (has_program, self.has_assembly) = (true, true),
                         _ => has_program = true,

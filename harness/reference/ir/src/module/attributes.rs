@@ -18,6 +18,22 @@ pub enum Attribute {
     Custom(Text, Text),
 }
 
+impl Attribute {
+    /// Sorts attributes as a set has them. Of two with one keyword or key, the later counts.
+    pub(crate) fn sorted(mut attributes: Vec<Self>) -> Vec<Self> {
+        fn key(attribute: &Attribute) -> (Option<&Text>, Option<AttributeKind>) {
+            match attribute {
+                Attribute::Known(kind, _) => (None, Some(*kind)),
+                Attribute::Custom(key, _) => (Some(key), None),
+            }
+        }
+        attributes.reverse();
+        attributes.sort_by(|a, b| key(a).cmp(&key(b)));
+        attributes.dedup_by(|a, b| key(a) == key(b));
+        attributes
+    }
+}
+
 /// What follows an attribute's keyword.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Payload {
@@ -91,6 +107,11 @@ impl AttributeTable {
     pub(crate) fn origin(&self, id: Option<AttributesId>, slot: Slot) -> [Origin; 2] {
         let found = self.origins.iter().find(|own| (Some(own.0), own.1) == (id, slot));
         found.map_or_else(Default::default, |own| own.2)
+    }
+
+    /// Those of every set.
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Attribute> {
+        self.sets.iter().flatten()
     }
 
     /// The types that the attributes of a set name.

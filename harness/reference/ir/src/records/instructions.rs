@@ -1,5 +1,7 @@
 //! The opcodes, and the words and numbers of their flags, predicates and orderings.
 
+use std::sync::LazyLock;
+
 pub use super::forms::Flags;
 use super::forms::*;
 use crate::Release;
@@ -242,8 +244,18 @@ impl Opcode {
         }
     }
 
-    /// Each form that a record may have, with the first opcode that has it.
-    pub(crate) fn records() -> impl Iterator<Item = (&'static Form, Self)> {
+    /// The form of the record with this code, and the first opcode that has it.
+    #[inline]
+    pub(crate) fn of_record(code: u32) -> Option<(&'static Form, Self)> {
+        static FORMS: LazyLock<[Option<(&Form, Opcode)>; 64]> = LazyLock::new(|| {
+            let mut forms = [None; 64];
+            Opcode::records().for_each(|own| forms[own.0.code as usize] = Some(own));
+            forms
+        });
+        *FORMS.get(code as usize)?
+    }
+
+    fn records() -> impl Iterator<Item = (&'static Form, Self)> {
         let others = [
             (&ATOMIC_LOAD, Self::Load),
             (&ATOMIC_STORE, Self::Store),
@@ -398,6 +410,16 @@ impl DebugRecordKind {
 
     pub(crate) fn coded(code: u32) -> Option<Self> {
         DEBUG_RECORDS.iter().find(|row| row.2 == code).map(|row| row.0)
+    }
+
+    /// As [`coded`](Self::coded), with the short form of a value.
+    pub(crate) fn of_record(code: u32) -> Option<Self> {
+        Self::coded(code).or((code == code::DEBUG_RECORD_VALUE_SIMPLE).then_some(Self::Value))
+    }
+
+    /// The first release that has it.
+    pub(crate) fn first(self) -> u32 {
+        DEBUG_RECORDS[self as usize].3
     }
 
     /// Its word in the text, after the `#`.

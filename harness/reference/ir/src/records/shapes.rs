@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use super::fields::{Field, OLD, Style};
-use super::nodes::{NodeKind, Older, ROWS, Row};
+use super::nodes::{NodeKind, ROWS, Row};
 use crate::Release;
 use crate::release::{OLDEST, Rule};
 
@@ -217,8 +217,17 @@ impl NodeKind {
         header & self.row().sizes_bit != 0
     }
 
+    /// What each operand after the header is, in a record that has one.
     #[inline]
-    pub(crate) fn older(self) -> &'static [Older] {
-        self.row().older
+    pub(crate) fn columns_of(
+        self,
+        record: &[u64],
+    ) -> impl Iterator<Item = &'static Column> + use<> {
+        let older =
+            self.row().older.iter().find(|(has_it, _)| has_it(record)).map(|&(_, columns)| columns);
+        let shape = self.shape();
+        (0..older.map_or(shape.columns.len() - 1, <[u8]>::len)).map(move |index| {
+            older.map_or_else(|| &shape.columns[index + 1], |columns| shape.column(columns[index]))
+        })
     }
 }

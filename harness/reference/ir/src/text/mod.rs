@@ -13,8 +13,8 @@ mod floats;
 mod lex;
 mod numbers;
 mod parse;
-mod payloads;
-mod print;
+pub(crate) mod payloads;
+pub(crate) mod print;
 
 pub use error::{ParseError, ParseErrorKind};
 pub use lex::is_blank;

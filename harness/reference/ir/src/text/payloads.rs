@@ -63,16 +63,48 @@ pub(super) fn words_for(
     (taken, bits)
 }
 
-fn spell_memory(number: u64, release: Release) -> String {
+/// Each kind of memory that the number of a `memory` tells apart, and the access to it.
+fn accesses(number: u64, release: Release) -> Vec<(&'static str, usize)> {
     let count = match number >> 56 {
         0 => 3,
         version if version == release.column().memory_version => release.column().memory_kinds,
         _ => 6,
     };
-    let own: Vec<_> = (0..)
+    (0..)
         .zip(memories(count))
         .map(|(at, &name)| (name, (number >> (2 * at) & 3) as usize))
-        .collect();
+        .collect()
+}
+
+/// Whether the number of a `memory` says anything of a target's own memory.
+pub(crate) fn has_target_memory(number: u64, release: Release) -> bool {
+    accesses(number, release).len() == Release::MAIN.column().memory_kinds
+}
+
+/// The number that the newest release has for a `memory`. A kind that it lacks counts as other memory,
+/// and so does a target's own unless that is to be kept.
+pub(crate) fn newest_memory(number: u64, release: Release, keeps_target: bool) -> u64 {
+    let (own, newest) = (accesses(number, release), Release::MAIN.column());
+    let access = |name: &str| {
+        let is_kept = keeps_target || !name.starts_with("target_mem");
+        own.iter().find(|own| own.0 == name && is_kept).map(|own| own.1 as u64)
+    };
+    let all = (0..).zip(memories(newest.memory_kinds));
+    all.fold(newest.memory_version << 56, |all, (at, name)| {
+        all | access(name).or(access("")).unwrap_or(0) << (2 * at)
+    })
+}
+
+/// Whether `reader` takes the number of a `memory` for what `writer` has meant. A reader from before the
+/// number had a version knows three kinds, and one that knows the version may know fewer than it has.
+pub(crate) fn memory_read_by(number: u64, writer: Release, reader: Release) -> bool {
+    let seen = if reader.column().memory_version == 0 { number & 0xff } else { number };
+    let seen = seen & !(0xff << 56) | (number >> 56).min(reader.column().memory_version) << 56;
+    newest_memory(seen, reader, true) == newest_memory(number, writer, true)
+}
+
+fn spell_memory(number: u64, release: Release) -> String {
+    let own = accesses(number, release);
     let other = own.iter().find(|(name, _)| name.is_empty()).map_or(0, |&(_, access)| access);
     let mut named: Vec<_> = own.iter().copied().filter(|&(_, access)| access != other).collect();
     if let [.., ("target_mem0", first), ("target_mem1", second)] = named[..]

@@ -19,6 +19,7 @@ impl Scope<'_, '_> {
             Opcode::GetElementPtr => (instruction.subject, Some(0)),
             Opcode::Alloca => (instruction.subject, None),
             Opcode::Fence => return orderings(site),
+            Opcode::PtrToAddr => return self.address_width(types[0], instruction.ty),
             _ => return Ok(()),
         };
         if !self.context.is_sized(ty) {
@@ -39,6 +40,21 @@ impl Scope<'_, '_> {
         }
         orderings(site)?;
         self.atomic_type(site, ty)
+    }
+
+    fn address_width(&self, from: TypeId, to: TypeId) -> Checked {
+        let types = &self.module.types;
+        if let [&Type::Pointer(space), &Type::Integer(bits)] =
+            [from, to].map(|ty| &types[types.scalar(ty)])
+        {
+            let needs = self.context.data_layout.pointer(space).index_bits;
+            ensure!(
+                bits == needs,
+                "operand-type",
+                "it gives {bits} bits, and such an address has {needs}"
+            );
+        }
+        Ok(())
     }
 
     /// A typed pointer must point to what it is used for.

@@ -42,7 +42,7 @@ const RIVALS: &[&[&str]] = &[
     &["byval", "inalloca", "preallocated", "inreg", "nest", "byref"],
     &["inalloca", "readonly"],
     &["sret", "returned"],
-    &["zeroext", "signext", "noext"],
+    &["zeroext", "signext"],
     &["readnone", "readonly", "writeonly"],
     &["writable", "readnone", "readonly"],
     &["noinline", "alwaysinline"],
@@ -149,15 +149,18 @@ impl Context<'_> {
             return Ok(());
         };
         let scalar = &self.module.types[self.module.types.scalar(ty)];
+        let is_for_any = !OF_INTEGERS.contains(&word) && !OF_POINTERS.contains(&word);
         let fits = match (scalar, payload) {
             (Type::Integer(_), Payload::Ranges(ranges)) if word == "range" => {
                 ranges.iter().all(|[start, _]| Some(start.bits) == scalar_bits(scalar))
             }
             (Type::Integer(_) | Type::Pointer(_) | Type::Void, _) if word == "nofpclass" => false,
             (Type::Void, _) if word == "noundef" => false,
+            (Type::Pointer(_), _) if word == "align" => true,
+            _ if self.module.types.scalar(ty) != ty => is_for_any,
             (Type::Pointer(_), _) => !OF_INTEGERS.contains(&word),
             (Type::Integer(_) | Type::Byte(_), _) => !OF_POINTERS.contains(&word),
-            _ => !OF_INTEGERS.contains(&word) && !OF_POINTERS.contains(&word),
+            _ => is_for_any,
         };
         ensure!(fits, MISFIT, "`{word}` does not suit {}, and LLVM drops it", self.a(ty));
         ensure!(is_placed, RULE, "it cannot be `{word}`");
@@ -205,14 +208,28 @@ impl Context<'_> {
         let is_last = slot == Slot::Parameter((parameters.len() as u32).wrapping_sub(1));
         ensure!(!has("inalloca") || is_last, RULE, "only the last may be `inalloca`");
         let types = &self.module.types;
+        // LLVM takes a vector of pointers to have no bits.
+        let vector_bits = |ty: TypeId| match types[ty] {
+            Type::Vector { count, element, scalable } => {
+                let bits = u64::from(count) * u64::from(scalar_bits(&types[element]).unwrap_or(0));
+                Some((bits, scalable))
+            }
+            Type::X86Mmx => Some((64, false)),
+            Type::X86Amx => Some((8192, false)),
+            _ => None,
+        };
         let is_alike = types[own] == types[result]
-            || matches!(types[own], Type::Vector { .. } | Type::X86Mmx | Type::X86Amx);
+            || vector_bits(own).is_some_and(|bits| Some(bits) == vector_bits(result));
         ensure!(
             !has("returned") || is_alike,
             RULE,
             "it is `returned`, and the result is {}",
             self.a(result)
         );
+        if has("byval") && self.module.release().has(Rule::NarrowByValue) {
+            let is_wide = matches!(self.module.attributes.find(list, slot, "align"), Some(&Payload::Number(bytes)) if bytes > 1 << 14);
+            ensure!(!is_wide, RULE, "with `byval`, its alignment is at most 2^14");
+        }
         if let Some(&Payload::Number(both)) = self.module.attributes.find(list, slot, "allocsize") {
             for index in
                 [(both >> 32) as u32, both as u32].into_iter().filter(|&index| index != u32::MAX)

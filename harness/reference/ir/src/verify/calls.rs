@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::context::{Checked, Scope, Site, ensure};
+use super::links::is_for_linkers;
 use crate::module::{
     AttributesId, ConstantKind, Flags, Global, GlobalKind, Opcode, Payload, Slot, Value,
 };
@@ -19,6 +20,13 @@ pub(super) type Suited = HashSet<(AttributesId, TypeId)>;
 const SINGLE_BUNDLES: [&str; 9] = [
     "deopt", "funclet", "gc-transition", "cfguardtarget", "preallocated", "gc-live",
     "clang.arc.attachedcall", "ptrauth", "kcfi",
+];
+
+/// The attributes that say how a parameter is passed.
+#[rustfmt::skip]
+const PASSING: [&str; 10] = [
+    "sret", "byval", "inalloca", "inreg", "alignstack", "swiftself", "swiftasync", "swifterror",
+    "preallocated", "byref",
 ];
 
 impl<'m> Scope<'_, 'm> {
@@ -43,6 +51,15 @@ impl<'m> Scope<'_, 'm> {
                         RULE,
                         format!("the intrinsic {} can only be called", self.name(value)),
                     ));
+                }
+                ConstantKind::Address(global) if is_for_linkers(&self.module.globals[global]) => {
+                    let is_filled = self.module.globals[global].value.is_some();
+                    ensure!(
+                        !is_filled,
+                        "appending",
+                        "{} is for linkers, and cannot be used",
+                        self.name(value)
+                    );
                 }
                 _ => {}
             }
@@ -103,6 +120,23 @@ impl<'m> Scope<'_, 'm> {
                 self.context.attributes(Some(list), instruction.ty, &site.types[1..own.len()])?;
                 suited.extend((!is_variadic).then_some((list, instruction.subject)));
             }
+            if let [_, .., Value::Instruction(id)] = *own
+                && self.body.instructions[id].opcode == Opcode::Alloca
+                && table
+                    .find(Some(list), Slot::Parameter(own.len() as u32 - 2), "inalloca")
+                    .is_some()
+            {
+                let (is_marked, name) =
+                    (self.body.instructions[id].flags.contains(Flags::INALLOCA), || {
+                        self.name(Value::Instruction(id))
+                    });
+                ensure!(
+                    is_marked,
+                    RULE,
+                    "its last argument is `inalloca`, and the `alloca` of {} is not",
+                    name()
+                );
+            }
             let callee = self.function_at(own[0]).and_then(|callee| callee.attributes);
             let speculates =
                 |list| table.find(list, Slot::Function, "speculatable") == Some(&Payload::None);
@@ -149,6 +183,17 @@ impl<'m> Scope<'_, 'm> {
             RULE,
             "`musttail` needs its caller's types of parameters"
         );
+        let count = if [18, 20].contains(&own.variant) { 0 } else { theirs.len() as u32 };
+        for (slot, word) in (0..count).flat_map(|index| PASSING.map(|word| (index, word))) {
+            let [ours, theirs] = [own.attributes, caller.attributes]
+                .map(|list| self.module.attributes.find(list, Slot::Parameter(slot), word));
+            ensure!(
+                ours == theirs,
+                RULE,
+                "`musttail` needs its caller's `{word}` on parameter {}",
+                slot + 1
+            );
+        }
         Ok(())
     }
 
@@ -165,6 +210,26 @@ impl<'m> Scope<'_, 'm> {
             let is_pad = matches!(*self.body.values(bundle.operands), [Value::Instruction(id)]
                 if matches!(self.body.instructions[id].opcode, Opcode::CatchPad | Opcode::CleanupPad));
             ensure!(*tag != "funclet" || is_pad, RULE, "its bundle \"funclet\" must name one pad");
+            // The type of each operand, and whether it is a number.
+            let shape = self.body.values(bundle.operands).iter().map(|&value| {
+                let is_number =
+                    matches!(value, Value::Constant(id) if self.context.integer(id).is_some());
+                (self.module.type_of(self.function, value), is_number)
+            });
+            let (word, long) = (self.module.common.word, self.module.common.long);
+            let (fits, needs) = match (&**tag, &shape.take(3).collect::<Vec<_>>()[..]) {
+                (b"ptrauth", _) if self.function_at(site.operands[0]).is_some() => {
+                    (false, "an indirect call")
+                }
+                (b"ptrauth", all) => (
+                    matches!(*all, [key, (ty, _)] if key == (word, true) && ty == long),
+                    "a constant i32 and an i64",
+                ),
+                (b"kcfi", all) => (all == [(word, true)], "one constant i32"),
+                (b"cfguardtarget", all) => (all.len() == 1, "one operand"),
+                _ => continue,
+            };
+            ensure!(fits, RULE, "its bundle {} needs {needs}", Quoted(tag));
         }
         Ok(())
     }

@@ -74,6 +74,16 @@ impl Context<'_> {
             );
         }
         match &constant.kind {
+            &ConstantKind::BlockAddress(function, block) => {
+                let first =
+                    module.global_at(function).and_then(|own| own.body.as_ref()?.layout.first());
+                ensure!(
+                    first != Some(&block),
+                    "entry-block",
+                    "it holds the address of the first block of {}",
+                    self.constant(function)
+                );
+            }
             ConstantKind::Equivalent(part) | ConstantKind::NoCfi(part) => {
                 ensure!(
                     module.global_at(*part).is_some(),

@@ -39,12 +39,21 @@ pub(crate) fn typed(module: &Module, ty: TypeId) -> String {
 
 pub(super) struct Context<'m> {
     pub(super) module: &'m Module,
+    pub(super) data_layout: &'m DataLayout,
+    /// Whether anything has the attribute `swifterror`.
+    pub(super) has_swift_errors: bool,
     layouts: RefCell<Layouts<'m>>,
 }
 
 impl<'m> Context<'m> {
     pub(super) fn new(module: &'m Module, data_layout: &'m DataLayout) -> Self {
-        Self { module, layouts: Layouts::new(&module.types, data_layout).into() }
+        let has_swift_errors = module.attributes.all().any(|one| matches!(one, crate::module::Attribute::Known(kind, _) if kind.word() == "swifterror"));
+        Self {
+            module,
+            data_layout,
+            has_swift_errors,
+            layouts: Layouts::new(&module.types, data_layout).into(),
+        }
     }
 
     pub(super) fn is_sized(&self, ty: TypeId) -> bool {

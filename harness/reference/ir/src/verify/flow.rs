@@ -4,8 +4,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::context::{Checked, Scope, Site, ensure};
 use super::dominance::{Graph, successors};
-use crate::Error;
-use crate::module::{BlockId, Flags, Id, Instruction, InstructionId, Opcode, Value};
+use crate::module::{BlockId, ConstantKind, Flags, Id, Instruction, InstructionId, Opcode, Value};
+use crate::{Error, Type};
 
 pub(super) struct Flow<'c, 'm> {
     pub(super) scope: Scope<'c, 'm>,
@@ -86,16 +86,7 @@ impl<'c, 'm> Flow<'c, 'm> {
             Opcode::Phi => return self.phi(site, block),
             Opcode::Switch => self.cases(site)?,
             Opcode::Call if site.instruction.flags.contains(Flags::MUSTTAIL) => {
-                let mut next = body.instructions_of(block)[place as usize + 1..]
-                    .iter()
-                    .map(|&id| body.instructions[id].opcode)
-                    .peekable();
-                next.next_if_eq(&Opcode::BitCast);
-                ensure!(
-                    next.next() == Some(Opcode::Ret),
-                    "call",
-                    "`musttail` needs a `ret` after it"
-                );
+                self.returns(site.id, &body.instructions_of(block)[place as usize + 1..])?
             }
             _ => {}
         }
@@ -110,6 +101,32 @@ impl<'c, 'm> Flow<'c, 'm> {
             }
             _ => Ok(()),
         })
+    }
+
+    /// `rest` is what follows a `musttail` call in its block.
+    fn returns(&self, call: InstructionId, mut rest: &[InstructionId]) -> Checked {
+        let (scope, body) = (self.scope, self.scope.body);
+        let first = |id: InstructionId| body.operands(&body.instructions[id]).first().copied();
+        let mut result = Value::Instruction(call);
+        if body.instructions[rest[0]].opcode == Opcode::BitCast && first(rest[0]) == Some(result) {
+            (result, rest) = (Value::Instruction(rest[0]), &rest[1..]);
+        }
+        ensure!(
+            body.instructions[rest[0]].opcode == Opcode::Ret,
+            "call",
+            "`musttail` needs a `ret` after it"
+        );
+        let is_open = |value| matches!(value, Value::Constant(id) if matches!(scope.module.constants[id].kind, ConstantKind::Undef | ConstantKind::Poison));
+        match first(rest[0]).filter(|&value| value != result && !is_open(value)) {
+            Some(other) => {
+                let error = Error::new(
+                    "call",
+                    format!("`musttail` needs its result returned, and not {}", scope.name(other)),
+                );
+                Err(error.beside(body.origin(rest[0]).place(), "this is the `ret`"))
+            }
+            None => Ok(()),
+        }
     }
 
     /// The block that an `invoke` returns to, where its result first exists.
@@ -171,6 +188,14 @@ impl<'c, 'm> Flow<'c, 'm> {
             site.instruction.ty != scope.module.common.token,
             "token",
             "it cannot choose a token"
+        );
+        let is_value =
+            !matches!(scope.module.types[site.instruction.ty], Type::Function { .. } | Type::Void);
+        ensure!(
+            is_value,
+            "operand-type",
+            "it cannot choose {}",
+            scope.context.a(site.instruction.ty)
         );
         let mut entries = HashMap::<BlockId, (Option<Value>, i64)>::default();
         edges.iter().for_each(|&from| entries.entry(from).or_default().1 += 1);

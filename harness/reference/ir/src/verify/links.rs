@@ -69,7 +69,7 @@ impl<'m> Context<'m> {
         ensure!(!has(Slot::Function, "builtin"), "attribute", "only a call can be `builtin`");
         let is_void = result == self.module.common.void;
         ensure!(
-            is_void || !has(Slot::Parameter(0), "sret"),
+            is_void || !(0..2).any(|index| has(Slot::Parameter(index), "sret")),
             "attribute",
             "with `sret` it must return void"
         );
@@ -95,7 +95,7 @@ impl<'m> Context<'m> {
             return Err(module.beside_type(Error::new("initializer", message), variable.ty));
         }
         let is_list = matches!(&*variable.name, b"llvm.used" | b"llvm.compiler.used");
-        if is_list || matches!(&*variable.name, b"llvm.global_ctors" | b"llvm.global_dtors") {
+        if is_for_linkers(variable) {
             ensure!(variable.linkage == Linkage::Appending, "appending", "it must be appending");
         }
         for &part in own.kind.parts().iter().filter(|_| is_list) {
@@ -155,4 +155,12 @@ impl<'m> Context<'m> {
         path.into_iter().for_each(|id| progress[id.index()] = Progress::Done);
         if is_circle { Err(Error::new(RULE, "its aliasees lead in a circle")) } else { Ok(()) }
     }
+}
+
+/// Whether it is one of the lists that only LLVM itself reads.
+pub(super) fn is_for_linkers(variable: &Global) -> bool {
+    matches!(
+        &*variable.name,
+        b"llvm.used" | b"llvm.compiler.used" | b"llvm.global_ctors" | b"llvm.global_dtors"
+    )
 }

@@ -200,7 +200,8 @@ fn misfit(
         }
         GetElementPtr => (&[Pointers], &[Integers]),
         Alloca => (&[Integer], &[]),
-        Load | VaArg => (&[Pointer], &[]),
+        Load => (&[Pointer], &[]),
+        VaArg => (&[Any], &[]),
         Store => (&[Any, Pointer], &[]),
         CmpXchg => (&[Pointer, Any, Like(1)], &[]),
         AtomicRmw => (&[Pointer, Any], &[]),
@@ -324,7 +325,12 @@ fn cast(module: &Module, opcode: Opcode, from: TypeId, to: TypeId) -> Result<(),
     });
     let Some(needs) = needs else { return Ok(()) };
     let [from, to] = [from, to].map(|ty| typed(module, ty));
-    Err(Error::new("operand-type", format!("it makes {to} of {from}, and needs {needs}")).into())
+    // The reader puts `ptrtoint` and `inttoptr` in the place of such a `bitcast`.
+    let is_replaced = opcode == BitCast
+        && old != new
+        && matches!([old, new], [Type::Pointer(_), Type::Pointer(_)]);
+    let rule = if is_replaced { "address-space" } else { "operand-type" };
+    Err(Error::new(rule, format!("it makes {to} of {from}, and needs {needs}")).into())
 }
 
 /// What the result lacks, if anything.

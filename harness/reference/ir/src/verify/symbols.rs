@@ -176,7 +176,8 @@ impl<'a> Verifier<'a> {
         let slots = (0..).map(Slot::Parameter).zip(parameters);
         for (slot, &ty) in [(Slot::Result, result)].into_iter().chain(slots) {
             let has = |word| self.module.attributes.find(symbol.attributes, slot, word).is_some();
-            let fits = matches!(types[ty], Type::Integer(_)) || !(has("zeroext") || has("signext"));
+            let fits = matches!(types[ty], Type::Integer(_) | Type::Byte(_))
+                || !(has("zeroext") || has("signext"));
             require(fits, "attribute-type", "only an integer can be `zeroext` or `signext`")?;
         }
 

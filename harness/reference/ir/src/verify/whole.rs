@@ -207,7 +207,9 @@ impl<'m> Walk<'_, 'm> {
             } else {
                 Ok(())
             }
-        })
+        })?;
+        flow.funclets()?;
+        scope.swift_errors()
     }
 
     /// With wrong flags, nothing is said of a missing version.

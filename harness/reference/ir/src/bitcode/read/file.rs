@@ -5,7 +5,7 @@ use bitparity_bitstream::{BLOCKINFO, Entry, Reader};
 use super::contents::{Contents, Depth, ReadOptions};
 use super::state::{Notes, State, Strict};
 use crate::bitcode::outline::{open, outline, pass, records, text, top_level_block};
-use crate::codes::{Block, SYMBOL_IDS, block, module as code};
+use crate::codes::{Block, block, module as code};
 use crate::limits::NAME_SHARING;
 use crate::module::{Module, Origin};
 use crate::records::symbols::Layout;
@@ -196,7 +196,7 @@ impl State<'_> {
                 self.tables.collectors.push(name);
             }
             code::COMDAT if self.depth == Depth::Whole => self.comdat(operands)?,
-            code::VSTOFFSET | code::METADATA_VALUES_UNUSED | SYMBOL_IDS => {}
+            code::VSTOFFSET | code::METADATA_VALUES_UNUSED | code::GUIDLIST => {}
             code::HASH => self.pass_over(|| "a hash for ThinLTO".into(), bit),
             _ => match Layout::of(code) {
                 Some(layout) => self.global(layout, operands, bit)?,

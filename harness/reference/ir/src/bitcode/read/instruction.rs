@@ -1,25 +1,16 @@
 //! The record of an instruction, by its form's table.
 
-use std::sync::LazyLock;
-
 use super::cursor::Cursor;
 use super::state::{Forward, Known, State, missing};
 use crate::bounds::MAX_ADDRESS_SPACE;
 use crate::codes::function as code;
 use crate::module::{Align, Flags, Id, Instruction, Opcode, Origin, Value};
 use crate::records::context::MAX_CONVENTION;
-use crate::records::forms::{Field, Form, bits};
+use crate::records::forms::{Field, bits};
 use crate::records::instructions::{OPERATIONS, ORDERINGS};
 use crate::records::numbers::unrotate_sign;
 use crate::types::is_float;
 use crate::{Error, Type, TypeId};
-
-/// By code.
-static FORMS: LazyLock<[Option<(&Form, Opcode)>; 64]> = LazyLock::new(|| {
-    let mut forms = [None; 64];
-    Opcode::records().for_each(|(form, opcode)| forms[form.code as usize] = Some((form, opcode)));
-    forms
-});
 
 #[cold]
 fn unknown(what: &str, number: u64) -> Error {
@@ -50,7 +41,7 @@ type Read = Result<(), Error>;
 impl State<'_> {
     #[inline]
     pub(super) fn instruction(&mut self, code: u32, operands: &mut Cursor<'_>, bit: u64) -> Read {
-        let form = FORMS.get(code as usize).copied().flatten();
+        let form = Opcode::of_record(code);
         if self.is_ancient && is_before_3_7(code, operands.all) {
             return Err(Error::not_modelled("an instruction from before LLVM 3.7"));
         }
@@ -251,6 +242,9 @@ impl State<'_> {
                     self.flags(instruction.opcode, operands.next()?, operands.at - 1)
             }
             // Older records end sooner.
+            Field::Flag(flag) if matches!(instruction.opcode, Opcode::Load | Opcode::Store) => {
+                instruction.flags.set(flag, operands.next()? != 0)
+            }
             Field::Flag(flag) => instruction.flags.set(flag, operands.optional().unwrap_or(0) != 0),
             Field::Align => {
                 instruction.alignment = Align::of_operand(operands.optional().unwrap_or(0))?

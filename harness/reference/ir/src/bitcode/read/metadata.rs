@@ -7,6 +7,7 @@ use super::cursor::Cursor;
 use super::nodes::{Ids, read_node};
 use super::state::{State, missing};
 use crate::bitcode::outline::{records, text};
+use crate::bitcode::strings;
 use crate::codes::metadata as code;
 use crate::module::{
     Attachment, ConstantKind, Id, List, Metadata, MetadataId, NamedMetadata, Node, NodeKind,
@@ -129,7 +130,6 @@ impl State<'_> {
         Ok(())
     }
 
-    /// The blob has each string's length as a VBR of six bits, and from `offset` on their bytes.
     fn strings_record(
         &mut self,
         operands: &[u64],
@@ -137,28 +137,11 @@ impl State<'_> {
         origin: Origin,
     ) -> Result<(), Error> {
         let misfit = || broken("the lengths of the strings do not fit the blob");
-        let &[count, offset] = operands else { return Err(misfit()) };
-        let (lengths, bytes) = blob.split_at_checked(offset as usize).ok_or_else(misfit)?;
-        let mut chunks = (0..lengths.len() * 8 / 6).map(|index| {
-            let byte = |at: usize| usize::from(lengths.get(at).copied().unwrap_or(0));
-            (byte(index * 6 / 8) | byte(index * 6 / 8 + 1) << 8) >> (index * 6 % 8) & 63
-        });
+        let (bytes, ranges) = strings::split(operands, blob).ok_or_else(misfit)?;
         let table = &mut self.module.metadata;
-        let (all, mut start) = (List::new(&mut table.bytes, bytes), 0);
-        for _ in 0..count {
-            let mut length = 0;
-            for shift in (0..35).step_by(5) {
-                let chunk = chunks.next().ok_or_else(misfit)?;
-                length |= (chunk & 31) << shift;
-                if chunk < 32 {
-                    break;
-                }
-            }
-            if start + length > bytes.len() {
-                return Err(misfit());
-            }
-            table.push(Metadata::String(all.part(start, length)), origin);
-            start += length;
+        let all = List::new(&mut table.bytes, bytes);
+        for range in ranges {
+            table.push(Metadata::String(all.part(range.start, range.len())), origin);
         }
         Ok(())
     }

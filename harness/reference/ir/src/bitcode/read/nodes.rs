@@ -52,12 +52,9 @@ pub(super) fn read_node(
     let cells = &mut table.cells[start..];
     let (slots, numbers) = cells.split_at_mut(shape.operands_in(cells.len()));
     numbers[0] = header as u32 & !1;
-    let older = kind.older().iter().find(|(has_it, _)| has_it(record)).map(|&(_, columns)| columns);
-    let (count, mut width) = (older.map_or(shape.columns.len() - 1, <[u8]>::len), 0);
-    for index in 0..count {
+    let mut width = 0;
+    for column in kind.columns_of(record) {
         let Some(operand) = operands.optional() else { break };
-        let column =
-            older.map_or_else(|| &shape.columns[index + 1], |columns| shape.column(columns[index]));
         let (slot, cell) = (usize::from(column.slot.unwrap_or(0)), usize::from(column.cell));
         match column.form {
             Form::Operand | Form::LastOperand => slots[slot] = ids.cell(operand),

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::file::{File, Written, is_char6};
 use super::numbering::bits_for;
-use crate::codes::{SYMBOL_IDS, module as code};
+use crate::codes::module as code;
 use crate::module::{Align, ConstantId, Global, GlobalKind, Module};
 use crate::records::numbers::{DLL_STORAGE, LINKAGE, THREAD_LOCAL, UNNAMED_ADDR, VISIBILITY};
 use crate::records::symbols::{self, Field};
@@ -99,8 +99,8 @@ impl<'a> File<'a> {
             .iter()
             .map(|&constant| module.global_at(constant).and_then(id).unwrap_or(0));
         self.operands.extend(ids.flat_map(|id| [id >> 32, id & 0xffff_ffff]));
-        let abbreviation = self.define(SYMBOL_IDS, &[Array, Fixed(32)])?;
-        self.emit(Some(abbreviation), SYMBOL_IDS)
+        let abbreviation = self.define(code::GUIDLIST, &[Array, Fixed(32)])?;
+        self.emit(Some(abbreviation), code::GUIDLIST)
     }
 
     fn global(&mut self, global: &Global, names: &Names<'_>, short_form: Option<u32>) -> Written {

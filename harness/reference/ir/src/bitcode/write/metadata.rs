@@ -6,6 +6,7 @@ use bitparity_bitstream::Op::{self, Array, Blob, Fixed, Vbr};
 
 use super::file::{File, Written};
 use crate::Error;
+use crate::bitcode::strings;
 use crate::codes::{block, metadata as code};
 use crate::module::{
     Attachment, Global, GlobalKind, Integer, Metadata, MetadataId, NodeKind, NodeView, Value,
@@ -107,32 +108,11 @@ impl File<'_> {
         let strings = self.numbering.metadata.order[run.clone()]
             .iter()
             .map_while(|&id| self.module.metadata.string(id));
-        let (mut blob, mut bits, mut used, mut count) = (Vec::new(), 0_u64, 0, 0);
-        for mut length in strings.clone().map(<[u8]>::len) {
-            count += 1;
-            loop {
-                bits |= (length as u64 & 31 | u64::from(length > 31) << 5) << used;
-                (used, length) = (used + 6, length >> 5);
-                if used >= 32 {
-                    blob.extend((bits as u32).to_le_bytes());
-                    (bits, used) = (bits >> 32, used - 32);
-                }
-                if length == 0 {
-                    break;
-                }
-            }
-        }
-        blob.extend((used > 0).then_some((bits as u32).to_le_bytes()).into_iter().flatten());
-        let offset = blob.len() as u64;
-        strings.for_each(|string| blob.extend_from_slice(string));
+        let (operands, blob) = strings::join(strings);
+        let count = operands[0] as usize;
         if count > 0 {
             let abbreviation = self.define(code::STRINGS, &[Vbr(6), Vbr(6), Blob])?;
-            self.out.record(
-                Some(abbreviation),
-                code::STRINGS,
-                &[count as u64, offset],
-                Some(&blob),
-            )?;
+            self.out.record(Some(abbreviation), code::STRINGS, &operands, Some(&blob))?;
         }
         Ok(run.start + count..run.end)
     }

@@ -11,20 +11,6 @@ use crate::text::lex::Token;
 use crate::text::payloads;
 use crate::{Text, Type};
 
-/// Sorts attributes as a set has them. Of two with one keyword or key, the later counts.
-pub(super) fn sorted(mut attributes: Vec<Attribute>) -> Vec<Attribute> {
-    fn key(attribute: &Attribute) -> (Option<&Text>, Option<AttributeKind>) {
-        match attribute {
-            Attribute::Known(kind, _) => (None, Some(*kind)),
-            Attribute::Custom(key, _) => (Some(key), None),
-        }
-    }
-    attributes.reverse();
-    attributes.sort_by(|a, b| key(a).cmp(&key(b)));
-    attributes.dedup_by(|a, b| key(a) == key(b));
-    attributes
-}
-
 impl Parser<'_> {
     /// None if the token at hand starts none.
     pub(super) fn attribute(&mut self) -> Parsed<Option<Attribute>> {
@@ -96,7 +82,9 @@ impl Parser<'_> {
     ) -> Parsed<()> {
         let attributes =
             std::iter::from_fn(|| self.attribute().transpose()).collect::<Parsed<_>>()?;
-        sets.extend(self.module.attributes.add_set(sorted(attributes)).map(|set| (slot, set)));
+        sets.extend(
+            self.module.attributes.add_set(Attribute::sorted(attributes)).map(|set| (slot, set)),
+        );
         Ok(())
     }
 

@@ -211,6 +211,17 @@ impl Parser<'_> {
         let defaults =
             [self.module.constants.leaf(common.long, Kind::Zero), common.null, common.null];
         parts.extend(&defaults[parts.len() - 2..count - 2]);
+        let is_number = |at: usize, ty| {
+            let own = &self.module.constants[parts[at]];
+            own.ty == ty && own.kind.low().is_some()
+        };
+        if !(is_number(1, common.word) && is_number(2, common.long)) {
+            return Err(broken(
+                start,
+                "operand-type",
+                "`ptrauth` needs an i32 as its key, and an i64 after that",
+            ));
+        }
         self.module
             .constants
             .add(self.module.constants[parts[0]].ty, Kind::PtrAuth(parts.into()))

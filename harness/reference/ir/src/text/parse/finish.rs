@@ -1,6 +1,5 @@
 //! What waits for the end of a text.
 
-use super::attributes::sorted;
 use super::intrinsics::reset_intrinsics;
 use super::state::{Grouped, Listed, Parser};
 use super::unique::unique_nodes;
@@ -89,7 +88,8 @@ impl Parser<'_> {
     ) -> Result<(Option<AttributesId>, Option<Align>), Error> {
         let of_groups =
             grouped.groups.iter().filter_map(|number| self.names.groups.get(number)).flatten();
-        let mut own = sorted(grouped.own.into_iter().chain(of_groups.cloned()).collect());
+        let mut own =
+            Attribute::sorted(grouped.own.into_iter().chain(of_groups.cloned()).collect());
         let is_align = |one: &Attribute| {
             of_function && matches!(one, Attribute::Known(kind, _) if kind.word() == "align")
         };

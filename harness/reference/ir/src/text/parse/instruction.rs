@@ -48,6 +48,14 @@ impl Parser<'_> {
         self.module
             .infer(&mut instruction, &operands, &types, &indices)
             .map_err(placed(place.0))?;
+        let is_general = matches!(opcode, Opcode::Call | Opcode::Select | Opcode::Phi);
+        if is_general
+            && instruction.flags.intersects(Flags::FAST)
+            && !self.module.types.holds_floats(instruction.ty)
+        {
+            let message = format!("`{}` has fast-math flags, and gives no floats", opcode.word());
+            return Err(broken(place.0, "operand-type", message));
+        }
         let locals = self.locals.as_mut().expect("a body is being read");
         let (id, function) =
             (locals.define_instruction(self.module, name, instruction, place)?, locals.function);
@@ -70,6 +78,12 @@ impl Parser<'_> {
                 return Err(
                     self.foreign(self.start(), format_args!("`{word}` on `{}`", opcode.word()))
                 );
+            }
+            if all.contains(flags)
+                && opcode != Opcode::GetElementPtr
+                && !Flags::FAST.contains(flags)
+            {
+                return Err(self.lexer().unexpected("each flag once"));
             }
             all |= self.lexer().advance().map(|_| flags)?;
         }

@@ -3,12 +3,17 @@
 use std::fmt;
 
 use super::printer::{Printer, put};
-use crate::module::{Body, DebugRecord, Global, Local, Value};
+use crate::module::{
+    Body, DebugRecord, DebugRecordKind, Global, InstructionId, Local, MetadataId, Value,
+};
 
 impl<'m> Printer<'m> {
-    /// Numbers what a function holds.
     pub(super) fn enter(&mut self, function: &'m Global) {
         self.function = Some((function, self.module.locals_of(function)));
+    }
+
+    /// Numbers the nodes that a function leads to.
+    pub(super) fn number_function(&mut self, function: &Global) {
         function.attachments.iter().for_each(|attachment| self.number_nodes(attachment.node));
         let Some(body) = &function.body else { return };
         for (_, instruction) in body.walk() {
@@ -47,27 +52,41 @@ impl<'m> Printer<'m> {
                 let instruction = &body.instructions[id];
                 for record in body.extras(instruction).records {
                     self.starts(record.origin);
-                    put!(self, "    #{}(", record.kind.word())?;
-                    self.joined(record.operands(), ", ", |printer, &id| {
-                        printer.metadata(Some(id))
-                    })?;
-                    self.text(")\n")?;
+                    self.text("    ")?;
+                    self.debug_record(record.kind, record.operands())?;
+                    self.text("\n")?;
                 }
                 self.starts(body.origin(id));
                 self.text("  ")?;
-                if instruction.ty != self.module.common.void {
-                    self.value(Value::Instruction(id))?;
-                    self.text(" = ")?;
-                }
-                self.instruction(body, instruction)?;
-                if let Some(location) = instruction.location {
-                    self.text(", !dbg ")?;
-                    self.metadata(Some(location))?;
-                }
-                self.attachments(", ", body.extras(instruction).attachments)?;
+                self.whole_instruction(body, id)?;
                 self.text("\n")?;
             }
         }
         self.text("}")
+    }
+
+    pub(super) fn debug_record(
+        &mut self,
+        kind: DebugRecordKind,
+        operands: &[MetadataId],
+    ) -> fmt::Result {
+        put!(self, "#{}(", kind.word())?;
+        self.joined(operands, ", ", |printer, &id| printer.metadata(Some(id)))?;
+        self.text(")")
+    }
+
+    /// With its name and its attachments.
+    pub(super) fn whole_instruction(&mut self, body: &Body, id: InstructionId) -> fmt::Result {
+        let instruction = &body.instructions[id];
+        if instruction.ty != self.module.common.void {
+            self.value(Value::Instruction(id))?;
+            self.text(" = ")?;
+        }
+        self.instruction(body, instruction)?;
+        if let Some(location) = instruction.location {
+            self.text(", !dbg ")?;
+            self.metadata(Some(location))?;
+        }
+        self.attachments(", ", body.extras(instruction).attachments)
     }
 }

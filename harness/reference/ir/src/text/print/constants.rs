@@ -3,9 +3,11 @@
 use std::fmt;
 use std::rc::Rc;
 
+use super::entity::{Reference, is_nameless};
 use super::printer::{Printer, put};
 use crate::module::{
-    ConstantId, ConstantKind as Kind, Expression, InRange, Integer, Opcode, Value, sign_extended,
+    ConstantId, ConstantKind as Kind, Expression, Id, InRange, Integer, Opcode, Value,
+    sign_extended,
 };
 use crate::records::instructions::ASSEMBLY_WORDS;
 use crate::release::Rule;
@@ -19,6 +21,7 @@ impl Printer<'_> {
         match (value, self.function.as_ref().and_then(|(_, locals)| locals.get(&value).copied())) {
             (Value::Constant(id), _) => self.constant(id),
             (Value::Metadata(id), _) => self.metadata(Some(id)),
+            (_, Some(_)) if self.gathers(Reference::Local(value)) => self.text("%"),
             (_, Some(local)) => put!(self, "%{local}"),
             _ => self.text("<badref>"),
         }
@@ -68,6 +71,16 @@ impl Printer<'_> {
             Kind::Bits(words) => self.number(ty, words),
             Kind::Data(data) if module.is_string(ty) => put!(self, "c{}", Quoted(data)),
             Kind::Data(_) | Kind::Aggregate(_) => self.list(id),
+            Kind::Address(global)
+                if is_nameless(&module.globals[*global])
+                    && self.gathers(Reference::Symbol(*global)) =>
+            {
+                self.text("@")
+            }
+            Kind::BlockAddress(function, block) if self.references.is_some() => {
+                put!(self, "blockaddress({}, ", block.index())?;
+                self.constant(*function)
+            }
             Kind::Address(global) => self.global_name(&module.globals[*global]),
             Kind::BlockAddress(function, block) => {
                 let own = module.global_at(*function).map(|global| {

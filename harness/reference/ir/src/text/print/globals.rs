@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::entity::is_nameless;
 use super::printer::{Printer, put};
 use crate::module::{
     ConstantKind, DllStorage, Global, GlobalKind, Linkage, Slot, TlsModel, UnnamedAddr, Value,
@@ -14,6 +15,7 @@ use crate::{Text, Type};
 impl<'m> Printer<'m> {
     pub(super) fn global_name(&mut self, global: &Global) -> fmt::Result {
         match self.global_numbers.get(&global.address) {
+            _ if self.references.is_some() && is_nameless(global) => self.text("@"),
             Some(number) => put!(self, "@{number}"),
             None => put!(self, "@{}", Named(&global.name)),
         }
@@ -52,7 +54,7 @@ impl<'m> Printer<'m> {
 
     fn comdat_and_alignment(&mut self, before: &str, global: &Global) -> fmt::Result {
         match global.comdat.map(|id| &self.module.comdats[id].name) {
-            Some(name) if *name == global.name => put!(self, "{before}comdat"),
+            Some(name) if *name == global.name && !self.is_alone => put!(self, "{before}comdat"),
             Some(name) => put!(self, "{before}comdat(${})", Named(name)),
             None => Ok(()),
         }?;
@@ -119,12 +121,21 @@ impl<'m> Printer<'m> {
     }
 
     pub(super) fn function(&mut self, function: &'m Global) -> fmt::Result {
+        self.enter(function);
+        self.number_function(function);
+        self.text("\n")?;
+        self.head(function)?;
+        function.body.as_ref().map_or(Ok(()), |body| self.body(body))?;
+        self.function = None;
+        self.text("\n")
+    }
+
+    pub(super) fn head(&mut self, function: &Global) -> fmt::Result {
         let Type::Function { result, parameters, variadic } = &self.module.types[function.ty]
         else {
             return Ok(());
         };
-        self.enter(function);
-        self.text(if function.body.is_some() { "\ndefine" } else { "\ndeclare" })?;
+        self.text(if function.body.is_some() { "define" } else { "declare" })?;
         if function.body.is_none() {
             self.attachments(" ", &function.attachments)?;
         }
@@ -145,12 +156,7 @@ impl<'m> Printer<'m> {
         self.text_if(*variadic, if parameters.is_empty() { "..." } else { ", ..." })?;
         self.text(")")?;
         self.trailing_words(function)?;
-        if let Some(body) = &function.body {
-            self.attachments(" ", &function.attachments)?;
-            self.body(body)?;
-        }
-        self.function = None;
-        self.text("\n")
+        if function.body.is_some() { self.attachments(" ", &function.attachments) } else { Ok(()) }
     }
 
     fn trailing_words(&mut self, function: &Global) -> fmt::Result {

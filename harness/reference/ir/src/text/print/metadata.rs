@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use smallvec::SmallVec;
+
+use super::entity::Reference;
 use super::printer::{Printer, put};
 use crate::module::{Attachment, Id, Metadata, MetadataId, NamedMetadata, NodeKind, NodeView};
 use crate::spelling::{Quoted, is_name_byte};
@@ -46,6 +49,7 @@ impl Printer<'_> {
                 self.text(")")
             }
             Metadata::Node(node) if node.kind == NodeKind::Expression => self.node(id),
+            Metadata::Node(_) if self.gathers(Reference::Node(id)) => self.text("!"),
             Metadata::Node(_) => put!(self, "!{}", self.node_numbers[id.index()].wrapping_sub(1)),
         }
     }
@@ -62,11 +66,15 @@ impl Printer<'_> {
     }
 
     pub(super) fn attachments(&mut self, before: &str, attachments: &[Attachment]) -> fmt::Result {
+        let kinds = &self.module.metadata_kinds;
+        let name = |own: &Attachment| kinds.get(own.kind as usize).map_or(&[][..], |name| name);
+        let mut attachments = SmallVec::<[_; 4]>::from_slice(attachments);
+        if self.is_alone {
+            attachments.sort_by_key(name);
+        }
         attachments.iter().try_for_each(|attachment| {
             self.text(before)?;
-            self.identifier(
-                self.module.metadata_kinds.get(attachment.kind as usize).map_or(&[], |name| name),
-            )?;
+            self.identifier(name(attachment))?;
             self.text(" ")?;
             self.metadata(Some(attachment.node))
         })

@@ -2,12 +2,13 @@
 
 mod body;
 mod constants;
+pub(crate) mod entity;
 mod globals;
 mod instruction;
 mod metadata;
 mod nodes;
 mod printer;
-mod structs;
+pub(crate) mod structs;
 mod types;
 mod whole;
 

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
+use super::entity::Reference;
 use super::types::Printed;
 use crate::module::{
     Attribute, AttributeSetId, AttributesId, ConstantId, Global, Locals, MetadataId, Module,
@@ -52,6 +53,10 @@ pub(super) struct Printer<'m> {
     pub(super) other_locals: HashMap<ConstantId, Rc<Locals<'m>>>,
     /// The address space that functions have unless they say otherwise.
     pub(super) program_space: u32,
+    /// Whether each line stands alone, and so spells out its attributes.
+    pub(super) is_alone: bool,
+    /// If this is there, it gets what a line refers to, and the line has only a sign for each.
+    pub(super) references: Option<Vec<Reference>>,
 }
 
 /// Writes formatted text.
@@ -71,6 +76,11 @@ impl<'m> Printer<'m> {
     /// The line that follows is for what was read there.
     pub(super) fn starts(&mut self, origin: Origin) {
         self.origins.iter_mut().for_each(|origins| origins.push((origin, self.out.text.len())));
+    }
+
+    /// Notes a reference, if those are being gathered, and says whether it did.
+    pub(super) fn gathers(&mut self, reference: Reference) -> bool {
+        self.references.as_mut().map(|all| all.push(reference)).is_some()
     }
 
     /// Writes `text` if `holds`.
@@ -133,6 +143,9 @@ impl<'m> Printer<'m> {
     /// A space and the number of a function's own set.
     pub(super) fn group(&mut self, list: Option<AttributesId>) -> fmt::Result {
         let Some(set) = self.module.attributes.at(list, Slot::Function) else { return Ok(()) };
+        if self.is_alone {
+            return self.set(set, false);
+        }
         let number = self.groups.insert_full(set).0;
         put!(self, " #{number}")
     }

@@ -14,7 +14,7 @@ struct Finder<'m> {
     met: [Vec<bool>; 3],
 }
 
-pub(super) fn find(module: &Module) -> Vec<TypeId> {
+pub(crate) fn find(module: &Module) -> Vec<TypeId> {
     let met = [module.types.iter().len(), module.constants.iter().len(), module.metadata.len()];
     let mut finder = Finder { module, found: Vec::new(), met: met.map(|count| vec![false; count]) };
     for global in module.symbols().filter(|global| global.kind != GlobalKind::Function) {

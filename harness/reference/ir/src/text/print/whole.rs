@@ -30,32 +30,15 @@ fn printed(
     module: &Module,
     origins: Option<Vec<(Origin, usize)>>,
 ) -> Result<(String, Vec<(Origin, usize)>), Error> {
-    let mut printer = Printer {
-        module,
-        release: module.release(),
-        out: Out { text: String::new(), limit: limit(module) },
-        struct_numbers: Default::default(),
-        global_numbers: Default::default(),
-        groups: Default::default(),
-        nodes: Vec::new(),
-        node_numbers: vec![0; module.metadata.len()],
-        locations: Default::default(),
-        origins,
-        function: None,
-        other_locals: Default::default(),
-        program_space: module
-            .layout()
-            .ok()
-            .and_then(|layout| layout.address_space("P"))
-            .unwrap_or(0),
-    };
+    let mut printer = Printer { origins, ..Printer::new(module) };
     match printer.module() {
         Ok(()) => Ok((printer.out.text, printer.origins.unwrap_or_default())),
-        Err(fmt::Error) => Err(Error::new(
-            "limit",
-            format!("its text is longer than {} MiB", printer.out.limit >> 20),
-        )),
+        Err(fmt::Error) => Err(too_long(module)),
     }
+}
+
+pub(super) fn too_long(module: &Module) -> Error {
+    Error::new("limit", format!("its text is longer than {} MiB", limit(module) >> 20))
 }
 
 fn limit(module: &Module) -> usize {
@@ -75,6 +58,30 @@ fn limit(module: &Module) -> usize {
 }
 
 impl<'m> Printer<'m> {
+    pub(super) fn new(module: &'m Module) -> Self {
+        Self {
+            module,
+            release: module.release(),
+            out: Out { text: String::new(), limit: limit(module) },
+            struct_numbers: Default::default(),
+            global_numbers: Default::default(),
+            groups: Default::default(),
+            nodes: Vec::new(),
+            node_numbers: vec![0; module.metadata.len()],
+            locations: Default::default(),
+            origins: None,
+            function: None,
+            other_locals: Default::default(),
+            program_space: module
+                .layout()
+                .ok()
+                .and_then(|layout| layout.address_space("P"))
+                .unwrap_or(0),
+            is_alone: false,
+            references: None,
+        }
+    }
+
     fn module(&mut self) -> fmt::Result {
         let module = self.module;
         self.number_globals();
@@ -130,7 +137,7 @@ impl<'m> Printer<'m> {
     }
 
     /// What a function's body holds is numbered when that is printed.
-    fn number_globals(&mut self) {
+    pub(super) fn number_globals(&mut self) {
         let module = self.module;
         let own = |printer: &mut Self, global: &'m Global| {
             if global.name.is_empty() {
@@ -161,11 +168,18 @@ impl<'m> Printer<'m> {
         })
     }
 
+    /// Gives all that are in use.
+    pub(super) fn number_structs(&mut self) -> Vec<TypeId> {
+        let (types, found) = (&self.module.types, structs::find(self.module));
+        let numbered =
+            found.iter().filter(|&&id| matches!(types[id].name(), Some(Name::Number(_))));
+        self.struct_numbers = numbered.copied().zip((0..).map(Name::Number)).collect();
+        found
+    }
+
     fn structs(&mut self) -> fmt::Result {
-        let (types, mut found) = (&self.module.types, structs::find(self.module));
+        let (types, mut found) = (&self.module.types, self.number_structs());
         let is_numbered = |id: &TypeId| matches!(types[*id].name(), Some(Name::Number(_)));
-        self.struct_numbers =
-            found.iter().copied().filter(is_numbered).zip((0..).map(Name::Number)).collect();
         // D150371's definitions stand before any use, and so each after its parts.
         found.sort_by_key(|id| {
             (!types.is_declared(*id), !is_numbered(id), types.is_declared(*id).then_some(*id))
