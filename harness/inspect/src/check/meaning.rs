@@ -1,10 +1,40 @@
 //! The rules that the reference finds broken in a file's programs, weighed against LLVM's verdict.
 
+use std::panic::resume_unwind;
+use std::thread::{Builder, Scope, ScopedJoinHandle};
+
 use bitparity_ir::Release;
 use bitparity_ir::bitcode::{DROPPED_DEBUG_INFO, SILENT, examine};
 
 use super::fault::{Fault, Faults};
 use super::rules::NOT_EXAMINED;
+
+/// From this size on, a thread is worth its start.
+const LARGE: usize = 256 << 10;
+/// The reader's limits of nesting are made for the stack of a main thread.
+const STACK: usize = 8 << 20;
+
+/// Examines a file's programs. For a large file it starts at once, while the stream is still being surveyed.
+pub(super) struct Examiner<'a> {
+    file: &'a [u8],
+    ahead: Option<(Release, ScopedJoinHandle<'a, Meaning>)>,
+}
+
+impl<'a> Examiner<'a> {
+    /// `likely` is the release that will be asked for first.
+    pub(super) fn start(scope: &'a Scope<'a, '_>, file: &'a [u8], likely: Release) -> Self {
+        let examine = move || Meaning::of(file, likely);
+        let start = || Builder::new().stack_size(STACK).spawn_scoped(scope, examine).ok();
+        Self { file, ahead: (file.len() >= LARGE).then(start).flatten().map(|own| (likely, own)) }
+    }
+
+    pub(super) fn meaning(&mut self, release: Release) -> Meaning {
+        match self.ahead.take_if(|(likely, _)| *likely == release) {
+            Some((_, thread)) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
+            None => Meaning::of(self.file, release),
+        }
+    }
+}
 
 /// By what LLVM is expected to do about each.
 #[derive(Default)]
@@ -20,7 +50,7 @@ pub(super) struct Meaning {
 }
 
 impl Meaning {
-    pub(super) fn of(file: &[u8], release: Release) -> Self {
+    fn of(file: &[u8], release: Release) -> Self {
         let mut meaning = Self::default();
         for error in examine(file, release) {
             match error.rule() {

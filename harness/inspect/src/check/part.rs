@@ -1,6 +1,7 @@
 //! Checks one raw or wrapped bitstream.
 
 use std::collections::BTreeSet;
+use std::thread;
 
 use bitparity_ir::Release;
 use bitparity_ir::bitcode::{self, Contents, ReadOptions};
@@ -14,7 +15,7 @@ use super::cause::{Modules, against_llvm, of_llvm, own};
 use super::fault::{Fault, Faults};
 use super::judges::{Judges, is_early, is_for_drivers, release_of};
 use super::linking::Linking;
-use super::meaning::Meaning;
+use super::meaning::{Examiner, Meaning};
 use super::rules::{LAYOUT_CHANGE, NOT_LINKABLE};
 use super::survey::Survey;
 use super::upgrade::Seen;
@@ -37,7 +38,8 @@ const ONLY_READ: &str = "what LLVM 14 makes of the program; it is only asked to 
 const UPGRADED: &str =
     "what the release makes of the data layout, intrinsics and outdated forms; that needs LLVM";
 
-struct Checker<'a> {
+struct Checker<'a, 'e> {
+    examiner: Examiner<'e>,
     file: &'a [u8],
     survey: &'a Survey,
     linking: Linking<'a>,
@@ -55,6 +57,17 @@ pub(super) fn check(
     origin: u64,
     judges: &mut Judges<'_>,
 ) -> Result<(Report, Vec<(String, Input)>), String> {
+    let first = judges.oracles.first().and_then(|oracle| release_of(&**oracle).ok());
+    let likely = first.unwrap_or(judges.release);
+    thread::scope(|scope| check_with(Examiner::start(scope, file, likely), file, origin, judges))
+}
+
+fn check_with(
+    examiner: Examiner<'_>,
+    file: &[u8],
+    origin: u64,
+    judges: &mut Judges<'_>,
+) -> Result<(Report, Vec<(String, Input)>), String> {
     let survey = &Survey::of(file);
     let is_hopeless = survey
         .fault
@@ -63,6 +76,7 @@ pub(super) fn check(
     let object =
         if survey.is_module && !is_hopeless { Object::read(file) } else { Object::default() };
     let mut checker = Checker {
+        examiner,
         file,
         survey,
         linking: Linking::new(survey, object),
@@ -119,7 +133,7 @@ pub(super) fn opinion(
     Ok((opinion, answer))
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// None for a file with no program in it.
     fn read(&self, release: Release) -> Option<Modules> {
         let has_programs = self.survey.is_module && !self.linking.is_thin_link();
@@ -163,7 +177,7 @@ impl Checker<'_> {
     fn alone(&mut self, release: Release) {
         let modules = self.read(release);
         let mut meaning =
-            modules.as_ref().map(|_| Meaning::of(self.file, release)).unwrap_or_default();
+            modules.as_ref().map(|_| self.examiner.meaning(release)).unwrap_or_default();
         match own(self.survey, modules.as_ref()) {
             Some(fault) => self.faults.error(meaning.or_earlier(fault)),
             None => {
@@ -255,8 +269,8 @@ impl Checker<'_> {
             self.report.llvm.push(Opinion::of_reader(version, objection));
             return Ok(None);
         };
-        let (mut opinion, readings) =
-            self.verdict(oracle, file, &modules, Meaning::of(file, release))?;
+        let meaning = self.examiner.meaning(release);
+        let (mut opinion, readings) = self.verdict(oracle, file, &modules, meaning)?;
         let (modules, objection) = (modules.unwrap_or_default(), opinion.message.clone());
         if is_early(oracle) {
             self.report

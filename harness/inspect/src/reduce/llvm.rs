@@ -1,11 +1,13 @@
 //! The test that LLVM gives the same error, at the same entry.
 
+use std::time::Instant;
+
 use bitparity_ir::Release;
 use bitparity_ir::bitcode::{self, Dialect};
 use bitparity_ir::codes::MAGIC;
 use bitparity_model::Bytes;
 use bitparity_protocol::file::{DIGEST, Loaded};
-use bitparity_protocol::{Implementation, NoAnswer};
+use bitparity_protocol::{Description, Implementation, Input, Key, NoAnswer, Reply};
 
 use super::cause::Cause;
 use super::reducer::{Fault, Test};
@@ -21,6 +23,32 @@ pub struct SameError<'a> {
     /// Without a cause: the release, and the first rule of its that the module breaks, if any. That must stay
     /// the same, since LLVM's words for another fault may be these too.
     rule: Option<(Release, Option<&'static str>)>,
+}
+
+/// An oracle that is asked nothing after a deadline.
+struct Hurried<'a>(&'a mut dyn Implementation, Option<Instant>);
+
+impl Hurried<'_> {
+    fn is_late(&self) -> bool {
+        self.1.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+impl Implementation for Hurried<'_> {
+    fn description(&self) -> &Description {
+        self.0.description()
+    }
+
+    fn exchange(&mut self, key: Key, input: &dyn Input) -> Result<Reply<'_>, NoAnswer> {
+        match self.is_late() {
+            true => Err(NoAnswer::Broken("the time ran out".into())),
+            false => self.0.exchange(key, input),
+        }
+    }
+
+    fn refresh(&mut self) {
+        self.0.refresh();
+    }
 }
 
 fn broken_rule(file: &[u8], release: Release) -> Option<&'static str> {
@@ -50,6 +78,7 @@ impl<'a> SameError<'a> {
         file: &[u8],
         cause: Option<&Cause>,
         release: Release,
+        deadline: Option<Instant>,
     ) -> Result<Self, String> {
         let stream = Walker::new(file, Dialect::Standard);
         let is_module = stream.is_ok_and(|walker| walker.frame().magic == MAGIC);
@@ -64,7 +93,14 @@ impl<'a> SameError<'a> {
             }
             _ if !is_module => stream_fault(file),
             answer if answer.reads() => None,
-            answer => locate::last_read(test.oracle, file, answer)?.map(|(last, _)| last.bit),
+            answer => {
+                let mut oracle = Hurried(test.oracle, deadline);
+                match locate::last_read(&mut oracle, file, answer) {
+                    // The reduction then ends before its first step.
+                    Err(_) if oracle.is_late() => None,
+                    last => last?.map(|(last, _)| last.bit),
+                }
+            }
         };
         Ok(test)
     }

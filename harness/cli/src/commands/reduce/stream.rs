@@ -88,7 +88,7 @@ impl Job<'_> {
         let mut worker = oracle.start(crate::commands::check::limits(parts))?;
         for Part { bytes, .. } in parts {
             let cause = Cause::of(bytes, release);
-            match SameError::new(&mut worker, bytes, cause.as_ref(), release) {
+            match SameError::new(&mut worker, bytes, cause.as_ref(), release, self.deadline) {
                 Ok(mut test) => {
                     let words = test.message().map(|words| format!("LLVM {version} says: {words}"));
                     return self.shrink(bytes, Some(&mut test), cause.as_ref(), words);
