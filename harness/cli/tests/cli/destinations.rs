@@ -61,10 +61,10 @@ fn the_tables_refuse_a_generated_program_only_if_the_release_does() {
         for report in sandbox.run(&format!("check --json --to {major} in")).lines() {
             let found = errors(&report);
             let is_taken = report["llvm"][0]["verifies"] == true;
-            assert!(
-                is_taken || found.iter().any(|one| one.contains("; it came with ")),
-                "{report}"
-            );
+            // Some releases read a name that their printer dies of.
+            let is_explained =
+                |one: &&str| one.contains("; it came with ") || one.contains("cannot print it");
+            assert!(is_taken || found.iter().any(is_explained), "{report}");
             let mut problems = list(&report["problems"]).iter();
             assert!(!is_taken || problems.all(|one| one["rule"] != "not-in-release"), "{report}");
         }
@@ -90,7 +90,7 @@ fn dxil_is_judged_by_the_llvm_of_its_era() {
         sandbox.write("in.txt", dump);
         sandbox.shell(&format!("$B asm in.txt -o in.bc && $B check {options} in.bc"))
     };
-    let wrong = DXIL.replace("[0, 0, 2]", "[0, 0, 6]");
+    let wrong = DXIL.replace("record 1 [1]\nrecord 4", "record 1 [5]\nrecord 4");
     check(&alone, DXIL, "").expect(0).says("not checked: whether an LLVM of its era reads it");
     check(&alone, &wrong, "").expect(1).says("error[pointee]");
     check(&sandbox, DXIL, "--llvm 22").expect(1).says("i8 must be");

@@ -160,7 +160,14 @@ fn diff_sees_whose_body_an_offset_is_for() {
     sandbox.write("in.ll", "define void @a() { ret void } define void @b() { ret void }");
     sandbox.llvm_tool("llvm-as", "in.ll").expect(0);
     let edit = r"$B dump in.bc | sed '/FNENTRY/s/\[1,/[0,/' | $B asm - -o out.bc";
-    sandbox.shell(&format!("{edit} && $B diff --meaning in.bc out.bc")).expect(1).says("FNENTRY");
+    sandbox
+        .shell(&format!("{edit} && $B diff in.bc out.bc"))
+        .expect(1)
+        .says("FNENTRY")
+        .says("changes of meaning: 1");
+    // LLVM searches for a body that has no entry, so the program is the same.
+    sandbox.llvm_tool("llvm-dis", "out.bc -o -").expect(0).says("define void @b()");
+    sandbox.run("diff --meaning in.bc out.bc").expect(0);
 }
 
 const STREAM: &str = "magic 54455354\nblock 8 width=3\ndefine literal(1) fixed(4)\nrecord 1 abbreviation=4 [9]\nblock 9 width=3\nrecord 2 [1, 2, 3]\nend\nend\n";

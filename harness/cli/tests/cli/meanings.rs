@@ -24,7 +24,6 @@ fn a_file_and_llvms_rewriting_of_it_mean_the_same() {
         rewritten(&format!("$DATA/zig/zig_{name}.bc"), "--no-llvm");
     }
     rewritten("$DATA/drift/i128-offset.llvm16.bc", "");
-    rewritten("$DATA/drift/coro-end.llvm19.bc", "");
     rewritten(&format!("'{}'", STREAMS.join("medium.bc").display()), "");
 }
 

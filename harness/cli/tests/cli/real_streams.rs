@@ -78,11 +78,30 @@ fn ten_modules_are_checked_in_the_size_of_their_file_and_of_one_module() {
         sandbox.run(&format!("check --no-llvm --json '{}'", module.display())).expect(0).json();
     let module = fs::read(module).unwrap();
     let large = [&module[..4], &module[4..].repeat(10)].concat();
-    let cap = (large.len() + 16_000_000 + 8 * module.len()) / 1024;
+    let cap = (large.len() + 24_000_000 + 8 * module.len()) / 1024;
     sandbox.write("large.bc", large);
     let tenfold = sandbox
         .shell(&format!("ulimit -d {cap}; $B check --no-llvm --json large.bc"))
         .expect(0)
         .json();
     assert_eq!(count(&tenfold, "records"), 10 * count(&once, "records"));
+}
+
+/// A second thread takes the nodes and the last bodies of such a module.
+#[test]
+fn a_mistake_at_either_end_of_a_large_module_is_found() {
+    let sandbox = Sandbox::new();
+    let text =
+        sandbox.run(&format!("dis '{}'", STREAMS.join("medium.bc").display())).expect(0).stdout;
+    let function = "define i8 @wrong() {\n  %a = add i8 %a, 1\n  ret i8 %a\n}\n";
+    let first = text.find("\ndefine ").unwrap() + 1;
+    let node = "!used = !{!9999999}\n!9999999 = !DILocation(scope: !{})\n";
+    for (wrong, rule) in [
+        ([&text[..first], function, &text[first..]].concat(), "error[dominance]"),
+        (text.clone() + function, "error[dominance]"),
+        (text.clone() + node, "error[dropped-debug-info]"),
+    ] {
+        sandbox.write("in.ll", wrong);
+        sandbox.run("check --no-llvm in.ll").expect(1).says(rule);
+    }
 }

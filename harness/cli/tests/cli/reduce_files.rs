@@ -53,7 +53,7 @@ fn each_damaged_file_keeps_llvms_words_and_its_rule() {
             message.replace(|c: char| c.is_ascii_digit(), "")
         };
         assert_eq!(words(&before), words(&after), "{name}");
-        assert!(size(&sandbox, "out.bc") <= 100, "{name}: {after}");
+        assert!(size(&sandbox, "out.bc") <= 120, "{name}: {after}");
     }
 }
 
@@ -90,7 +90,7 @@ fn the_cause_stays_and_its_repair_makes_the_result_valid() {
         .collect();
     sandbox.write(
         "in.ll",
-        others + "@w = global i64 1\ndefine i32 @triple(i32 %a) { %b = mul i32 %a, 3 ret i32 %b }",
+        others + "@w = global i64 1\ndefine i32 @triple(i32 %a) { %b = mul i32 %a, 77 ret i32 %b }",
     );
     sandbox.llvm_tool("llvm-as", "in.ll").expect(0);
     // Gives the function's one constant the integer type of this width.

@@ -95,12 +95,11 @@ impl Frame {
         Err(Misfit { entry, why: "the offsets of the module do not settle".into() })
     }
 
-    /// With the stream come the first bit of each entry, and the `auto` records that are not yet right.
     fn stream(
         &self,
         lines: impl Iterator<Item: Borrow<Line<'static>>>,
         amended: &HashMap<usize, Vec<u64>>,
-    ) -> Result<(Vec<u8>, Vec<u64>, Vec<Found>), Misfit> {
+    ) -> Result<Draft, Misfit> {
         let (mut out, mut scopes, mut offsets) =
             (Out::default(), Scopes::default(), Offsets::default());
         let (mut starts, mut open, mut automatic) = (Vec::new(), Vec::new(), Vec::new());
@@ -179,3 +178,6 @@ impl Frame {
         Ok(file)
     }
 }
+
+/// A stream, the first bit of each entry, and the `auto` records that are not yet right.
+type Draft = (Vec<u8>, Vec<u64>, Vec<Found>);

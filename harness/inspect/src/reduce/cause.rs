@@ -3,8 +3,7 @@
 use bitparity_ir::bitcode::{self, DROPPED_DEBUG_INFO, Dialect, SILENT};
 use bitparity_ir::{Error, Release};
 
-use super::llvm::stream_fault;
-use crate::listing::walk::Walker;
+use crate::listing::walk::{Detail, Walker};
 use crate::listing::{Listing, Record};
 
 /// How many bytes of files may be examined in one search for a repair.
@@ -122,4 +121,14 @@ fn variants(record: &Record<'static>, at: usize) -> impl Iterator<Item = Record<
         operands: operands.into(),
         ..record.clone()
     })
+}
+
+/// The first entry that does not read.
+pub(super) fn stream_fault(file: &[u8]) -> Option<u64> {
+    let mut walker = Walker::new(file, Dialect::Standard).ok()?;
+    std::iter::from_fn(|| {
+        walker.next().map(|step| matches!(step.detail, Detail::Error(_)).then_some(step.bit))
+    })
+    .flatten()
+    .next()
 }

@@ -12,7 +12,8 @@ use super::nodes::Nodes;
 use super::structs::Classes;
 use crate::module::{GlobalId, Module, Value};
 use crate::spelling::{Named, clipped};
-use crate::text::print::entity::{Entity, HEADERS, Lines, Reference};
+use crate::text::print::entity::{Entity, HEADERS, Lines};
+use crate::text::print::printer::Reference;
 use crate::{Error, TypeId};
 
 pub(super) type Done = Result<(), Error>;

@@ -1,5 +1,10 @@
 //! The order of the checks, and which of their errors are independent.
 
+use std::panic::resume_unwind;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+
 use foldhash::HashSet;
 
 use super::attachments::Attached;
@@ -12,7 +17,10 @@ use super::links::Progress;
 use super::symbols::Verifier;
 use crate::limits::PROBLEMS;
 use crate::module::{Global, Id, Metadata, MetadataId, Module, NodeKind, Origin, Value};
-use crate::{Error, Type};
+use crate::{DataLayout, Error, Type};
+
+/// From so many nodes on, a second thread helps.
+const MANY_NODES: usize = 20_000;
 
 /// Whose rules a module was written by.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,26 +59,37 @@ pub(crate) fn basics(module: &Module) -> Checked {
 pub(crate) fn problems_in(module: &Module, era: Era) -> Vec<Error> {
     let data_layout = match (module.layout(), era) {
         (Ok(data_layout), _) => data_layout,
-        (Err(_), Era::Earlier) => crate::DataLayout::new(module.release()),
+        (Err(_), Era::Earlier) => DataLayout::new(module.release()),
         (Err(error), _) => return vec![error.at(module.layout_origin.place())],
     };
     let context = &Context::new(module, &data_layout);
-    let mut walk = Walk {
-        context,
-        is_modelled: era == Era::Modelled,
-        has_debug_info: era == Era::Modelled && module.keeps_debug_info(),
-        symbols: Verifier::new(module, &data_layout),
-        aliases: vec![Progress::New; module.globals.len()],
-        constants: Visited::new(context),
-        suited: Suited::default(),
-        attached: Attached::default(),
-        roots: Roots::new(context),
-        nodes: Nodes {
-            seen: vec![false; module.metadata.len()],
-            stack: Vec::new(),
-            lists: HashSet::default(),
-        },
-    };
+    let is_large = era == Era::Modelled && module.metadata.len() >= MANY_NODES;
+    let meeting = &Meeting { front: 0.into(), back: usize::MAX.into() };
+    thread::scope(|scope| {
+        let help =
+            || Walk::new(&Context::new(module, &data_layout), &data_layout, era).help(meeting);
+        let helper =
+            is_large.then(|| thread::Builder::new().spawn_scoped(scope, help).ok()).flatten();
+        let are_nodes_right = || {
+            helper.is_some_and(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        };
+        gather(Walk::new(context, &data_layout, era), meeting, are_nodes_right)
+    })
+}
+
+/// How far two threads have come among the symbols, one from each end. Only the first reports errors.
+struct Meeting {
+    front: AtomicUsize,
+    /// All nodes are right, and so are the bodies from this one on.
+    back: AtomicUsize,
+}
+
+fn gather(
+    mut walk: Walk<'_, '_>,
+    meeting: &Meeting,
+    are_nodes_right: impl FnOnce() -> bool,
+) -> Vec<Error> {
+    let (context, module) = (walk.context, walk.context.module);
     let mut found = Vec::new();
     if walk.is_modelled {
         found.extend(
@@ -82,10 +101,13 @@ pub(crate) fn problems_in(module: &Module, era: Era) -> Vec<Error> {
             .flat_map(|named| &named.operands)
             .for_each(|&id| walk.nodes.reach(id));
     }
-    let of_symbols =
-        module.symbols().filter_map(|global| Some(global.blame(walk.symbol(global).err()?)));
+    let of_symbols = module.symbols().enumerate().filter_map(|(index, global)| {
+        meeting.front.store(index, Relaxed);
+        Some(global.blame(walk.symbol(global, index < meeting.back.load(Relaxed)).err()?))
+    });
     let of_symbols: Vec<_> = of_symbols.take(PROBLEMS).collect();
-    if walk.is_modelled {
+    meeting.front.store(usize::MAX, Relaxed);
+    if walk.is_modelled && !are_nodes_right() {
         let is_flagged = found.is_empty();
         found.extend(std::iter::from_fn(|| walk.next_wrong_node(is_flagged)).take(PROBLEMS));
     }
@@ -128,8 +150,45 @@ struct Walk<'c, 'm> {
     nodes: Nodes,
 }
 
-impl<'m> Walk<'_, 'm> {
-    fn symbol(&mut self, global: &'m Global) -> Checked {
+impl<'c, 'm> Walk<'c, 'm> {
+    fn new(context: &'c Context<'m>, data_layout: &'m DataLayout, era: Era) -> Self {
+        let module = context.module;
+        Self {
+            context,
+            is_modelled: era == Era::Modelled,
+            has_debug_info: era == Era::Modelled && module.keeps_debug_info(),
+            symbols: Verifier::new(module, data_layout),
+            aliases: vec![Progress::New; module.globals.len()],
+            constants: Visited::new(context),
+            suited: Suited::default(),
+            attached: Attached::default(),
+            roots: Roots::new(context),
+            nodes: Nodes {
+                seen: vec![false; module.metadata.len()],
+                stack: Vec::new(),
+                lists: HashSet::default(),
+            },
+        }
+    }
+
+    /// Says whether all nodes are right, in use or not. If they are, it goes on with the last symbols.
+    fn help(mut self, meeting: &Meeting) -> bool {
+        self.nodes.seen.fill(true);
+        self.nodes.stack.extend((0..self.nodes.seen.len()).rev().map(MetadataId::new));
+        if self.next_wrong_node(true).is_some() {
+            return false;
+        }
+        let symbols: Vec<_> = self.context.module.symbols().collect();
+        for (index, global) in symbols.into_iter().enumerate().rev() {
+            if index <= meeting.front.load(Relaxed) || self.symbol(global, true).is_err() {
+                break;
+            }
+            meeting.back.store(index, Relaxed);
+        }
+        true
+    }
+
+    fn symbol(&mut self, global: &'m Global, with_body: bool) -> Checked {
         let (context, module) = (self.context, self.context.module);
         global.attachments.iter().for_each(|own| self.nodes.reach(own.node));
         self.symbols.check(global)?;
@@ -163,7 +222,7 @@ impl<'m> Walk<'_, 'm> {
         if self.has_debug_info {
             context.debug_symbol(global, &mut self.roots).map_err(beside_attachment)?;
         }
-        scope.map_or(Ok(()), |scope| self.body(scope))
+        scope.filter(|_| with_body).map_or(Ok(()), |scope| self.body(scope))
     }
 
     /// A wrong type often breaks other rules too, so all types are checked first.

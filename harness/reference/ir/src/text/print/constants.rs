@@ -3,7 +3,8 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::entity::{Reference, is_nameless};
+use super::entity::is_nameless;
+use super::printer::Reference;
 use super::printer::{Printer, put};
 use crate::module::{
     ConstantId, ConstantKind as Kind, Expression, Id, InRange, Integer, Opcode, Value,

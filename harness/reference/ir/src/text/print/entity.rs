@@ -4,7 +4,7 @@ use std::fmt;
 
 use foldhash::HashMap;
 
-use super::printer::{Printer, put};
+use super::printer::{Printer, Reference, put};
 use super::types::Printed;
 use super::whole::too_long;
 use crate::module::{
@@ -36,14 +36,6 @@ pub(crate) enum Step {
     /// By its index among those before the instruction.
     Record(InstructionId, u32),
     Instruction(InstructionId),
-}
-
-/// What a line names by a number, or by a name that has no meaning.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Reference {
-    Local(Value),
-    Symbol(GlobalId),
-    Node(MetadataId),
 }
 
 pub(crate) const HEADERS: [&str; 4] =
@@ -116,10 +108,10 @@ impl Printer<'_> {
     fn entity(&mut self, entity: Entity) -> fmt::Result {
         let module = self.module;
         if let Entity::Symbol(id) | Entity::Step(id, _) = entity
-            && !self
+            && self
                 .function
                 .as_ref()
-                .is_some_and(|(own, _)| own.address == module.globals[id].address)
+                .is_none_or(|(own, _)| own.address != module.globals[id].address)
         {
             self.enter(&module.globals[id]);
         }

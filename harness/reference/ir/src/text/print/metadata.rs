@@ -4,7 +4,7 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
-use super::entity::Reference;
+use super::printer::Reference;
 use super::printer::{Printer, put};
 use crate::module::{Attachment, Id, Metadata, MetadataId, NamedMetadata, NodeKind, NodeView};
 use crate::spelling::{Quoted, is_name_byte};

@@ -7,7 +7,7 @@ mod globals;
 mod instruction;
 mod metadata;
 mod nodes;
-mod printer;
+pub(crate) mod printer;
 pub(crate) mod structs;
 mod types;
 mod whole;

@@ -7,11 +7,10 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
-use super::entity::Reference;
 use super::types::Printed;
 use crate::module::{
-    Attribute, AttributeSetId, AttributesId, ConstantId, Global, Locals, MetadataId, Module,
-    Origin, Payload, Slot,
+    Attribute, AttributeSetId, AttributesId, ConstantId, Global, GlobalId, Locals, MetadataId,
+    Module, Origin, Payload, Slot, Value,
 };
 use crate::records::attributes::Class;
 use crate::records::context::CONVENTIONS;
@@ -180,4 +179,12 @@ impl<'m> Printer<'m> {
         }
         self.text(")")
     }
+}
+
+/// What a line names by a number, or by a name that has no meaning.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Reference {
+    Local(Value),
+    Symbol(GlobalId),
+    Node(MetadataId),
 }
