@@ -21,6 +21,9 @@ fn is_before_3_7(code: u32, operands: &[u64]) -> bool {
     /// The top bits of the first operand of a `switch` whose cases are ranges.
     const RANGES: u64 = 0x4b5;
     match code {
+        // These give no type.
+        code::INST_LOAD => operands.len() == 3,
+        code::INST_LOADATOMIC => operands.len() == 5,
         code::INST_SWITCH => operands.first().is_some_and(|first| first >> 16 == RANGES),
         _ => matches!(
             code,
