@@ -51,9 +51,23 @@ read_options() {
   done
 }
 
+# llvm_config LLVM prints the llvm-config of a version or a path, as the build finds it.
+llvm_config() {
+  local config version candidates=("$1/bin/llvm-config" "$1")
+  [[ $1 == *[!0-9]* ]] || candidates=("llvm-config-$1" llvm-config "$tools/llvm-$1/bin/llvm-config")
+  for config in "${candidates[@]}"; do
+    version=$("$config" --version 2>/dev/null) || continue
+    [[ $1 == *[!0-9]* || $version == "$1".* ]] && echo "$config" && return
+  done
+  return 1
+}
+
 # Prints the path of one of LLVM 22's programs.
 llvm_tool() {
-  command -v "$1-22" || command -v "$tools/llvm-22/bin/$1" || die "$1 of LLVM 22 is missing: run scripts/setup"
+  local config
+  command -v "$1-22" || command -v "$tools/llvm-22/bin/$1" ||
+    { config=$(llvm_config 22) && command -v "$("$config" --bindir)/$1"; } ||
+    die "$1 of LLVM 22 is missing: run scripts/setup --test"
 }
 
 # seconds TIME [OPTION] prints 90, 90s, 10m or 2h in seconds. An error names the option, here and below.

@@ -9,37 +9,39 @@ permissions:
   contents: read
 
 jobs:
-  targets:
+  # The jobs follow from the targets that each oracle judges.
+  plan:
     runs-on: ubuntu-latest
+    container: rust:1.95.0-bookworm
     outputs:
-      names: ${{ steps.list.outputs.names }}
+      jobs: ${{ steps.matrix.outputs.jobs }}
     steps:
       - uses: actions/checkout@v4
-      - run: cargo build --locked -p bitparity --no-default-features
-      - id: list
-        run: echo "names=$(target/debug/bitparity targets --json | jq -cs 'map(.target)')" >>"$GITHUB_OUTPUT"
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - id: matrix
+        run: |
+          jobs=$(scripts/matrix oracles.json)
+          echo "jobs=$jobs" >>"$GITHUB_OUTPUT"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: oracles
+          path: oracles.json
 
   nightly:
-    needs: targets
+    needs: plan
     strategy:
       fail-fast: false
       matrix:
-        target: ${{ fromJSON(needs.targets.outputs.names) }}
-        llvm: [16, 19, 22]
-        exclude:
-          - { target: spirv, llvm: 16 }
-          - { target: spirv, llvm: 19 }
-        include:
-          # Every release that needs no headers, and MLIR. This job also requires every witness.
-          - { target: layout, llvm: all }
-          - { target: module, llvm: all }
+        include: ${{ fromJSON(needs.plan.outputs.jobs) }}
     runs-on: ubuntu-latest
     container:
       # Debian 12, as root: the scripts install what else they need.
-      image: rust:1-bookworm
+      image: rust:1.95.0-bookworm
       # honggfuzz traces its target.
       options: --cap-add SYS_PTRACE
-    timeout-minutes: 120
+    timeout-minutes: 300
     env:
       BITPARITY_LLVM: ${{ matrix.llvm == 'all' && 22 || matrix.llvm }}
       ONLY: ${{ matrix.llvm != 'all' && matrix.llvm || '' }}
@@ -47,6 +49,8 @@ jobs:
       CORPUS_KEY: corpus-${{ matrix.target }}-${{ matrix.llvm }}-
     steps:
       - uses: actions/checkout@v4
+      # The report names the commit, and another user owns the checkout.
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
@@ -74,7 +78,7 @@ jobs:
 
   raw:
     runs-on: ubuntu-latest
-    container: rust:1-bookworm
+    container: rust:1.95.0-bookworm
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
@@ -101,22 +105,26 @@ jobs:
         with:
           pattern: nightly-*
           path: jobs
+      - uses: actions/download-artifact@v4
+        with:
+          name: oracles
       - uses: actions/cache/restore@v4
         with:
           path: page/summary.json
           key: summary-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: summary-
-      - run: cargo build --locked -p bitparity --no-default-features
+      - run: rustup toolchain install 1.95.0 --profile minimal
+      - run: cargo +1.95.0 build --locked -p bitparity --no-default-features
       - name: Write the page
         env:
           RESULT: ${{ needs.nightly.result }}
         run: |
-          options=()
+          options=(--expect oracles.json)
           [[ ! -e page/summary.json ]] || { mv page/summary.json previous.json && options+=(--since previous.json); }
           [[ $RESULT == success ]] || options+=(--incomplete "a job of the matrix failed")
-          # The jobs have given their verdicts; this one fails only if there is no page.
-          target/debug/bitparity report jobs "${options[@]}" -o page/index.html -o page/summary.json ||
-            test -s page/index.html
+          # The page is published whatever it says, and the last step gives the verdict.
+          target/debug/bitparity report jobs "${options[@]}" -o page/index.html -o page/summary.json && touch passed
+          test -s page/index.html
       - uses: actions/cache/save@v4
         with:
           path: page/summary.json
@@ -125,3 +133,5 @@ jobs:
         with:
           path: page
       - uses: actions/deploy-pages@v4
+      - name: Fail unless every pair was run and has passed
+        run: test -e passed

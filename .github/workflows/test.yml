@@ -13,14 +13,14 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: [lint, test, test-campaign, test-fuzzing, test-install]
+        script: [lint, test, test-campaign, test-fuzzing, test-install, test-reports]
     runs-on: ubuntu-latest
     # Debian 12, as root: the scripts install what else they need.
     container:
-      image: rust:1-bookworm
+      image: rust:1.95.0-bookworm
       # honggfuzz traces its target.
       options: --cap-add SYS_PTRACE
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2

@@ -27,6 +27,7 @@ fn main() {
     build.compile("bitparity_shim");
     compile_layout(&llvm);
     llvm.link();
+    println!("cargo::rustc-env=BITPARITY_LLVM_BIN={}", llvm.bin_dir());
     // An rpath does not pass up to executables: their build scripts read this instead.
     println!("cargo::metadata=libdir={}", llvm.lib_dir());
     println!("cargo::rustc-link-arg=-Wl,-rpath,{}", llvm.lib_dir());

@@ -3,6 +3,7 @@
 //! | Variable | Effect |
 //! |---|---|
 //! | `BITPARITY_FUZZ_OUT` | The folder for counts and findings. Without it, findings go to `findings` |
+//! | `BITPARITY_FUZZ_COUNTED` | A folder of inputs that are run, but not counted again |
 //! | `BITPARITY_FUZZ_MEASURE` | Only run inputs, so that their coverage does not depend on their order |
 //! | `BITPARITY_FUZZ_NO_BLOCKS` | Set no breakpoints in libLLVM, so that its blocks do not guide the fuzzer |
 

@@ -1,5 +1,6 @@
 //! One process's fuzzing of one target.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::{env, process};
 
@@ -25,6 +26,8 @@ pub(crate) struct Session {
     tally: Tally<'static>,
     out: Option<PathBuf>,
     only_measure: bool,
+    /// Inputs that an earlier job has counted.
+    counted: HashSet<Vec<u8>>,
 }
 
 impl Session {
@@ -67,6 +70,7 @@ impl Session {
             tally: Tally::new(setup, target, worker, source, seed),
             out,
             only_measure,
+            counted: counted()?,
         })
     }
 
@@ -85,6 +89,9 @@ impl Session {
         if self.tally.is_new(&outcome) {
             self.save_counts()?;
             return Err(self.explain(input)?);
+        }
+        if !self.counted.is_empty() && self.counted.contains(input) {
+            return Ok(());
         }
         self.tally.add(outcome, case, self.tally.progress().0);
         let (cases, agreed) = self.tally.progress();
@@ -126,4 +133,9 @@ impl Session {
         let problems = summary.problems.iter().map(|problem| problem.message.clone());
         Ok(Error(findings.chain(problems).collect::<Vec<_>>().join("\n")))
     }
+}
+
+fn counted() -> Result<HashSet<Vec<u8>>> {
+    let Some(folder) = env::var_os("BITPARITY_FUZZ_COUNTED") else { return Ok(HashSet::new()) };
+    files::list(folder.as_ref())?.iter().map(|input| files::read(input)).collect()
 }

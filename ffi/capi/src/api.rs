@@ -3,8 +3,12 @@
 //! What the C API lacks is taken from the C++ one, by mangled name. Only functions whose
 //! arguments and results have a layout that stays the same are used so; a mangled name does not hold
 //! the result's type, so each must be checked by a run against a new release.
+//!
+//! A library may lack any of the first part of the table. The questions that need it are then declined.
 
 use std::ffi::{c_char, c_int, c_uint, c_void};
+
+use bitparity_protocol::decline;
 
 use crate::abi::{Buffer, Error, Expected, LtoInfo, RawContents, RawModule, RawTable, Ref, Span};
 
@@ -62,7 +66,7 @@ macro_rules! table {
         optional { $($extra:ident = $xname:literal ($($xarg:ty),*) $(-> $xret:ty)?;)* }
     ) => {
         pub(crate) struct Api {
-            $(pub(crate) $field: unsafe extern "C" fn($($arg),*) $(-> $ret)?,)*
+            $(pub(crate) $field: unsafe extern "C-unwind" fn($($arg),*) $(-> $ret)?,)*
             $(pub(crate) $extra: Option<unsafe extern "C" fn($($xarg),*) $(-> $xret)?>,)*
         }
 
@@ -74,14 +78,15 @@ macro_rules! table {
             pub(crate) unsafe fn fill(
                 find: &dyn Fn(Symbol<'_>) -> Option<*const c_void>,
             ) -> Result<Self, String> {
-                let need = |symbol: Symbol<'_>| find(symbol).ok_or_else(|| {
-                    format!("it is no libLLVM of release 16 or later: it lacks {}", symbol.name)
-                });
+                let sign = Symbol { name: "LLVMGetVersion", role: "version" };
+                find(sign).ok_or("it is no libLLVM of release 16 or later: it lacks LLVMGetVersion")?;
+                $(unsafe extern "C-unwind" fn $field($(_: $arg),*) $(-> $ret)? {
+                    decline(concat!("this LLVM lacks ", $name).into())
+                })*
                 // SAFETY: the caller's promise.
                 Ok(unsafe { Self {
-                    $($field: std::mem::transmute(
-                        need(Symbol { name: $name, role: stringify!($field) })?
-                    ),)*
+                    $($field: find(Symbol { name: $name, role: stringify!($field) })
+                        .map_or($field as _, |address| std::mem::transmute(address)),)*
                     $($extra: find(Symbol { name: $xname, role: stringify!($extra) })
                         .map(|address| std::mem::transmute(address)),)*
                 } })
@@ -204,7 +209,6 @@ table! {
 
         verify_module = "LLVMVerifyModule"(Ref, c_uint, *mut Message) -> c_int;
         write_bitcode = "LLVMWriteBitcodeToMemoryBuffer"(Ref) -> Ref;
-        parse_bitcode = "LLVMParseBitcodeInContext"(Ref, Ref, *mut Ref, *mut Message) -> c_int;
         on_diagnostic = "LLVMContextSetDiagnosticHandler"(Ref, Option<unsafe extern "C" fn(Ref, Ref)>, Ref);
         diagnostic = "LLVMGetDiagInfoDescription"(Ref) -> Message;
         buffer_start = "LLVMGetBufferStart"(Ref) -> Text;
@@ -273,6 +277,12 @@ table! {
             (c_uint, Ref);
     }
     optional {
+        // These stand for deprecated functions, or are deprecated and have a stand-in.
+        parse_borrowed = "LLVMParseIRInContext2"(Ref, Ref, *mut Ref, *mut Message) -> c_int;
+        parse_bitcode = "LLVMParseBitcodeInContext"(Ref, Ref, *mut Ref, *mut Message) -> c_int;
+        long_string = "LLVMConstStringInContext2"(Ref, Text, usize, c_int) -> Ref;
+        long_array = "LLVMConstArray2"(Ref, *const Ref, u64) -> Ref;
+
         set_opaque_pointers = "LLVMContextSetOpaquePointers"(Ref, c_int);
         x86_mmx_type = "LLVMX86MMXTypeInContext"(Ref) -> Ref;
         byte_type = "LLVMByteTypeInContext"(Ref, c_uint) -> Ref;

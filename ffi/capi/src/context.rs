@@ -48,15 +48,28 @@ impl Context {
 
     /// Runs LLVM's parser. The error is its message, without the place and the quoted line.
     pub(crate) fn parse(&self, text: &str) -> Result<ModuleRef<'_>, String> {
-        let (mut module, mut message) = (ptr::null_mut(), ptr::null_mut());
-        // SAFETY: the buffer is a copy of `text` that the parser takes over, and the parser sets
-        // either the module or the message.
+        self.parse_any(text.as_bytes())
+    }
+
+    /// The parser hands bitcode to the reader.
+    fn parse_any(&self, input: &[u8]) -> Result<ModuleRef<'_>, String> {
+        let (api, mut module, mut message) = (self.api, ptr::null_mut(), ptr::null_mut());
+        // SAFETY: the buffer is a copy of `input`, which only the older parser takes over, and either
+        // sets the module or the message.
         let message = unsafe {
-            let buffer = (self.api.create_buffer)(text.as_ptr().cast(), text.len(), c"".as_ptr());
-            if (self.api.parse_ir)(self.raw, buffer, &mut module, &mut message) == 0 {
+            let buffer = (api.create_buffer)(input.as_ptr().cast(), input.len(), c"".as_ptr());
+            let failed = match api.parse_borrowed {
+                Some(parse) => {
+                    let failed = parse(self.raw, buffer, &mut module, &mut message);
+                    (api.dispose_buffer)(buffer);
+                    failed
+                }
+                None => (api.parse_ir)(self.raw, buffer, &mut module, &mut message),
+            };
+            if failed == 0 {
                 return Ok(ModuleRef(module, PhantomData));
             }
-            self.api.take(message)
+            api.take(message)
         };
         let line = message.lines().next().unwrap_or_default();
         Err(line.split_once("error: ").map_or(line, |(_, words)| words).into())
@@ -69,12 +82,21 @@ impl Context {
 
     /// Runs LLVM's bitcode reader on a file of one module.
     pub(crate) fn read(&self, file: &[u8]) -> Result<ModuleRef<'_>, String> {
+        let Some(parse_bitcode) = self.api.parse_bitcode else {
+            let is_bitcode =
+                [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"].iter().any(|magic| file.starts_with(*magic));
+            return if is_bitcode {
+                self.parse_any(file)
+            } else {
+                Err("file doesn't start with bitcode header".into())
+            };
+        };
         let (mut module, mut message) = (ptr::null_mut(), ptr::null_mut());
         // SAFETY: the reader sets either the module or the message, and has no more use for the
         // buffer when it returns.
         unsafe {
             let buffer = (self.api.create_buffer)(file.as_ptr().cast(), file.len(), c"".as_ptr());
-            let failed = (self.api.parse_bitcode)(self.raw, buffer, &mut module, &mut message);
+            let failed = parse_bitcode(self.raw, buffer, &mut module, &mut message);
             (self.api.dispose_buffer)(buffer);
             if failed == 0 {
                 Ok(ModuleRef(module, PhantomData))

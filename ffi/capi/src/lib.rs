@@ -20,6 +20,7 @@ mod module;
 mod program;
 mod reasons;
 mod targets;
+mod tools;
 mod trace;
 mod types;
 
@@ -32,7 +33,7 @@ use bitparity_cases::facts::{DATA_LAYOUTS, REVISION};
 use bitparity_cases::layout::{Answer, DEFAULT_LAYOUT, Layout, MEASURE, MLIR};
 use bitparity_cases::{intrinsic as intrinsics, module as modules, schema};
 use bitparity_image::Loaded;
-use bitparity_protocol::{FACTS, Facts, ON_REQUEST, Service};
+use bitparity_protocol::{FACTS, Facts, ON_REQUEST, Service, unless_declined};
 use hidden::Hidden;
 pub use layout::Built;
 pub use trace::{print_stack, trace_crashes};
@@ -41,6 +42,8 @@ pub use trace::{print_stack, trace_crashes};
 #[derive(Clone, Copy)]
 pub struct Llvm {
     api: &'static Api,
+    /// The folder of its programs, if the build has told.
+    tools: Option<&'static str>,
 }
 
 impl Llvm {
@@ -62,7 +65,7 @@ impl Llvm {
         unsafe { Self::from_symbols(find) }.map_err(|why| failed(&why))
     }
 
-    /// An LLVM whose functions `find` gives. The error names one that is needed and absent.
+    /// An LLVM whose functions `find` gives. The error says that it is none.
     ///
     /// # Safety
     ///
@@ -74,7 +77,13 @@ impl Llvm {
         let api = Box::leak(Box::new(unsafe { Api::fill(&find) }?));
         // SAFETY: the same.
         unsafe { targets::register(api, &find) };
-        Ok(Self { api })
+        Ok(Self { api, tools: None })
+    }
+
+    /// The same, with the folder that its programs were in when it was linked.
+    #[must_use]
+    pub fn built_with(self, tools: &'static str) -> Self {
+        Self { tools: Some(tools), ..self }
     }
 
     /// The version that the library itself gives.
@@ -104,7 +113,10 @@ impl Llvm {
         // Making a machine for each target takes longer than all the rest of a worker's start.
         let layouts = move || {
             let mut facts = Facts::default();
-            facts.set(DATA_LAYOUTS, &targets::data_layouts(self.api));
+            facts.set(
+                DATA_LAYOUTS,
+                &unless_declined(|| targets::data_layouts(self.api)).unwrap_or_default(),
+            );
             facts
         };
         let needy = [
@@ -117,18 +129,23 @@ impl Llvm {
         let loaded = self.loaded();
         service.description.assertions = loaded.as_ref().is_some_and(assertions::are_in);
         service.description.library = loaded.as_ref().map(|one| one.path().display().to_string());
+        let major = service.description.major().to_string();
+        let beside = || Some(tools::folder(loaded.as_ref()?.path(), &major)?.display().to_string());
+        service.description.tools =
+            self.tools.filter(|tools| Path::new(tools).is_dir()).map(Into::into).or_else(beside);
         // MLIR has no view of its own on modules and intrinsics.
         if name == MLIR {
             return service.on(FACTS, move |_| Ok(layouts()));
         }
-        service.description.facts.set(REVISION, &module::revision(self.api, &self.version()));
+        let revision = unless_declined(|| module::revision(self.api, &self.version()));
+        service.description.facts.set(REVISION, &revision.unwrap_or_default());
         // It judges this target through the questions of others, and answers none of its own.
         service.description.targets.insert(schema::TARGET.name.into(), Vec::new());
         let service = service
             .on(modules::WRITE, move |input| module::write(self.api, &input.source))
             .on(modules::READ, move |file| Ok(module::read(self.api, file).into()));
         let service = file::serve(program::serve(service, self.api), self.api);
-        intrinsic::serve(service, self.api, loaded, layouts)
+        intrinsic::serve(service, self.api, layouts)
     }
 
     /// Answers a `layout` case. If its data layout is valid, `more` may add to the answer while

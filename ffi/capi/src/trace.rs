@@ -2,8 +2,8 @@
 
 use std::ffi::{CStr, c_int, c_void};
 use std::sync::OnceLock;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::{mem, ptr};
 
 use bitparity_protocol::FRAME;
@@ -17,7 +17,16 @@ const SIGNALS: [c_int; 6] =
 const DEPTH: usize = 48;
 const PRINTED: usize = 12;
 
-/// What each signal did before. Rust's own handler names a stack overflow.
+/// An access so near the end of the stack is an overflow.
+const GUARD: usize = 256 << 10;
+
+/// The words of Rust's own handler, which a fuzzer's worker does not have: its `main` is the fuzzer's.
+const OVERFLOW: &[u8] = b"\nfatal runtime error: stack overflow, aborting\n";
+
+/// The lowest address of the stack of the thread that answers.
+static STACK_END: AtomicUsize = AtomicUsize::new(0);
+
+/// What each signal did before.
 static EARLIER: OnceLock<[libc::sigaction; SIGNALS.len()]> = OnceLock::new();
 
 /// For a worker's `main`. Where a library exports LLVM, only exported functions are named, so that its
@@ -26,6 +35,12 @@ pub fn trace_crashes() {
     let stack = vec![0_u8; 256 << 10].leak();
     // SAFETY: the stack is never freed, and a `sigaction` of zeros is valid.
     EARLIER.get_or_init(|| unsafe {
+        let (mut thread, mut end, mut size) = (mem::zeroed(), ptr::null_mut(), 0);
+        if libc::pthread_getattr_np(libc::pthread_self(), &mut thread) == 0 {
+            libc::pthread_attr_getstack(&thread, &mut end, &mut size);
+            libc::pthread_attr_destroy(&mut thread);
+            STACK_END.store(end as usize, Relaxed);
+        }
         // Its first call loads a library, which a handler must not do.
         libc::backtrace([ptr::null_mut(); 1].as_mut_ptr(), 1);
         let stack =
@@ -43,6 +58,17 @@ pub fn trace_crashes() {
 }
 
 extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, _: *mut c_void) {
+    // SAFETY: the kernel gave `info`.
+    let (address, end) = (unsafe { (*info).si_addr() } as usize, STACK_END.load(Relaxed));
+    if signal == libc::SIGSEGV && end != 0 && address.abs_diff(end) < GUARD {
+        print_frames(DEPTH);
+        // SAFETY: the words are valid for reads.
+        unsafe {
+            libc::write(libc::STDERR_FILENO, OVERFLOW.as_ptr().cast(), OVERFLOW.len());
+            libc::signal(libc::SIGABRT, libc::SIG_DFL);
+            libc::abort();
+        }
+    }
     print_stack();
     let at = SIGNALS.iter().position(|&known| known == signal);
     // SAFETY: the kernel gave `info`, and the action is one that it gave too.
@@ -61,6 +87,10 @@ extern "C" fn handle(signal: c_int, info: *mut libc::siginfo_t, _: *mut c_void) 
 /// For a signal handler: it allocates nothing, since the heap may be what is broken. Only the first
 /// call prints.
 pub extern "C" fn print_stack() {
+    print_frames(PRINTED);
+}
+
+fn print_frames(count: usize) {
     static HAS_PRINTED: AtomicBool = AtomicBool::new(false);
     if HAS_PRINTED.swap(true, Relaxed) {
         return;
@@ -81,7 +111,7 @@ pub extern "C" fn print_stack() {
         let hidden = hidden::caller(address as usize).map(str::as_bytes);
         hidden.or_else(|| exported(address).filter(is_upstreams))
     };
-    for name in stack[..depth].iter().filter_map(name).take(PRINTED) {
+    for name in stack[..depth].iter().filter_map(name).take(count) {
         for piece in [b"\n", FRAME.as_bytes(), name, b"\n"] {
             // SAFETY: the piece is valid for reads.
             unsafe { libc::write(libc::STDERR_FILENO, piece.as_ptr().cast(), piece.len()) };

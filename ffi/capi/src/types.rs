@@ -9,7 +9,7 @@ use bitparity_protocol::Rejection;
 use crate::abi::Ref;
 use crate::context::{Context, TypeRef};
 
-type Predicate = unsafe extern "C" fn(Ref) -> bool;
+type Predicate = unsafe extern "C-unwind" fn(Ref) -> bool;
 
 impl Context {
     /// Builds an entry of a [`Table`](bitparity_cases::layout::Table), whose numbers are all in

@@ -56,6 +56,11 @@ impl Image {
         Some((section.address(), section.data().ok()?))
     }
 
+    /// The hash by which the linker has named this build, if it has.
+    pub fn build_id(&self) -> Option<&[u8]> {
+        self.elf().build_id().ok()?
+    }
+
     /// Whether it takes this symbol from another library.
     pub fn imports(&self, name: &str) -> bool {
         self.elf().dynamic_symbols().any(|one| one.is_undefined() && one.name() == Ok(name))

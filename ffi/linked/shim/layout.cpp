@@ -5,7 +5,9 @@
 
 #include <cstdint>
 
+#include "llvm-c/BitReader.h"
 #include "llvm-c/Core.h"
+#include "llvm-c/IRReader.h"
 #include "llvm-c/Target.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DataLayout.h"
@@ -117,9 +119,25 @@ extern "C" const void *bp_function(const char *role) {
   ROLE(base_name, Intrinsic::getBaseName);
   ROLE(descriptors, Intrinsic::getIntrinsicInfoTableEntries);
   ROLE(intrinsic_signature, shim_signature);
+  // No deprecated function is named for a release that may have dropped it.
+#if LLVM_VERSION_MAJOR >= 22
+  ROLE(parse_borrowed, LLVMParseIRInContext2);
+#else
+  ROLE(parse_ir, LLVMParseIRInContext);
+#endif
+#if LLVM_VERSION_MAJOR <= 22
+  ROLE(parse_bitcode, LLVMParseBitcodeInContext);
+#endif
+#if LLVM_VERSION_MAJOR >= 19
+  ROLE(long_string, LLVMConstStringInContext2);
+#else
+  ROLE(const_string, LLVMConstStringInContext);
+#endif
 #if LLVM_VERSION_MAJOR == 16
+  ROLE(const_array, LLVMConstArray);
   ROLE(set_opaque_pointers, LLVMContextSetOpaquePointers);
 #else
+  ROLE(long_array, LLVMConstArray2);
   ROLE(is_scalable, [](Type *type) { return type->isScalableTy(); });
 #endif
 #if LLVM_VERSION_MAJOR <= 19

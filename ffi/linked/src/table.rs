@@ -6,11 +6,9 @@ use std::sync::LazyLock;
 
 use bitparity_capi::{Llvm, Symbol};
 use llvm_sys::analysis::*;
-use llvm_sys::bit_reader::*;
 use llvm_sys::bit_writer::*;
 use llvm_sys::core::*;
 use llvm_sys::error::*;
-use llvm_sys::ir_reader::*;
 use llvm_sys::target::*;
 use llvm_sys::target_machine::*;
 
@@ -18,8 +16,6 @@ unsafe extern "C" {
     fn bp_function(role: *const c_char) -> *const c_void;
 }
 
-// The later forms of these functions are not in every release that may be linked.
-#[allow(deprecated)]
 fn from_llvm_sys(name: &str) -> Option<*const c_void> {
     macro_rules! one_of {
         ($($function:ident)*) => {
@@ -32,7 +28,7 @@ fn from_llvm_sys(name: &str) -> Option<*const c_void> {
     one_of! {
         LLVMGetVersion LLVMDisposeMessage LLVMGetErrorMessage LLVMDisposeErrorMessage
         LLVMContextCreate LLVMContextDispose LLVMCreateMemoryBufferWithMemoryRangeCopy
-        LLVMParseIRInContext LLVMVoidTypeInContext LLVMLabelTypeInContext LLVMMetadataTypeInContext
+        LLVMVoidTypeInContext LLVMLabelTypeInContext LLVMMetadataTypeInContext
         LLVMTokenTypeInContext LLVMHalfTypeInContext LLVMBFloatTypeInContext LLVMFloatTypeInContext
         LLVMDoubleTypeInContext LLVMX86FP80TypeInContext LLVMFP128TypeInContext
         LLVMPPCFP128TypeInContext LLVMX86AMXTypeInContext LLVMIntTypeInContext
@@ -52,9 +48,9 @@ fn from_llvm_sys(name: &str) -> Option<*const c_void> {
         LLVMSetFunctionCallConv LLVMAppendBasicBlockInContext LLVMCreateBuilderInContext
         LLVMPositionBuilderAtEnd LLVMBuildAlloca LLVMBuildStore LLVMBuildUnreachable
         LLVMDisposeBuilder LLVMConstNull LLVMGetUndef LLVMGetPoison LLVMConstIntOfArbitraryPrecision
-        LLVMConstBitCast LLVMConstStringInContext LLVMConstArray LLVMConstVector
+        LLVMConstBitCast LLVMConstVector
         LLVMConstNamedStruct LLVMVerifyModule LLVMWriteBitcodeToMemoryBuffer
-        LLVMParseBitcodeInContext LLVMGetBufferStart LLVMGetBufferSize LLVMDisposeMemoryBuffer
+        LLVMGetBufferStart LLVMGetBufferSize LLVMDisposeMemoryBuffer
         LLVMGetSourceFileName LLVMGetTarget LLVMGetDataLayoutStr LLVMGetFirstGlobal
         LLVMGetNextGlobal LLVMGetFirstFunction LLVMGetNextFunction LLVMGetValueName2 LLVMTypeOf
         LLVMGlobalGetValueType LLVMGetLinkage LLVMGetVisibility LLVMGetDLLStorageClass
@@ -87,5 +83,7 @@ pub(crate) fn llvm() -> Llvm {
 fn fill() -> Llvm {
     let find = |symbol: Symbol<'_>| from_llvm_sys(symbol.name).or_else(|| from_shim(symbol.role));
     // SAFETY: each address is that of the linked function of that name or role.
-    unsafe { Llvm::from_symbols(find) }.expect("llvm-sys and the shim fill the whole table")
+    unsafe { Llvm::from_symbols(find) }
+        .expect("it has a version")
+        .built_with(env!("BITPARITY_LLVM_BIN"))
 }

@@ -50,6 +50,35 @@ impl Llvm {
         self.query(&["--libdir"])
     }
 
+    /// The folder of its programs.
+    pub fn bin_dir(&self) -> String {
+        self.query(&["--bindir"])
+    }
+
+    /// How it is linked: its shared library if it has one, or else its static ones.
+    fn linkage(&self) -> &'static str {
+        if self.try_query(&["--link-shared", "--libs"]).is_some() {
+            "--link-shared"
+        } else {
+            "--link-static"
+        }
+    }
+
+    /// Its headers and libraries. After a change to any, a program that is not linked again tests the old code.
+    fn watched(&self) -> Vec<PathBuf> {
+        let (flags, libraries) = (
+            self.query(&["--cppflags"]),
+            self.try_query(&[self.linkage(), "--libfiles"]).unwrap_or_default(),
+        );
+        let includes = flags.split_whitespace().filter_map(|flag| flag.strip_prefix("-I"));
+        let headers =
+            includes.flat_map(|dir| ["llvm", "llvm-c", "mlir"].map(|own| Path::new(dir).join(own)));
+        headers
+            .chain(libraries.split_whitespace().map(Into::into))
+            .filter(|path| path.exists())
+            .collect()
+    }
+
     /// A C++ build against LLVM's headers. They are system headers, so that `-Werror` judges only
     /// our code.
     pub fn cxx(&self) -> cc::Build {
@@ -60,13 +89,9 @@ impl Llvm {
         build.flag("-fvisibility=hidden").flag("-fvisibility-inlines-hidden");
         for flag in self.query(&["--cppflags"]).split_whitespace() {
             match flag.strip_prefix("-I") {
-                Some(dir) => {
-                    let headers = Path::new(dir).join("llvm/Bitstream");
-                    if headers.exists() {
-                        println!("cargo::rerun-if-changed={}", headers.display());
-                    }
-                    build.flag("-isystem").flag(dir)
-                }
+                // To name it again would put it before the C++ library's headers, which then miss C's.
+                Some("/usr/include") => &mut build,
+                Some(dir) => build.flag("-isystem").flag(dir),
                 None => build.flag(flag),
             };
         }
@@ -75,7 +100,7 @@ impl Llvm {
 
     /// A `clang++` for instrumented builds: this LLVM's own if it has one.
     pub fn clang(&self) -> PathBuf {
-        let own = Path::new(&self.query(&["--bindir"])).join("clang++");
+        let own = Path::new(&self.bin_dir()).join("clang++");
         let installed = tools().map(|dir| dir.join(format!("llvm-{DEFAULT_MAJOR}/bin/clang++")));
         let on_path = [format!("clang++-{DEFAULT_MAJOR}").into(), "clang++".into()];
         let runs = |path: &PathBuf| Command::new(path).arg("--version").output().is_ok();
@@ -87,9 +112,16 @@ impl Llvm {
     /// Tells cargo to link this LLVM: its shared library, or else a build tree's static ones.
     pub fn link(&self) {
         println!("cargo::rustc-link-search=native={}", self.lib_dir());
-        let flags = self
-            .try_query(&["--link-shared", "--libs"])
-            .unwrap_or_else(|| self.query(&["--link-static", "--libs", "--system-libs", "all"]));
+        self.watched()
+            .iter()
+            .for_each(|path| println!("cargo::rerun-if-changed={}", path.display()));
+        let flags = self.try_query(&[self.linkage(), "--libs", "--system-libs"]).unwrap_or_else(|| {
+            fail(&format!(
+                "the libraries of {} are not all built. Build the target llvm-libraries there, or configure it \
+                 with -DLLVM_BUILD_LLVM_DYLIB=ON and build the target LLVM.",
+                self.config.display()
+            ))
+        });
         for flag in flags.split_whitespace() {
             match flag.strip_prefix("-l") {
                 Some(name) => println!("cargo::rustc-link-lib={name}"),
@@ -125,4 +157,31 @@ fn tools() -> Option<PathBuf> {
 fn fail(message: &str) -> ! {
     eprintln!("error: {message}");
     std::process::exit(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_static_library_and_folder_of_headers_is_watched() {
+        let tree = tempfile::tempdir().unwrap();
+        let files = [
+            "src/llvm/IR/Type.h",
+            "generated/llvm/Config/config.h",
+            "lib/libLLVMCore.a",
+            "lib/libLLVMSupport.a",
+        ];
+        let script = "case $* in --cppflags) echo -I$PWD/src -I$PWD/generated -DX ;; *static*) echo $PWD/lib/* ;; *) exit 1 ;; esac";
+        let make = format!(
+            "for f in {}; do mkdir -p ${{f%/*}}; : >$f; done; printf '#!/bin/sh\\ncd %s\\n%s' $PWD '{script}' >config; chmod +x config",
+            files.join(" ")
+        );
+        assert!(
+            Command::new("sh").args(["-c", &make]).current_dir(&tree).status().unwrap().success()
+        );
+        let watched = Llvm { config: tree.path().join("config") }.watched();
+        let expected = ["src/llvm", "generated/llvm", files[2], files[3]];
+        assert_eq!(watched, expected.map(|path| tree.path().canonicalize().unwrap().join(path)));
+    }
 }

@@ -11,10 +11,10 @@ mod output;
 mod records;
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::{env, fs};
 
 use bitparity_cases::intrinsic::{Encoded, Installed, Language, ValueType, spell, types_of};
 use bitparity_model::intrinsics::{Declared, Definition, Tables};
@@ -24,29 +24,40 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 impl TableGen {
-    /// The one of exactly this version: in the install prefix of `library`, or where Debian or
-    /// `scripts/install-llvm` put it.
-    pub fn find(version: &str, library: Option<&Path>) -> Result<Self, String> {
+    /// The one of exactly this version among an LLVM's programs. In a build tree, its definitions are those
+    /// of the source.
+    pub fn find(version: &str, programs: Option<&Path>) -> Result<Self, String> {
         let major = version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0);
-        let in_home = || Some(Path::new(&env::var_os("HOME")?).join(".local/share/bitparity"));
-        let tools = env::var_os("BITPARITY_TOOLS").map(PathBuf::from).or_else(in_home);
-        let prefixes = [
-            library.and_then(|library| Some(library.parent()?.parent()?.into())),
-            Some(format!("/usr/lib/llvm-{major}").into()),
-            tools.map(|tools| tools.join(format!("llvm-{major}"))),
-        ];
-        let at = |prefix: PathBuf| {
-            let (program, include) = (prefix.join("bin/llvm-tblgen"), prefix.join("include"));
-            let source = fs::read_to_string(include.join(DEFINITIONS)).ok()?;
+        let within = |programs: &Path| {
+            let told = Command::new(programs.join("llvm-config"))
+                .arg("--includedir")
+                .stdin(Stdio::null())
+                .output();
+            let told =
+                told.ok().map(|told| PathBuf::from(String::from_utf8_lossy(&told.stdout).trim()));
+            let mut folders = [programs.with_file_name("include")]
+                .into_iter()
+                .chain(told)
+                .filter(|folder| folder.is_absolute());
+            let (source, include) = folders.find_map(|folder| {
+                Some((fs::read_to_string(folder.join(DEFINITIONS)).ok()?, folder))
+            })?;
             let (language, own) = Default::default();
-            let found = Self { program, include, major, source, language, own };
+            let found = Self {
+                program: programs.join("llvm-tblgen"),
+                include,
+                major,
+                source,
+                language,
+                own,
+            };
             let said = found.run("--version", "").ok()?.stdout;
-            let said = String::from_utf8_lossy(&said);
-            said.split(|c: char| !c.is_ascii_digit() && c != '.')
-                .any(|v| v == version)
-                .then_some(found)
+            let is_own = String::from_utf8_lossy(&said)
+                .split(|c: char| !c.is_ascii_digit() && c != '.')
+                .any(|v| v == version);
+            is_own.then_some(found)
         };
-        prefixes.into_iter().flatten().filter(|p| p.is_absolute()).find_map(at).ok_or_else(|| {
+        programs.and_then(within).ok_or_else(|| {
             "it has no llvm-tblgen; `scripts/install-llvm tablegen` gets 16's, 19's and 22's".into()
         })
     }

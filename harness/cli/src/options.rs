@@ -1,6 +1,7 @@
 //! Options that several commands share.
 
 use std::path::PathBuf;
+use std::slice;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -8,8 +9,10 @@ use bitparity_cases::{TARGETS, Target};
 use bitparity_engine::baseline::Baseline;
 use bitparity_engine::oracles::{Installed, Oracle};
 use bitparity_engine::worker::{Limits, Program};
-use bitparity_engine::{Out, Result, Setup, Subject, corpus};
-use clap::Args;
+use bitparity_engine::{Error, Result, Setup, Subject, corpus};
+use clap::{Args, Parser};
+
+use crate::output;
 
 /// Which LLVM to ask.
 #[derive(Args)]
@@ -64,6 +67,9 @@ pub(crate) struct SetupOptions {
     pub(crate) release: Option<String>,
     #[command(flatten)]
     pub(crate) subject: SubjectOptions,
+    /// Compare each oracle with this LLVM, and not with the reference: a version, a libLLVM, an install prefix or a linked worker
+    #[arg(long, value_name = "LLVM", conflicts_with_all = ["release", "implementation", "known_faults"])]
+    pub(crate) base: Option<String>,
     /// Report known faults as new
     #[arg(long)]
     pub(crate) no_known: bool,
@@ -79,6 +85,32 @@ pub(crate) struct SetupOptions {
 }
 
 impl SetupOptions {
+    /// Those that a campaign hands on to each run, for these oracles.
+    pub(crate) fn forwarded(
+        arguments: &[String],
+        llvm: Vec<String>,
+        oracle: Option<String>,
+    ) -> Result<Self> {
+        #[derive(Parser)]
+        #[command(no_binary_name = true, disable_help_flag = true)]
+        struct Forwarded {
+            #[command(flatten)]
+            setup: SetupOptions,
+        }
+        let refuse = |why: &str| {
+            Error(format!(
+                "after --: {}",
+                why.lines().next().unwrap_or_default().trim_start_matches("error: ")
+            ))
+        };
+        let setup =
+            Forwarded::try_parse_from(arguments).map_err(|error| refuse(&error.to_string()))?.setup;
+        match setup.oracles.llvm.is_empty() && setup.oracles.oracle.is_none() {
+            true => Ok(Self { oracles: OracleOptions { llvm, oracle }, ..setup }),
+            false => Err(refuse("--llvm and --oracle must come before it")),
+        }
+    }
+
     pub(crate) fn setup(&self) -> Result<Setup> {
         let mut entries = Vec::new();
         for path in &self.known_faults {
@@ -93,33 +125,39 @@ impl SetupOptions {
         if let Subject::Reference(release) = &mut setup.subject {
             release.clone_from(&self.release);
         }
+        if let Some(base) = &self.base {
+            self.hold_against(base, &mut setup)?;
+        }
         setup.limits = Limits { deadline: self.deadline, memory: u64::from(self.memory) << 20 };
         Ok(setup)
     }
-}
 
-/// Where results go.
-#[derive(Args)]
-pub(crate) struct ResultOptions {
-    /// The folder for summary.json and for each new finding [default: findings, and only if there
-    /// is a new finding]
-    #[arg(long, value_name = "DIR")]
-    pub(crate) out: Option<PathBuf>,
-    /// Print the summary as one line of JSON
-    #[arg(long)]
-    pub(crate) json: bool,
-    /// List the known faults that were met, and the reasons for skips
-    #[arg(short, long)]
-    pub(crate) verbose: bool,
-}
-
-impl ResultOptions {
-    /// Takes the folder for a job, once it is clear that both sides can start. A job that cannot
-    /// leaves what an earlier one wrote.
-    pub(crate) fn claim(&self, setup: &Setup) -> Result<Out> {
-        let Some(folder) = &self.out else { return Ok(Out::if_needed("findings".as_ref())) };
-        setup.oracles.first().map(|oracle| setup.implementation(oracle)).transpose()?;
-        Out::claim(folder)
+    fn hold_against(&self, base: &String, setup: &mut Setup) -> Result<()> {
+        let mut bases = Installed::chosen(slice::from_ref(base), self.oracles.oracle.as_deref())?;
+        if bases.iter().filter(|one| one.kind() == bases[0].kind()).count() > 1 {
+            return Err(Error(format!("--base takes one LLVM, and {base} stands for several")));
+        }
+        // A version stands for MLIR too, which a build of one's own may lack.
+        let has_base = |oracle: &Oracle| bases.iter().any(|base| base.kind() == oracle.kind());
+        if !setup.oracles.iter().any(has_base) {
+            return Err(Error(format!("the base has no {} oracle", setup.oracles[0].kind())));
+        }
+        setup.oracles.retain(has_base);
+        for base in &mut bases {
+            let is_twin = |oracle: &&mut Oracle| {
+                (oracle.kind(), &oracle.description.version)
+                    == (base.kind(), &base.description.version)
+            };
+            for twin in setup.oracles.iter_mut().filter(is_twin).collect::<Vec<_>>() {
+                if twin.is_build_of(base) {
+                    output::note(&format!("the base and {twin} are one and the same library"));
+                } else {
+                    (*twin, *base) = (twin.clone().placed(), base.clone().placed());
+                }
+            }
+        }
+        (setup.subject, setup.known) = (Subject::Base(bases, base.clone()), Vec::new());
+        Ok(())
     }
 }
 

@@ -10,13 +10,11 @@ use anstyle::{AnsiColor, Style};
 use bitparity_engine::coverage::{Component, Coverage};
 use bitparity_engine::summary::Summary;
 use bitparity_engine::text::one_line;
-use bitparity_engine::{Error, Out, Result, files, report};
+use bitparity_engine::{Error, Result, files, report};
 use bitparity_inspect::container::Opened;
 use bitparity_protocol::Kind;
 use serde::Serialize;
 use tabwriter::TabWriter;
-
-use crate::options::ResultOptions;
 
 /// A reader that has stopped reading, as `head` does, is no error.
 pub(crate) fn written<T>(result: io::Result<T>) -> Result<Option<T>> {
@@ -126,14 +124,6 @@ fn remark(tone: Tone, mut label: &str, text: &str) {
         let _ = write_line(io::stderr(), &[(tone, &label), (Tone::Plain, &line)]);
         label = "  ";
     }
-}
-
-/// Saves and prints a job's summary, and gives its exit code.
-pub(crate) fn finish(summary: &Summary, out: &Out, options: &ResultOptions) -> Result<u8> {
-    let saved = out.save(summary);
-    if options.json { json(summary) } else { show(summary, options.verbose) }?;
-    let code = exit_code(summary);
-    saved.map(|()| code)
 }
 
 /// Prints a summary's problems, and gives its exit code.

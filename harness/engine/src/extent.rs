@@ -7,21 +7,21 @@ use crate::oracles::Oracle;
 use crate::stored::Stored;
 use crate::{Result, Setup, Verdict};
 
-pub(crate) struct Extent<'a> {
+pub(crate) struct Extent {
     /// The one that found it comes first.
-    pub(crate) affected: Vec<&'a Oracle>,
+    pub(crate) affected: Vec<Oracle>,
     /// Those that agree with the implementation on every question that showed the finding.
-    pub(crate) unaffected: Vec<&'a Oracle>,
+    pub(crate) unaffected: Vec<Oracle>,
     /// All others, each with the reason.
-    pub(crate) not_compared: Vec<(&'a Oracle, String)>,
+    pub(crate) not_compared: Vec<(Oracle, String)>,
     /// The fault that would excuse it on all that it affects.
     pub(crate) fault: Known,
 }
 
-impl<'a> Extent<'a> {
-    pub(crate) fn of(finder: &'a Oracle, finding: &Finding) -> Self {
+impl Extent {
+    pub(crate) fn of(finder: &Oracle, finding: &Finding) -> Self {
         Self {
-            affected: vec![finder],
+            affected: vec![finder.clone()],
             unaffected: Vec::new(),
             not_compared: Vec::new(),
             fault: Known::of(finding),
@@ -37,24 +37,28 @@ impl<'a> Extent<'a> {
             other.has_assertions() && self.affected.iter().any(|one| one.major() == other.major())
         };
         let mut others = self.unaffected.iter().chain(self.not_compared.iter().map(|(one, _)| one));
-        others.any(|other| is_twin(other)).then_some(false)
+        others.any(is_twin).then_some(false)
     }
 
     pub(crate) fn measure(
-        setup: &'a Setup,
-        finder: &'a Oracle,
+        setup: &Setup,
+        finder: &Oracle,
         stored: &Stored,
         finding: &Finding,
     ) -> Result<Self> {
         let mut extent = Self::of(finder, finding);
         let asked = setup.judge(finder)?.try_once(&*stored.case)?.answered;
-        let mut tried = vec![finder.to_string()];
-        for other in setup.installed.iter().filter(|other| stored.suits(other)) {
-            if tried.contains(&other.to_string()) {
-                continue;
-            }
-            tried.push(other.to_string());
-            let outcome = setup.judge(other)?.try_once(&*stored.case)?;
+        for other in setup
+            .installed
+            .iter()
+            .filter(|other| stored.suits(other) && setup.can_judge(other, stored.target))
+        {
+            let other = match other.description.version == finder.description.version {
+                true if other.is_build_of(finder) => continue,
+                true if other.has_assertions() == finder.has_assertions() => other.clone().placed(),
+                _ => other.clone(),
+            };
+            let outcome = setup.judge(&other)?.try_once(&*stored.case)?;
             let unasked = asked.iter().find(|key| !outcome.answered.contains(key));
             let why = match (outcome.verdict, unasked) {
                 // How a crash ends varies with the build.

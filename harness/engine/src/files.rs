@@ -142,3 +142,8 @@ pub(crate) fn copy_folder(from: &Path, to: &Path, last: &str) -> Result<()> {
 pub fn content_name(bytes: &[u8]) -> String {
     sha1_smol::Sha1::from(bytes).digest().to_string()
 }
+
+/// Removes a folder with all that is in it, if it is there.
+pub(crate) fn remove(folder: &Path) -> Result<()> {
+    if folder.exists() { fs::remove_dir_all(folder).map_err(Error::at(folder)) } else { Ok(()) }
+}

@@ -89,6 +89,8 @@ pub struct Judge {
     /// The known faults of the oracle.
     known: Vec<Known>,
     releases: Option<Box<dyn Releases>>,
+    /// Present if both sides are builds of LLVM. It splits their files into records.
+    reader: Option<Box<dyn Implementation>>,
 }
 
 impl Judge {
@@ -102,6 +104,7 @@ impl Judge {
             confirmed: BTreeSet::new(),
             known: Vec::new(),
             releases: None,
+            reader: None,
         }
     }
 
@@ -114,6 +117,11 @@ impl Judge {
     /// Gives it further releases of LLVM, for the cases that need one.
     pub fn beside(self, releases: impl Releases + 'static) -> Self {
         Self { releases: Some(Box::new(releases)), ..self }
+    }
+
+    /// Has it take the implementation for another build of LLVM. `reader` names the place where two files differ.
+    pub(crate) fn between_builds(self, reader: Box<dyn Implementation>) -> Self {
+        Self { reader: Some(reader), ..self }
     }
 
     fn known_as(&self, finding: &Finding) -> Option<&Known> {
@@ -138,15 +146,22 @@ impl Judge {
         self.implementation.description()
     }
 
-    /// All that `target`'s generator needs to know of the oracle.
+    /// All that `target`'s generator needs to know of the oracle. Of two releases the older is asked, so that
+    /// both can take the cases.
     pub fn facts(&mut self, target: &Target) -> Result<Facts> {
         let failed = |why| Error(format!("the oracle gives no facts for {}: {why}", target.name));
-        let (mut oracle, name) = (self.oracle.description().clone(), target.name.into());
+        let is_for_two_builds = self.reader.is_some();
+        let is_older =
+            self.implementation.description().major() < self.oracle.description().major();
+        let side =
+            if is_for_two_builds && is_older { &mut self.implementation } else { &mut self.oracle };
+        let (mut oracle, name) = (side.description().clone(), target.name.into());
         if oracle.facts.get(ON_REQUEST).map_err(failed)?.contains(&name) {
-            oracle.facts =
-                FACTS.ask(&mut self.oracle, &name).map_err(|why| failed(why.to_string()))?;
+            oracle.facts = FACTS.ask(side, &name).map_err(|why| failed(why.to_string()))?;
         }
-        Facts::of(&oracle).map_err(failed)
+        let mut facts = Facts::of(&oracle).map_err(failed)?;
+        facts.is_for_two_builds = is_for_two_builds;
+        Ok(facts)
     }
 
     /// Checks a case once, on the workers as earlier cases left them.
@@ -154,7 +169,12 @@ impl Judge {
         let mut sides = Sides::new(&mut self.implementation, &mut self.oracle);
         sides.releases = self.releases.as_deref_mut().map(|releases| releases as _);
         let mut reached = Features::default();
-        let verdict = match case.check(&mut sides, &mut reached) {
+        sides.reader = self.reader.as_deref_mut().map(|reader| reader as _);
+        let verdict = match sides.reader {
+            Some(_) => case.contrast(&mut sides),
+            None => case.check(&mut sides, &mut reached),
+        };
+        let verdict = match verdict {
             Ok(strength) => Verdict::Agreed(strength),
             Err(Stop::BothRejected) => Verdict::BothRejected,
             Err(Stop::Skipped(why)) => Verdict::Skipped(why),
@@ -190,6 +210,9 @@ impl Judge {
             }
             settled => return Ok(settled),
         };
+        if self.reader.is_some() {
+            return self.repeat(case, first);
+        }
         let mut second = self.try_afresh(case)?;
         let shown =
             if let Verdict::Finding(finding) = &second.verdict { Some(finding) } else { None };
@@ -207,7 +230,34 @@ impl Judge {
         }
         Ok(second)
     }
+
+    /// Where LLVM's behaviour is undefined, a build differs even from itself. So a difference between two
+    /// counts only if fresh workers give the very same answers again and again.
+    fn repeat(&mut self, case: &dyn Case, first: Box<Finding>) -> Result<Outcome> {
+        let mut outcome = self.try_afresh(case)?;
+        let Verdict::Finding(fresh) = &outcome.verdict else {
+            return Ok(Outcome { unconfirmed: first.crash.is_some().then_some(first), ..outcome });
+        };
+        let essence = |finding: &Finding| {
+            (finding.signature.clone(), finding.summary.clone(), finding.sides.clone())
+        };
+        for _ in 0..REPEATS {
+            if self
+                .try_afresh(case)?
+                .into_finding()
+                .is_none_or(|again| essence(&again) != essence(fresh))
+            {
+                outcome.verdict = Verdict::Skipped("a build does not repeat its own answer".into());
+                return Ok(outcome);
+            }
+        }
+        self.confirmed.insert(fresh.signature.clone());
+        Ok(outcome)
+    }
 }
+
+/// A difference that two tosses of a coin decide passes so many repeats once in 65,536 times.
+const REPEATS: usize = 8;
 
 /// How many of a crash's frames its signature has.
 const NAMED_FRAMES: usize = 3;

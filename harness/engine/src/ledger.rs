@@ -9,10 +9,11 @@ use bitparity_cases::{Case, Target};
 use bitparity_protocol::{Finding, Kind, Role};
 
 use crate::baseline::finding_id;
+use crate::folder::Folder;
 use crate::oracles::Oracle;
 use crate::stored::CASE_FILE;
-use crate::summary::{Found, Pair, ProblemKind, Row, Summary};
-use crate::{Outcome, Setup, Subject, Verdict, folder};
+use crate::summary::{Found, Pair, ProblemKind, Row, Source, Summary};
+use crate::{Outcome, Setup, Subject, Verdict};
 
 /// Each hang costs two deadlines, so a program that always hangs would keep a job busy for days.
 const MAX_HANGS: u64 = 3;
@@ -30,6 +31,8 @@ pub(crate) enum Origin<'a> {
     Stored(&'a Path),
     /// A file whose finding is reduced into a folder.
     Given(&'a Path),
+    /// The witness of a known fault with this reason. Each gets a folder of its own name.
+    Witness(&'a Path, &'a str),
 }
 
 struct Sighting {
@@ -41,6 +44,8 @@ struct Sighting {
     case: Option<Box<dyn Case>>,
     stored_at: Option<PathBuf>,
     given_as: Option<PathBuf>,
+    /// For a witness: its name and its reason.
+    witness: Option<(String, String)>,
 }
 
 /// The verdicts of one target against one oracle.
@@ -51,7 +56,7 @@ pub struct Tally<'s> {
     started: Instant,
     row: Row,
     features: Vec<u64>,
-    /// By signature.
+    /// By signature, and for a witness by its name too.
     sightings: BTreeMap<String, Sighting>,
     /// The first failure with each signature that did not come again.
     unconfirmed: BTreeMap<String, Sighting>,
@@ -113,9 +118,16 @@ impl<'s> Tally<'s> {
         let row = &mut self.row;
         row.cases += 1;
         let is_generated = matches!(origin, Origin::Generated(_));
-        let given_as = if let Origin::Given(path) = origin { Some(path) } else { None };
+        let (given_as, witness) = match origin {
+            Origin::Given(path) => (Some(path), None),
+            Origin::Witness(path, reason) => {
+                let name = path.file_stem().unwrap_or_default().to_string_lossy();
+                (Some(path), is_new.then(|| (name.into_owned(), reason.to_owned())))
+            }
+            _ => (None, None),
+        };
         let (order, stored_at) = match origin {
-            Origin::Given(_) => (0, None),
+            Origin::Given(_) | Origin::Witness(..) => (0, None),
             Origin::Generated(order) => (order + 1, None),
             Origin::Input(length) => (length as u64 + 1, None),
             Origin::Stored(path) => (0, Some(path)),
@@ -130,6 +142,7 @@ impl<'s> Tally<'s> {
                 case,
                 stored_at,
                 given_as: given_as.map(Into::into),
+                witness: witness.clone(),
             }
         };
         if let Some(finding) = outcome.unconfirmed {
@@ -177,7 +190,9 @@ impl<'s> Tally<'s> {
 
     /// The counts so far.
     pub fn row(&self) -> Row {
-        let names = self.target.features.iter().map(|&name| name.into());
+        // Two builds are asked the same, whatever a case holds.
+        let has_features = !matches!(self.setup.subject, Subject::Base(..));
+        let names = self.target.features.iter().filter(|_| has_features).map(|&name| name.into());
         Row {
             seconds: self.started.elapsed().as_millis() as f64 / 1000.0,
             oracle_seconds: (self.row.oracle_seconds * 1000.0).floor() / 1000.0,
@@ -214,8 +229,11 @@ impl<'s> Tally<'s> {
         for sighting in self.sightings.values_mut() {
             let (mut finding, mut affects) = (sighting.finding.clone(), vec![oracle.to_string()]);
             let known = setup.known_as(target, oracle, &finding);
-            let id = known
-                .map_or_else(|| finding_id(target, oracle, &finding), |known| known.id.clone());
+            let id = match (known, &sighting.witness) {
+                (Some(known), _) => known.id.clone(),
+                (_, Some((name, _))) => format!("{}-{name}", target.name),
+                _ => finding_id(target, oracle, &finding),
+            };
             let is_expected = known.is_none() && setup.baseline.expects(target, oracle, &finding);
             let path =
                 known.map(|known| &known.path).or(is_expected.then_some(&setup.baseline.path));
@@ -229,7 +247,10 @@ impl<'s> Tally<'s> {
             let is_first = summary.findings.iter().all(|found| found.id != id);
             if let Some(case) = sighting.case.take().filter(|_| is_first) {
                 // A finding that cannot be saved is still reported.
-                match folder::make(&path, setup, target, oracle, case, finding.clone()) {
+                let reason = sighting.witness.as_ref().map(|(_, reason)| &**reason);
+                match (Folder { path: &path, setup, target, oracle, reason })
+                    .make(case, finding.clone())
+                {
                     Ok(made) => {
                         (finding, affects, reduced_case) =
                             (made.finding, made.affects, Some(made.case))
@@ -245,7 +266,9 @@ impl<'s> Tally<'s> {
             summary.add_finding(Found {
                 known: known.is_some() || is_expected,
                 affects,
+                source: reduced_case.as_ref().and_then(|_| Source::of(&finding)),
                 case: reduced_case,
+                options: setup.options_for(oracle),
                 input: sighting.given_as.as_ref().map(|path| path.display().to_string()),
                 reason: known
                     .map(|known| known.entry.reason.clone())
@@ -257,8 +280,10 @@ impl<'s> Tally<'s> {
         for Sighting { finding, case, stored_at, cases, .. } in self.unconfirmed.values_mut() {
             let id = format!("unconfirmed-{}", finding_id(target, oracle, finding));
             let path = stored_at.clone().unwrap_or(out.join(&id));
-            let kept =
-                case.take().map(|case| folder::keep(&path, setup, target, oracle, case, finding));
+            let folder = Folder { path: &path, setup, target, oracle, reason: None };
+            let kept = case
+                .take()
+                .map(|case| folder.keep(case, finding, "the failure did not come again"));
             if let Some(Err(why)) = kept {
                 summary.complain(ProblemKind::Incomplete, format!("{id} is not saved: {why}"));
             }
@@ -269,7 +294,8 @@ impl<'s> Tally<'s> {
 }
 
 fn sight(sightings: &mut BTreeMap<String, Sighting>, mut sighting: Sighting) {
-    match sightings.entry(sighting.finding.signature.clone()) {
+    let name = sighting.witness.as_ref().map_or("", |(name, _)| name);
+    match sightings.entry(format!("{}{name}", sighting.finding.signature)) {
         Entry::Vacant(slot) => drop(slot.insert(sighting)),
         Entry::Occupied(mut slot) => {
             if sighting.order < slot.get().order {

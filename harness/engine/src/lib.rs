@@ -12,6 +12,7 @@
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
 pub mod baseline;
+pub mod campaign;
 pub mod child;
 pub mod corpus;
 pub mod coverage;
@@ -31,6 +32,7 @@ mod lists;
 pub mod oracles;
 mod out;
 pub mod promote;
+mod provenance;
 pub mod reduce;
 mod releases;
 pub mod replay;
@@ -51,5 +53,6 @@ pub use guard::Guarded;
 pub use judge::{Judge, Outcome, Verdict};
 pub use ledger::Tally;
 pub use out::Out;
+pub use provenance::Build;
 pub use releases::Releases;
 pub use setup::{Setup, Subject};

@@ -63,7 +63,7 @@ impl Out {
 }
 
 /// The lock is on the folder itself, so it leaves no file and ends with the process.
-fn lock(folder: &Path) -> Result<File> {
+pub(crate) fn lock(folder: &Path) -> Result<File> {
     let opened = fs::create_dir_all(folder).and_then(|()| File::open(folder));
     let file = opened.map_err(Error::at(folder))?;
     match flock(&file, FlockOperation::NonBlockingLockExclusive) {

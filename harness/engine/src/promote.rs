@@ -13,10 +13,14 @@ use crate::{Error, Releases, Result, Setup, files};
 /// The first oracle, chosen or else installed, on which a stored case is a finding. The release that
 /// showed it comes first.
 pub fn reproduce<'s>(setup: &'s Setup, stored: &Stored) -> Result<(&'s Oracle, Finding)> {
+    setup.lacks_base(stored).map_or(Ok(()), |why| Err(Error(why)))?;
     let mut tried = Vec::new();
     let mut oracles: Vec<_> = setup.oracles.iter().chain(&*setup.installed).collect();
     oracles.sort_by_key(|oracle| !stored.was_found_on(oracle));
-    for oracle in oracles.into_iter().filter(|oracle| stored.suits(oracle)) {
+    for oracle in oracles
+        .into_iter()
+        .filter(|oracle| stored.suits(oracle) && setup.can_judge(oracle, stored.target))
+    {
         if let Some(finding) = setup.judge(oracle)?.try_once(&*stored.case)?.into_finding() {
             return Ok((oracle, finding));
         }
@@ -57,7 +61,10 @@ pub fn mark_known(
     }
     let mut extent = Extent::measure(setup, oracle, stored, &finding)?;
     stored.assertions = extent.assertions();
-    extent.unaffected.retain(|oracle| oracle.is_built(stored.assertions));
+    // A fault of a patched build is recorded for its release.
+    extent
+        .unaffected
+        .retain(|oracle| oracle.is_built(stored.assertions) && oracle.description.place.is_none());
     let [affected, spared] = [&extent.affected, &extent.unaffected]
         .map(|oracles| oracles.iter().map(|oracle| oracle.major()).collect());
     let releases = releases.unwrap_or_else(|| Releases::measured(&affected, &spared));

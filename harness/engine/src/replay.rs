@@ -37,13 +37,13 @@ pub fn replay(setup: &Setup, entries: &[Entry], options: &Replay<'_>) -> Result<
                 Content::Case(stored) => stored.target.name == target.name,
                 Content::Entropy(own, _) | Content::Given(own, _) => own.name == target.name,
                 Content::Damaged(_) | Content::Unopened(_) => false,
-            }) && !setup.oracles.iter().any(|oracle| options.suits(entry, target, oracle))
+            }) && !setup.oracles.iter().any(|oracle| options.suits(setup, entry, target, oracle))
         };
         let needs_spare = options.any_oracle && entries.iter().any(is_left);
         let spare = needs_spare.then(|| &*setup.installed).into_iter().flatten();
         for (oracle, is_spare) in chosen.chain(spare.map(|oracle| (oracle, true))) {
             let due = |&index: &usize| {
-                options.suits(&entries[index], target, oracle) && !(is_spare && ran[index])
+                options.suits(setup, &entries[index], target, oracle) && !(is_spare && ran[index])
             };
             let due: Vec<_> = (0..entries.len()).filter(due).collect();
             if !due.is_empty() {
@@ -64,20 +64,20 @@ pub fn replay(setup: &Setup, entries: &[Entry], options: &Replay<'_>) -> Result<
 
 impl Replay<'_> {
     /// Unless the user has chosen, a finding is for the release that showed it.
-    fn suits(&self, entry: &Entry, target: &Target, oracle: &Oracle) -> bool {
-        match &entry.content {
-            Content::Case(stored) => {
-                stored.target.name == target.name
-                    && stored.suits(oracle)
-                    && (stored.found_on.is_none()
-                        || !self.any_oracle
-                        || stored.was_found_on(oracle))
+    fn suits(&self, setup: &Setup, entry: &Entry, target: &Target, oracle: &Oracle) -> bool {
+        setup.can_judge(oracle, target)
+            && match &entry.content {
+                Content::Case(stored) => {
+                    stored.target.name == target.name
+                        && stored.suits(oracle)
+                        && setup.lacks_base(stored).is_none()
+                        && (stored.found_on.is_none()
+                            || !self.any_oracle
+                            || stored.was_found_on(oracle))
+                }
+                Content::Entropy(own, _) | Content::Given(own, _) => own.name == target.name,
+                Content::Damaged(_) | Content::Unopened(_) => false,
             }
-            Content::Entropy(own, _) | Content::Given(own, _) => {
-                own.name == target.name && oracle.judges(target)
-            }
-            Content::Damaged(_) | Content::Unopened(_) => false,
-        }
     }
 }
 
@@ -116,10 +116,20 @@ fn replay_pair<'e>(
                     summary
                         .complain(kind, format!("{}: against {oracle}, {why}", text::shown(path)));
                 }
-                match options.unfolds_witnesses && stored.known.is_some() {
-                    true => tally.add_from(outcome, copy(&*stored.case), Origin::Given(path)),
-                    false => tally.add_from(outcome, None, Origin::Stored(path)),
-                }
+                let shown = if let Verdict::Finding(finding) = &outcome.verdict {
+                    Some(finding)
+                } else {
+                    None
+                };
+                let origin = match stored.known.as_ref().filter(|_| options.unfolds_witnesses) {
+                    Some(known) if shown.is_some_and(|shown| known.shows_in(shown)) => {
+                        Origin::Witness(path, &known.reason)
+                    }
+                    Some(_) => Origin::Given(path),
+                    None => Origin::Stored(path),
+                };
+                let case = if let Origin::Stored(_) = origin { None } else { copy(&*stored.case) };
+                tally.add_from(outcome, case, origin);
             }
             Content::Given(_, case) => {
                 tally.add_from(judge.check(&**case)?, copy(&**case), Origin::Given(path));
@@ -155,7 +165,7 @@ fn objection(
             ))
         }
         // Another implementation may decline a case, or share a fault of LLVM's.
-        _ if matches!(setup.subject, Subject::Program(_)) => None,
+        _ if matches!(setup.subject, Subject::Program(_) | Subject::Base(..)) => None,
         (Some(known), Verdict::Finding(finding)) if known.shows_in(finding) => None,
         (Some(known), _) if known.flaky => None,
         (Some(_), Verdict::Skipped(why)) if why == NOT_LINKED => None,
@@ -192,6 +202,9 @@ fn account_for(entry: &Entry, setup: &Setup, options: &Replay<'_>, summary: &mut
         }
         Content::Entropy(target, _) | Content::Given(target, _) => (*target, "llvm".into()),
         Content::Case(stored) => {
+            if let Some(why) = setup.lacks_base(stored) {
+                return summary.complain(ProblemKind::Incomplete, format!("{path}: {why}"));
+            }
             let own = stored.found_on.filter(|_| options.any_oracle).map(|major| major.to_string());
             let releases = own.or(stored.releases.as_ref().map(ToString::to_string));
             let releases = releases.map_or(String::new(), |releases| format!(" {releases}"));
@@ -203,7 +216,8 @@ fn account_for(entry: &Entry, setup: &Setup, options: &Replay<'_>, summary: &mut
             (stored.target, format!("{}{releases}{build}", stored.oracle))
         }
     };
-    let is_installed = setup.installed.iter().any(|oracle| options.suits(entry, target, oracle));
+    let is_installed =
+        setup.installed.iter().any(|oracle| options.suits(setup, entry, target, oracle));
     // A finding has been seen to fail, so it must not pass by being left out.
     let is_finding = matches!(&entry.content, Content::Case(stored) if stored.found_on.is_some());
     if !is_installed && (options.require_oracles || is_finding) {

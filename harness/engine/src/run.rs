@@ -79,6 +79,11 @@ impl<'s> Plan<'s> {
         Ok(Self { setup, pairs: pairs(setup, named, &mut summary)?, covered: Vec::new(), summary })
     }
 
+    /// Its pairs, and a summary that names those which do not apply.
+    pub(crate) fn into_parts(self) -> (Vec<(&'static Target, &'s Oracle)>, Summary) {
+        (self.pairs, self.summary)
+    }
+
     /// Also measures how much of each LLVM the cases reach. The error says why that cannot be done.
     pub fn with_coverage(mut self) -> Result<Self> {
         for oracle in self.setup.oracles.iter().filter(|oracle| oracle.kind() == KINDS[0]) {
@@ -147,8 +152,10 @@ fn pairs<'s>(
             continue;
         }
         let is_supported = supported.contains_key(target.name);
-        let (judges, others): (Vec<_>, Vec<_>) =
-            setup.oracles.iter().partition(|oracle| is_supported && oracle.judges(target));
+        let (judges, others): (Vec<_>, Vec<_>) = setup
+            .oracles
+            .iter()
+            .partition(|oracle| is_supported && setup.can_judge(oracle, target));
         if is_named && judges.is_empty() {
             let lacks = others.iter().find_map(|oracle| oracle.description.lacks.get(target.name));
             return Err(Error(match is_supported {
@@ -162,7 +169,14 @@ fn pairs<'s>(
                     target.name,
                     lacks.cloned().unwrap_or_else(|| how_to_link(first.major()))
                 ),
-                false => format!("the implementation lacks {}", target.name),
+                false => match setup.base_of(first) {
+                    Some(base) => format!(
+                        "the base does not answer {}; {}",
+                        target.name,
+                        how_to_link(base.major())
+                    ),
+                    None => format!("the implementation lacks {}", target.name),
+                },
             }));
         }
         let idle = others.iter().map(|oracle| pair(target, oracle));

@@ -8,16 +8,19 @@ use crate::corpus::KnownFault;
 use crate::earlier::Earlier;
 use crate::known::Known;
 use crate::oracles::Oracle;
+use crate::stored::Stored;
 use crate::worker::{Limits, Program, Worker};
 use crate::{Guarded, Judge, Result};
 
 /// What is under test.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Subject {
     /// The reference, modelling this release or else that of each oracle.
     Reference(Option<String>),
     /// Someone's program.
     Program(Program),
+    /// Another build of LLVM: its oracles, and the words that have chosen them.
+    Base(Vec<Oracle>, String),
 }
 
 /// Who is compared with whom.
@@ -42,6 +45,10 @@ impl Setup {
     pub fn implementation(&self, oracle: &Oracle) -> Result<Box<dyn Implementation>> {
         Ok(match &self.subject {
             Subject::Program(program) => Box::new(Worker::start(program, self.limits)?),
+            Subject::Base(..) => {
+                let none = || crate::Error(format!("the base has no {} oracle", oracle.kind()));
+                Box::new(self.base_of(oracle).ok_or_else(none)?.start(self.limits)?)
+            }
             Subject::Reference(release) => {
                 let version = release.as_ref().unwrap_or(&oracle.description.version);
                 let mut service = bitparity_answers::service(version).map_err(crate::Error)?;
@@ -55,10 +62,47 @@ impl Setup {
         })
     }
 
+    /// The base that is held against `oracle`.
+    pub fn base_of(&self, oracle: &Oracle) -> Option<&Oracle> {
+        let Subject::Base(bases, _) = &self.subject else { return None };
+        bases.iter().find(|base| base.kind() == oracle.kind())
+    }
+
+    /// Whether an oracle judges a target and, if there is a base, that does too.
+    pub fn can_judge(&self, oracle: &Oracle, target: &Target) -> bool {
+        let has_twin = self.base_of(oracle).is_some_and(|base| base.judges(target));
+        oracle.judges(target) && (has_twin || !matches!(self.subject, Subject::Base(..)))
+    }
+
+    /// Why a stored case means nothing here, if it is a difference between two builds and there is one.
+    pub(crate) fn lacks_base(&self, stored: &Stored) -> Option<String> {
+        let base = stored.base.as_ref().filter(|_| !matches!(self.subject, Subject::Base(..)))?;
+        Some(format!("it is a difference between two builds, so give --base; that was {base}"))
+    }
+
+    /// The options with which `replay` shows a finding of `oracle` again.
+    pub(crate) fn options_for(&self, oracle: &Oracle) -> Vec<String> {
+        let subject = match &self.subject {
+            Subject::Reference(release) => release.clone().map(|release| ("--release", release)),
+            Subject::Program(program) => Some(("--impl", program.to_string())),
+            Subject::Base(_, chosen_as) => Some(("--base", chosen_as.clone())),
+        };
+        let llvm = oracle.given_as.as_ref().map(|path| ("--llvm", path.display().to_string()));
+        let is_strict = self.known.is_empty() && !matches!(self.subject, Subject::Base(..));
+        let pairs =
+            subject.into_iter().chain(llvm).flat_map(|(option, value)| [option.into(), value]);
+        pairs.chain(is_strict.then(|| "--no-known".into())).collect()
+    }
+
     /// Starts both sides.
     pub fn judge(&self, oracle: &Oracle) -> Result<Judge> {
         let worker = oracle.start(self.limits)?;
-        Ok(Judge::new(self.implementation(oracle)?, Box::new(worker))
+        let judge = Judge::new(self.implementation(oracle)?, Box::new(worker));
+        if let Subject::Base(..) = self.subject {
+            let reader = bitparity_answers::service(bitparity_answers::DEFAULT_RELEASE);
+            return Ok(judge.between_builds(Box::new(reader.map_err(crate::Error)?)));
+        }
+        Ok(judge
             .knowing(self.faults_of(oracle))
             .beside(Earlier { limits: self.limits, started: Default::default() }))
     }
@@ -85,6 +129,7 @@ impl Setup {
             Subject::Reference(None) => "reference".into(),
             Subject::Reference(Some(release)) => format!("reference, modelling {release}"),
             Subject::Program(program) => program.to_string(),
+            Subject::Base(bases, _) => format!("the base, {}", bases[0]),
         }
     }
 }

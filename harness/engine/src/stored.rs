@@ -28,6 +28,8 @@ pub struct Stored {
     pub assertions: Option<bool>,
     /// For a finding: the major version of the oracle that showed it.
     pub found_on: Option<u32>,
+    /// For a difference between two builds: the one that was the base.
+    pub base: Option<String>,
     /// What it showed, for a person.
     pub note: String,
     /// Present if it is the witness of a known fault. Otherwise both sides must agree on it.
@@ -49,6 +51,8 @@ struct File<C> {
     assertions: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     found_on: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    base: Option<String>,
     #[serde(default)]
     note: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -70,7 +74,17 @@ impl Stored {
     ) -> Self {
         let assertions = oracle.has_assertions().then_some(true);
         let (found_on, oracle) = (Some(oracle.major()), oracle.kind().into());
-        Self { target, oracle, releases: None, assertions, found_on, note, known: None, case }
+        Self {
+            target,
+            oracle,
+            releases: None,
+            assertions,
+            found_on,
+            base: None,
+            note,
+            known: None,
+            case,
+        }
     }
 
     /// Reads a case file, or the case in a finding's folder.
@@ -97,8 +111,8 @@ impl Stored {
         let blanks = before.iter().map(|&byte| if byte == b'\n' { '\n' } else { ' ' });
         let case = (target.parse)(&(blanks.collect::<String>() + file.case.get()))
             .map_err(|error| error.to_string())?;
-        let File { oracle, releases, assertions, found_on, note, known, .. } = file;
-        Ok(Self { target, oracle, releases, assertions, found_on, note, known, case })
+        let File { oracle, releases, assertions, found_on, base, note, known, .. } = file;
+        Ok(Self { target, oracle, releases, assertions, found_on, base, note, known, case })
     }
 
     /// The contents of its file.
@@ -110,6 +124,7 @@ impl Stored {
             releases: self.releases.clone(),
             assertions: self.assertions,
             found_on: self.found_on,
+            base: self.base.clone(),
             note: self.note.clone(),
             known: self.known.clone(),
             case: self.case.to_json(),

@@ -1,6 +1,7 @@
 //! What a job did: the JSON of `--json` and of `summary.json`.
 
 use std::path::Path;
+use std::time::SystemTime;
 
 use bitparity_protocol::{Finding, Kind, Role, text};
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,8 @@ use crate::coverage::Coverage;
 use crate::lists::add_missing;
 pub use crate::row::{Pair, Row};
 use crate::stored::CASE_FILE;
-use crate::{Error, Result, files, json};
+use crate::text::language;
+use crate::{Build, Error, Result, files, json};
 
 const FORMAT: u32 = 1;
 
@@ -22,6 +24,12 @@ pub struct Summary {
     format: u32,
     /// The version of bitparity.
     pub bitparity: String,
+    /// The commits that it was built from, where those are known.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub commits: Vec<String>,
+    /// When the first job began, in RFC 3339.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub started: Option<String>,
     /// What was under test.
     pub implementation: String,
     /// The counts of each target and oracle.
@@ -73,6 +81,12 @@ pub struct Found {
     /// For a new finding: the reduced case.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub case: Option<serde_json::Value>,
+    /// For a new finding: that case as IR or as TableGen's text, if it has such a form.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+    /// What `replay` needs beside its path.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<String>,
     /// For a finding that was reduced from files: the first that showed it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
@@ -84,11 +98,29 @@ pub struct Found {
     pub upstream: Option<String>,
 }
 
+/// A file of a finding that people can read.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Source {
+    /// Its name in the finding's folder.
+    pub name: String,
+    /// Its contents.
+    pub text: String,
+}
+
+impl Source {
+    pub(crate) fn of(finding: &Finding) -> Option<Self> {
+        let mut files = finding.reproducer.files.iter();
+        let (name, contents) =
+            files.find(|(name, _)| language(name).is_some_and(|language| language != "text"))?;
+        Some(Self { name: (*name).into(), text: String::from_utf8_lossy(contents).into() })
+    }
+}
+
 impl Found {
     /// One that is not known, and that has been tried only on the oracle of `pair`.
     pub(crate) fn new(id: String, pair: &Pair, finding: Finding, path: &Path, cases: u64) -> Self {
         let Finding { kind, culprit, signature, summary, message, sides, .. } = finding;
-        let (known, case, input, reason, upstream) = Default::default();
+        let (known, case, source, options, input, reason, upstream) = Default::default();
         let (path, affects) = (path.display().to_string(), vec![pair.oracle.clone()]);
         let pair = pair.clone();
         Self {
@@ -105,6 +137,8 @@ impl Found {
             culprit,
             sides,
             case,
+            source,
+            options,
             input,
             reason,
             upstream,
@@ -154,6 +188,11 @@ impl Summary {
         Self {
             format: FORMAT,
             bitparity: env!("CARGO_PKG_VERSION").into(),
+            commits: Some(Build::own().commit.into())
+                .into_iter()
+                .filter(|commit: &String| !commit.is_empty())
+                .collect(),
+            started: Some(humantime::format_rfc3339_seconds(SystemTime::now()).to_string()),
             implementation,
             targets: Vec::new(),
             not_applicable: Vec::new(),
@@ -200,6 +239,8 @@ impl Summary {
         if !self.implementation.split("; ").any(|name| name == other.implementation) {
             self.implementation += &format!("; {}", other.implementation);
         }
+        add_missing(&mut self.commits, other.commits);
+        self.started = self.started.take().into_iter().chain(other.started).min();
         for row in other.targets {
             match self.targets.iter_mut().rfind(|earlier| earlier.goes_on_in(&row)) {
                 Some(earlier) => earlier.append(row),

@@ -54,6 +54,17 @@ pub(crate) fn markdown(text: &str) -> String {
     out
 }
 
+/// The language of a finding's file, if its name says that it is text.
+pub(crate) fn language(name: &str) -> Option<&'static str> {
+    match name.rsplit_once('.').map(|(_, extension)| extension) {
+        Some("ll") => Some("llvm"),
+        Some("mlir") => Some("mlir"),
+        Some("td") => Some("tablegen"),
+        Some("txt") | None => Some("text"),
+        _ => None,
+    }
+}
+
 /// A Markdown code block whose fence the text cannot close.
 pub(crate) fn fenced(language: &str, text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);

@@ -1,5 +1,6 @@
 //! Reads the assertion and the stack out of what a dying program has printed.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use bitparity_protocol::{Crash, FRAME};
@@ -101,6 +102,15 @@ pub(crate) fn frames(words: &str) -> Vec<String> {
         frames.reverse();
     }
     frames.retain(|name| !BYSTANDER.is_match(name));
+    // Which function of a recursion meets the end of the stack is chance, so they are put in order.
+    if assertion(words).is_some_and(|line| line.contains("stack overflow")) {
+        let recurring: BTreeSet<_> = frames
+            .iter()
+            .filter(|&one| frames.iter().filter(|&other| one == other).count() > 1)
+            .cloned()
+            .collect();
+        frames = if recurring.is_empty() { frames } else { recurring.into_iter().collect() };
+    }
     frames.dedup();
     frames.truncate(TOP);
     frames
@@ -182,6 +192,11 @@ mod tests {
                 "oh\nframe: _ZN4llvm18report_fatal_errorEPKcb\nframe: _ZN4llvm15SmallVectorBaseIjE8grow_podEPvmm",
                 "oh",
                 &["llvm::SmallVectorBase::grow_pod"],
+            ),
+            (
+                "frame: leaf\nframe: b\nframe: a\nframe: b\nframe: a\nfatal runtime error: stack overflow",
+                "fatal runtime error: stack overflow",
+                &["a", "b"],
             ),
         ] {
             assert_eq!(telling_line(words), Some(message));

@@ -16,6 +16,11 @@ pub fn inputs(paths: &[PathBuf]) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     for path in paths {
         for file in if path.is_dir() { files::list(path)? } else { vec![path.clone()] } {
             let bytes = files::read(&file)?;
+            if let Some(what) = other_kind(&file, &bytes) {
+                return Err(Error::at(&file)(format!(
+                    "this is {what}, and no fuzzer's input; `bitparity replay` takes it"
+                )));
+            }
             inputs.push((file, bytes));
         }
     }
@@ -25,9 +30,44 @@ pub fn inputs(paths: &[PathBuf]) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     }
 }
 
+/// What a file plainly is, unless a fuzzer has named it. Any bytes would pass for a fuzzer's, and test something else.
+fn other_kind(path: &Path, bytes: &[u8]) -> Option<&'static str> {
+    let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
+    let has_hash = name
+        .rsplit('-')
+        .next()
+        .is_some_and(|last| last.len() == 40 && last.bytes().all(|c| c.is_ascii_hexdigit()));
+    let text = bitparity_protocol::text(bytes).unwrap_or_default();
+    let starts = [
+        "define ",
+        "declare ",
+        "target triple",
+        "target datalayout",
+        "source_filename",
+        "; ModuleID",
+    ];
+    if has_hash || name.ends_with(".fuzz") {
+        None
+    } else if serde_json::from_str::<serde_json::Value>(&text)
+        .is_ok_and(|json| json.get("target").is_some())
+    {
+        Some("a stored case")
+    } else if name.ends_with(".ll")
+        || text.lines().any(|line| starts.iter().any(|start| line.starts_with(start)))
+    {
+        Some("LLVM's text")
+    } else {
+        (name.ends_with(".bc")
+            || bytes.starts_with(b"BC\xc0\xde")
+            || bytes.starts_with(b"\xde\xc0\x17\x0b"))
+        .then_some("bitcode")
+    }
+}
+
 /// The chosen oracles that judge `target`. There is at least one.
 pub fn oracles<'s>(setup: &'s Setup, target: &Target) -> Result<Vec<&'s Oracle>> {
-    let oracles: Vec<_> = setup.oracles.iter().filter(|oracle| oracle.judges(target)).collect();
+    let oracles: Vec<_> =
+        setup.oracles.iter().filter(|oracle| setup.can_judge(oracle, target)).collect();
     match oracles.is_empty() {
         true => Err(Error(format!("no chosen oracle judges {}", target.name))),
         false => Ok(oracles),

@@ -96,7 +96,7 @@ pub(crate) fn answer<I: Serialize + 'static, T: DeserializeOwned + 'static>(
         }
         Err(NoAnswer::Unsupported(why)) => Err(format!(
             "the worker for LLVM {} is from an older bitparity, and must be built again ({why})",
-            oracle.description().version
+            oracle.description().label()
         )),
         Err(NoAnswer::Broken(why)) => Err(why),
     }

@@ -28,6 +28,12 @@ pub struct Description {
     /// For an oracle, the file that holds its LLVM.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub library: Option<String>,
+    /// For an oracle, the folder with the programs of its LLVM.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tools: Option<String>,
+    /// What tells it from another oracle of its version, where a job has one.
+    #[serde(skip)]
+    pub place: Option<String>,
     /// The verbs that it answers, for each target.
     pub targets: BTreeMap<String, Vec<Verb>>,
     /// Optional parts of questions that it understands.
@@ -45,6 +51,14 @@ impl Description {
     /// The first number of its version, or 0.
     pub fn major(&self) -> u32 {
         self.version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0)
+    }
+
+    /// Its version and, if that is not enough, its place.
+    pub fn label(&self) -> String {
+        match &self.place {
+            Some(place) => format!("{} ({place})", self.version),
+            None => self.version.clone(),
+        }
     }
 
     /// Whether it declares this extension.

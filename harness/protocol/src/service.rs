@@ -1,5 +1,6 @@
 use std::any::Any;
 use std::io::{self, BufRead, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -16,6 +17,22 @@ pub struct Service {
 
 /// An answer, or the reason for declining the input.
 type Declined<A> = Result<A, String>;
+
+/// What [`decline`] unwinds with.
+struct Reason(String);
+
+/// Declines the question that is being answered, from any depth.
+pub fn decline(why: String) -> ! {
+    resume_unwind(Box::new(Reason(why)))
+}
+
+/// The result of `work`, or the reason for which it has [declined](decline).
+pub fn unless_declined<T>(work: impl FnOnce() -> T) -> Declined<T> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| match payload.downcast::<Reason>() {
+        Ok(reason) => reason.0,
+        Err(panic) => resume_unwind(panic),
+    })
+}
 
 trait Handler {
     fn by_value(&mut self, input: &dyn Any) -> Declined<Box<dyn Input>>;
@@ -54,12 +71,13 @@ impl Service {
     pub fn on<I: DeserializeOwned + 'static, A: Serialize + 'static>(
         mut self,
         call: Call<I, A>,
-        answer: impl FnMut(&I) -> Result<A, String> + 'static,
+        mut answer: impl FnMut(&I) -> Result<A, String> + 'static,
     ) -> Self {
         if !self.description.answers(call.key) {
             self.description.targets.entry(call.key.target.into()).or_default().push(call.key.verb);
         }
         self.handlers.retain(|(key, _)| *key != call.key);
+        let answer = move |input: &I| unless_declined(|| answer(input))?;
         self.handlers.push((call.key, Box::new((call, answer))));
         self
     }

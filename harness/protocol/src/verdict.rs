@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Crash;
+use crate::{Crash, Reproducer};
 
 /// How directly real LLVM vouches for an agreement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -82,6 +82,8 @@ pub struct Finding {
     pub kind: Kind,
     /// The side at fault, where that is certain.
     pub culprit: Option<Role>,
+    /// The side that refuses the input, if only one does.
+    pub refuser: Option<Role>,
     /// What stays the same while the case is reduced: no positions and no values.
     pub signature: String,
     /// One sentence for a person, with the positions and values.
@@ -100,21 +102,13 @@ pub struct Finding {
     pub reproducer: Reproducer,
 }
 
-/// Input files, and commands of LLVM's own tools that show a finding with them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Reproducer {
-    /// Names and contents.
-    pub files: Vec<(&'static str, Vec<u8>)>,
-    /// Shell commands. They are constants, so nothing from a case can reach a shell.
-    pub commands: Vec<&'static str>,
-}
-
 impl Finding {
     /// One that blames neither side.
     pub fn new(kind: Kind, signature: impl Into<String>, summary: String) -> Self {
         Self {
             kind,
             culprit: None,
+            refuser: None,
             signature: signature.into(),
             summary,
             message: String::new(),
@@ -134,6 +128,11 @@ impl Finding {
     /// Names the side at fault.
     pub fn blame(self, culprit: Role) -> Self {
         Self { culprit: Some(culprit), ..self }
+    }
+
+    /// Names the only side that refuses the input.
+    pub fn refused_by(self, refuser: Role) -> Self {
+        Self { refuser: Some(refuser), ..self }
     }
 
     /// Adds a side's own words.
@@ -172,12 +171,16 @@ impl Stop {
         matches!(self, Self::Finding(finding) if finding.culprit == Some(Role::Oracle))
     }
 
-    /// Gives a finding its reproducer, unless it has one.
+    /// Gives a finding the files that it lacks, and the recipes if it has nothing of its own.
     pub fn reproduced_by(mut self, reproducer: impl FnOnce() -> Reproducer) -> Self {
-        if let Self::Finding(finding) = &mut self
-            && finding.reproducer.files.is_empty()
-        {
-            finding.reproducer = reproducer();
+        if let Self::Finding(finding) = &mut self {
+            let (mut own, Reproducer { files, recipes }) =
+                (std::mem::take(&mut finding.reproducer), reproducer());
+            if own == Reproducer::default() {
+                own.recipes = recipes;
+            }
+            finding.reproducer =
+                files.into_iter().fold(own, |own, (name, file)| own.with(name, file));
         }
         self
     }

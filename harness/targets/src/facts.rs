@@ -25,6 +25,8 @@ pub struct Facts {
     pub(crate) major: u32,
     /// Whether it lacks the writer of streams, as an LLVM that is not linked does.
     pub(crate) lacks_streams: bool,
+    /// Whether the cases are for two builds of LLVM, and not for an implementation.
+    pub is_for_two_builds: bool,
     pub(crate) modules: Vec<Bytes>,
     pub(crate) data_layouts: BTreeMap<String, String>,
     pub(crate) intrinsics: Known,
@@ -38,6 +40,7 @@ impl Facts {
             name: name.clone(),
             major: oracle.major(),
             lacks_streams: lacks_streams(oracle),
+            is_for_two_builds: false,
             modules: facts.get(MODULES)?,
             data_layouts: facts.get(DATA_LAYOUTS)?,
             intrinsics: facts.get(INTRINSICS)?,

@@ -6,6 +6,7 @@
 
 #![forbid(unsafe_code)]
 
+mod contrast;
 pub mod decode;
 mod draw;
 pub mod facts;
@@ -15,6 +16,7 @@ pub mod layout;
 pub mod module;
 mod plain;
 pub mod program;
+mod recipes;
 pub mod roundtrip;
 pub mod schema;
 mod shrink;

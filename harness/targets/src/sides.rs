@@ -27,6 +27,8 @@ pub struct Sides<'a> {
     pub(crate) is_plain: bool,
     /// For a case that needs a second LLVM.
     pub releases: Option<&'a mut dyn Releases>,
+    /// Where two builds are compared: what splits their files into records.
+    pub reader: Option<&'a mut dyn Implementation>,
 }
 
 impl<'a> Sides<'a> {
@@ -35,7 +37,7 @@ impl<'a> Sides<'a> {
         implementation: &'a mut dyn Implementation,
         oracle: &'a mut dyn Implementation,
     ) -> Self {
-        Self { implementation, oracle, is_plain: false, releases: None }
+        Self { implementation, oracle, is_plain: false, releases: None, reader: None }
     }
 
     pub(crate) fn earlier(&mut self, major: u32) -> Result<Option<&mut dyn Implementation>, Stop> {

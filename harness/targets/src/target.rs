@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::sides::Sides;
-use crate::{Facts, Features};
+use crate::{Facts, Features, contrast};
 
 /// One kind of question.
 pub struct Target {
@@ -14,6 +14,8 @@ pub struct Target {
     pub name: &'static str,
     /// What it asks, for a person.
     pub question: &'static str,
+    /// The part of LLVM that it is about, as the title of a report names that.
+    pub component: &'static str,
     /// The names of the features that its cases can reach.
     pub features: &'static [&'static str],
     /// Makes a case from any bytes, and from the facts that an oracle gives.
@@ -33,6 +35,9 @@ impl Target {
 pub trait Case: Send + Sync {
     /// Puts the question to both sides and compares their answers.
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop>;
+
+    /// Puts the question to two builds of LLVM, the base in the implementation's place, and compares their answers.
+    fn contrast(&self, sides: &mut Sides<'_>) -> Result<Strength, Stop>;
 
     /// Smaller cases, boldest first. Every chain of them ends.
     fn shrink(&self) -> Box<dyn Iterator<Item = Box<dyn Case>> + '_>;
@@ -56,6 +61,7 @@ pub(crate) trait Question: Serialize + DeserializeOwned + Send + Sync + 'static 
     const EXPORTED: &'static [Key] = &[];
 
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop>;
+    fn contrast(&self, sides: &mut Sides<'_>) -> Result<(), Stop>;
     fn shrink(&self) -> impl Iterator<Item = Self>;
 
     fn weight(&self) -> u64 {
@@ -71,6 +77,10 @@ pub(crate) trait Question: Serialize + DeserializeOwned + Send + Sync + 'static 
 impl<Q: Question> Case for Q {
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
         Question::check(self, sides, reached)
+    }
+
+    fn contrast(&self, sides: &mut Sides<'_>) -> Result<Strength, Stop> {
+        Question::contrast(self, sides).map(|()| Strength::Upstream).map_err(contrast::in_own_words)
     }
 
     fn shrink(&self) -> Box<dyn Iterator<Item = Box<dyn Case>> + '_> {

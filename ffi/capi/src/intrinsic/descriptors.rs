@@ -49,9 +49,9 @@ fn later_kinds(major: u32) -> &'static str {
 ///
 /// `id` is that of an intrinsic, and `major` is the library's version.
 pub(super) unsafe fn of(api: &Api, major: u32, id: c_uint) -> Option<Vec<Descriptor>> {
-    type Plain = unsafe extern "C" fn(c_uint, Ref);
+    type Plain = unsafe extern "C-unwind" fn(c_uint, Ref);
     /// The result is a tuple, which comes back through memory.
-    type WithResult = unsafe extern "C" fn(c_uint, Ref) -> MaybeUninit<[usize; 4]>;
+    type WithResult = unsafe extern "C-unwind" fn(c_uint, Ref) -> MaybeUninit<[usize; 4]>;
     // SAFETY: the caller's promise; each release is called with the type that it has.
     unsafe {
         let ((), raw) = filled::<Raw, _>(|vector| match major {

@@ -7,6 +7,7 @@ mod reasons;
 mod small_vector;
 
 use std::cell::LazyCell;
+use std::path::Path;
 use std::rc::Rc;
 
 use bitparity_cases::facts::INTRINSICS;
@@ -14,7 +15,6 @@ use bitparity_cases::intrinsic::{
     CANDIDATES, DEFINITIONS, ENCODE, ENTRY, IDENTIFY, INSTANTIATE, Known, OWN_TABLES, PLACE, SIZES,
     TARGET, VERIFY,
 };
-use bitparity_image::Loaded;
 use bitparity_protocol::{FACTS, Facts, Service};
 use bitparity_tablegen::TableGen;
 use catalog::Catalog;
@@ -25,16 +25,14 @@ use crate::api::Api;
 pub(crate) fn serve(
     service: Service,
     api: &'static Api,
-    library: Option<Loaded>,
     others: impl Fn() -> Facts + 'static,
 ) -> Service {
-    let version = service.description.version.clone();
+    let (version, tools) = (service.description.version.clone(), service.description.tools.clone());
     let major = version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0);
     // Most workers are never asked about intrinsics.
     let catalog = Rc::new(LazyCell::new(move || Catalog::new(api, major)));
-    let tablegen = Rc::new(LazyCell::new(move || {
-        TableGen::find(&version, library.as_ref().map(Loaded::path))
-    }));
+    let tablegen =
+        Rc::new(LazyCell::new(move || TableGen::find(&version, tools.as_deref().map(Path::new))));
     let [for_facts, for_definitions, for_own, for_entry, for_sizes] =
         [(); 5].map(|()| Rc::clone(&tablegen));
     let [all, ids, entries] = [(); 3].map(|()| Rc::clone(&catalog));

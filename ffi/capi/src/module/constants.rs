@@ -63,12 +63,15 @@ impl<'a, 'c> Constants<'a, 'c> {
                     )?
                 }
                 (Value::Bits(words), _) => self.number(words, constant.ty)?,
-                (Value::String(bytes), _) => (api.const_string)(
-                    self.context.raw,
-                    bytes.as_ptr().cast(),
-                    bytes.len() as u32,
-                    1,
-                ),
+                (Value::String(bytes), _) => match api.long_string {
+                    Some(string) => string(self.context.raw, bytes.as_ptr().cast(), bytes.len(), 1),
+                    None => (api.const_string)(
+                        self.context.raw,
+                        bytes.as_ptr().cast(),
+                        bytes.len() as u32,
+                        1,
+                    ),
+                },
                 (
                     Value::Data(elements),
                     Type::Array { element, .. } | Type::Vector { element, .. },
@@ -107,7 +110,11 @@ impl<'a, 'c> Constants<'a, 'c> {
                     Ok((api.const_struct)(self.types[id.index()].0, start, count))
                 }
                 Type::Array { element, .. } => {
-                    Ok((api.const_array)(self.types[element.index()].0, start, count))
+                    let element = self.types[element.index()].0;
+                    Ok(match api.long_array {
+                        Some(array) => array(element, start, count.into()),
+                        None => (api.const_array)(element, start, count),
+                    })
                 }
                 Type::Vector { .. } if count > 0 => Ok((api.const_vector)(start, count)),
                 _ => Err(MISFIT),

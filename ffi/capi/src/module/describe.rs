@@ -56,7 +56,7 @@ fn alive(value: Ref) -> Option<Ref> {
     (!value.is_null()).then_some(value)
 }
 
-fn list(first: Ref, next: unsafe extern "C" fn(Ref) -> Ref) -> impl Iterator<Item = Ref> {
+fn list(first: Ref, next: unsafe extern "C-unwind" fn(Ref) -> Ref) -> impl Iterator<Item = Ref> {
     // SAFETY: both callers give a list of a live module, which ends in null.
     iter::successors(alive(first), move |&global| alive(unsafe { next(global) }))
 }

@@ -1,10 +1,10 @@
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bitparity_cases::Target;
 use bitparity_engine::export::{Plan, export};
-use bitparity_engine::oracles::Installed;
-use bitparity_engine::{Error, Result, corpus};
+use bitparity_engine::oracles::{Installed, Oracle};
+use bitparity_engine::{Result, corpus};
 use clap::Args;
 
 use crate::{options, output};
@@ -19,10 +19,10 @@ pub(crate) struct Export {
     /// The targets [default: all that can be exported]
     #[arg(value_name = "TARGET", value_parser = options::target)]
     targets: Vec<&'static Target>,
-    /// The LLVM whose answers to store: a version, a libLLVM or an install prefix [default: the
-    /// linked one, else the newest]
+    /// The LLVM whose answers to store: a version, a libLLVM or an install prefix. Each of several gets a
+    /// folder within DIR [default: the linked one, else the newest]
     #[arg(long, value_name = "LLVM")]
-    llvm: Option<String>,
+    llvm: Vec<String>,
     /// The seed
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -36,12 +36,25 @@ pub(crate) struct Export {
 
 impl Export {
     pub(crate) fn run(self) -> Result<u8> {
-        let llvm = self.llvm.as_slice();
-        let [oracle] = &Installed::chosen(llvm, Some("llvm"))?[..] else {
-            return Err(Error(
-                "a suite holds the answers of one LLVM: name one with --llvm".into(),
-            ));
-        };
+        match &Installed::chosen(&self.llvm, Some("llvm"))?[..] {
+            [oracle] => self.suite(oracle, &self.dir),
+            several => several.iter().enumerate().try_for_each(|(at, oracle)| {
+                let twin = oracle
+                    .description
+                    .place
+                    .as_ref()
+                    .map(|_| format!("-{}", at + 1))
+                    .unwrap_or_default();
+                self.suite(
+                    oracle,
+                    &self.dir.join(format!("llvm-{}{twin}", oracle.description.version)),
+                )
+            }),
+        }
+        .map(|()| 0)
+    }
+
+    fn suite(&self, oracle: &Oracle, folder: &Path) -> Result<()> {
         let plan = Plan {
             targets: &self.targets,
             oracle,
@@ -49,9 +62,9 @@ impl Export {
             seed: self.seed,
             cases: self.cases.get(),
         };
-        let manifest = export(&plan, &self.dir)?;
+        let manifest = export(&plan, folder)?;
         if self.json {
-            return output::json(&manifest).map(|()| 0);
+            return output::json(&manifest);
         }
         let heading = ["target", "tests", "features"].map(String::from).to_vec();
         let rows = manifest.targets.iter().map(|part| {
@@ -68,9 +81,8 @@ impl Export {
         for (target, why) in &manifest.not_exported {
             output::line(format_args!("{target}: not exported: {why}"))?;
         }
-        let readme = self.dir.join("README.md");
+        let readme = folder.join("README.md");
         output::line("")?;
-        output::line(format_args!("wrote the answers of {oracle}: see {}", readme.display()))?;
-        Ok(0)
+        output::line(format_args!("wrote the answers of {oracle}: see {}", readme.display()))
     }
 }

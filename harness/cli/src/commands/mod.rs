@@ -1,10 +1,10 @@
 //! One file a command. Each returns its exit code; an error is exit code 2.
 
 mod asm;
+mod campaign;
 mod check;
 mod completions;
 mod convert;
-
 mod diff;
 mod dis;
 mod dump;
@@ -19,6 +19,7 @@ mod replay;
 mod report;
 mod run;
 mod serve;
+mod shard;
 mod spirv;
 mod targets;
 mod triage;
@@ -30,6 +31,7 @@ use clap::Subcommand;
 #[derive(Subcommand)]
 pub(crate) enum Command {
     Run(run::Run),
+    Campaign(campaign::Campaign),
     Replay(replay::Replay),
     Triage(triage::Triage),
     Reduce(reduce::Reduce),
@@ -52,12 +54,16 @@ pub(crate) enum Command {
     Spirv(spirv::Spirv),
     #[command(hide = true)]
     Worker(worker::Worker),
+    #[command(hide = true)]
+    Shard(shard::Shard),
 }
 
 impl Command {
     pub(crate) fn run(self) -> Result<u8> {
         match self {
             Self::Run(command) => command.run(),
+            Self::Campaign(command) => command.run(),
+            Self::Shard(command) => command.run(),
             Self::Replay(command) => command.run(),
             Self::Triage(command) => command.run(),
             Self::Reduce(command) => command.run(),

@@ -42,6 +42,11 @@ pub(crate) struct Promote {
 impl Promote {
     pub(crate) fn run(self) -> Result<u8> {
         let mut stored = Stored::load(&self.finding)?;
+        if stored.base.is_some() || self.setup.base.is_some() {
+            return Err(Error::at(&self.finding)(
+                "a difference between two builds is no fault of either, and cannot be promoted",
+            ));
+        }
         match self.known {
             Some(reason) => {
                 promote::mark_known(

@@ -4,14 +4,16 @@ use bitparity_engine::{Error, Result, corpus, replay};
 use clap::Args;
 use clap::builder::FalseyValueParser;
 
-use crate::options::{ResultOptions, SetupOptions};
-use crate::{given, output};
+use crate::given;
+use crate::options::SetupOptions;
+use crate::results::ResultOptions;
 
 /// Run stored cases: regressions must agree, and known faults must still show
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  bitparity replay\n  bitparity replay findings/decode-3f2a1c9b7e\n  \
-                  bitparity replay llvm/test/Assembler --llvm build"
+                  bitparity replay llvm/test/Assembler --llvm build\n  \
+                  bitparity replay corpus/cases/known/layout --no-known --out reports"
 )]
 pub(crate) struct Replay {
     /// Case files, findings, programs as .ll or .bc, or folders of them; with --impl, any bitstream too [default: the built-in corpus]
@@ -44,7 +46,7 @@ impl Replay {
                 corpus::built_in([bitparity_corpus::cases(), bitparity_corpus::entropy()].concat());
         }
         let mut setup = self.setup.setup()?;
-        if !self.setup.no_known {
+        if !self.setup.no_known && self.setup.base.is_none() {
             setup.known.extend(corpus::known_faults(&entries));
         }
         let out = self.results.claim(&setup)?;
@@ -55,6 +57,6 @@ impl Replay {
             unfolds_witnesses: self.results.out.is_some(),
             out: &out.folder,
         };
-        output::finish(&replay::replay(&setup, &entries, &options)?, &out, &self.results)
+        self.results.finish(&replay::replay(&setup, &entries, &options)?, &out)
     }
 }

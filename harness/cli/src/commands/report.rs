@@ -1,6 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use bitparity_engine::summary::{ProblemKind, SUMMARY_FILE, Summary};
+use bitparity_engine::report::merge;
+use bitparity_engine::summary::{ProblemKind, Summary};
 use bitparity_engine::{Error, Result, files, report};
 use clap::Args;
 
@@ -24,6 +25,9 @@ pub(crate) struct Report {
     /// Copy the folder of each new finding into this one
     #[arg(long, value_name = "DIR")]
     findings: Option<PathBuf>,
+    /// Fail unless each oracle of this list, as `oracles --json` prints it, was run on each of its targets
+    #[arg(long, value_name = "FILE")]
+    expect: Option<PathBuf>,
     /// Record that a step around these jobs failed, and report even if they are missing; repeatable
     #[arg(long, value_name = "MESSAGE")]
     incomplete: Vec<String>,
@@ -33,7 +37,10 @@ impl Report {
     pub(crate) fn run(self) -> Result<u8> {
         let formats = self.output.iter().map(|path| format(path)).collect::<Result<Vec<_>>>()?;
         let before = self.since.as_deref().map(earlier).transpose()?.flatten();
-        let summary = self.summary()?;
+        let mut summary = self.summary()?;
+        if let Some(list) = &self.expect {
+            expect(&mut summary, list)?;
+        }
         for (path, format) in self.output.iter().zip(formats) {
             files::write(path, format(&summary, before.as_ref())?.as_bytes())?;
         }
@@ -68,45 +75,41 @@ impl Report {
     }
 }
 
-/// All that can be read at `paths`, and what went wrong with the rest. The folders of new findings
-/// are copied into `findings`.
-fn merge(paths: &[PathBuf], findings: Option<&Path>) -> (Option<Summary>, Vec<Error>) {
-    let (mut merged, mut errors) = (None::<Summary>, Vec::new());
-    for job in paths.iter().flat_map(|path| jobs(path)) {
-        let mut summary = match Summary::load(&job) {
-            Ok(summary) => summary,
-            Err(error) => {
-                errors.push(error);
-                continue;
-            }
-        };
-        if let Some(into) = findings {
-            let folder = if job.is_dir() { &job } else { job.parent().unwrap_or(&job) };
-            let earlier = merged.as_ref().map_or(&[][..], |merged| &merged.findings);
-            errors.extend(summary.collect_findings(folder, earlier, into).err());
-        }
-        match &mut merged {
-            Some(merged) => merged.merge(summary),
-            None => merged = Some(summary),
+/// Complains of each pair of target and oracle that the list has, and that was not compared.
+fn expect(summary: &mut Summary, list: &Path) -> Result<()> {
+    #[derive(serde::Deserialize)]
+    struct Listed {
+        oracle: String,
+        targets: Vec<String>,
+    }
+    let bytes = files::read(list)?;
+    let text = bitparity_protocol::text(&bytes).map_err(Error::at(list))?;
+    let oracles = serde_json::Deserializer::from_str(&text)
+        .into_iter()
+        .collect::<serde_json::Result<Vec<Listed>>>();
+    let oracles = oracles.map_err(Error::at(list))?;
+    if oracles.is_empty() {
+        return Err(Error::at(list)("it names no oracle"));
+    }
+    for (Listed { oracle, .. }, target) in
+        oracles.iter().flat_map(|one| one.targets.iter().map(move |target| (one, target)))
+    {
+        let mut generated =
+            summary.targets.iter().filter(|row| row.source == "run" && row.agreed > 0);
+        if !generated.any(|row| (&row.pair.target, &row.pair.oracle) == (target, oracle)) {
+            summary.complain(
+                ProblemKind::NothingCompared,
+                format!("{target} against {oracle} was expected, and no run has compared it"),
+            );
         }
     }
-    (merged, errors)
+    Ok(())
 }
 
 /// An earlier result must be whole, or what it lacks would show as a change.
 fn earlier(path: &Path) -> Result<Option<Summary>> {
     let (merged, errors) = merge(&[path.into()], None);
     errors.into_iter().next().map_or(Ok(merged), Err)
-}
-
-/// The job at `path`, or those in its folders.
-fn jobs(path: &Path) -> Vec<PathBuf> {
-    let is_job = |folder: &Path| folder.join(SUMMARY_FILE).exists();
-    let mut within = if is_job(path) { Vec::new() } else { files::list(path).unwrap_or_default() };
-    within.retain(|child| child.is_dir());
-    // Parts that are named by their first case come in that order.
-    within.sort_by_key(|child| child.file_name()?.to_str()?.parse::<u64>().ok());
-    if within.iter().any(|child| is_job(child)) { within } else { vec![path.into()] }
 }
 
 /// Spells a result, given an earlier one.

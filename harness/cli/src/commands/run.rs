@@ -6,15 +6,16 @@ use bitparity_engine::run::{Budget, Campaign, Plan, run};
 use bitparity_engine::{Error, Result, interrupt, oracles};
 use clap::Args;
 
-use crate::options::{ResultOptions, SetupOptions};
+use crate::options::SetupOptions;
 use crate::progress::Bar;
+use crate::results::ResultOptions;
 use crate::{options, output};
 
 /// Generate cases and compare both sides' answers
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  bitparity run\n  bitparity run decode --time 10m --seed 7\n  \
-    bitparity run module --coverage\n  bitparity run roundtrip --impl 'python3 reader.py'"
+    bitparity run --base 22 --llvm ~/llvm/build\n  bitparity run module --coverage\n  bitparity run roundtrip --impl 'python3 reader.py'"
 )]
 pub(crate) struct Run {
     /// The targets [default: all]
@@ -56,7 +57,7 @@ impl Run {
         };
         let targets: &[_] =
             &targets.iter().copied().filter(|t| declared.contains_key(t.name)).collect::<Vec<_>>();
-        if self.setup.oracles.oracle.is_none() {
+        if self.setup.oracles.oracle.is_none() && self.setup.base.is_none() {
             let others = std::iter::once_with(|| &*setup.installed).flatten();
             oracles::absent(setup.oracles.iter().chain(others), targets)
                 .inspect(|note| output::note(note));
@@ -97,6 +98,6 @@ impl Run {
                 progress: &Bar::new(),
             },
         );
-        output::finish(&summary, &out, &self.results)
+        self.results.finish(&summary, &out)
     }
 }

@@ -4,8 +4,9 @@ use bitparity_cases::Target;
 use bitparity_engine::{Result, triage};
 use clap::Args;
 
-use crate::options::{ResultOptions, SetupOptions};
-use crate::{options, output};
+use crate::options;
+use crate::options::SetupOptions;
+use crate::results::ResultOptions;
 
 /// Turn the inputs on which a fuzzer stopped into reduced findings
 #[derive(Args)]
@@ -29,6 +30,6 @@ impl Triage {
         triage::oracles(&setup, self.target)?;
         let out = self.results.claim(&setup)?;
         let summary = triage::triage(&setup, self.target, &inputs, &out.folder)?;
-        output::finish(&summary, &out, &self.results)
+        self.results.finish(&summary, &out)
     }
 }

@@ -7,7 +7,7 @@ use bitparity_linked::{Host, oracle};
 use serde_json::json;
 
 use crate::common::dump_then_asm;
-use crate::real_streams::STREAMS;
+use crate::real_streams::{LIBSTD, STREAMS};
 use crate::sandbox::{Sandbox, count, list, text};
 
 #[test]
@@ -98,7 +98,13 @@ fn any_stream_comes_back_from_its_dump_byte_for_byte() {
         }
     }
     assert_eq!(seen, [""; 0]);
-    for name in ["libstd.bc", "two-modules.bc", "wrapped.bc", "shapes.pcm", "remarks.bitstream"] {
+    for name in [
+        LIBSTD.to_str().unwrap(),
+        "two-modules.bc",
+        "wrapped.bc",
+        "shapes.pcm",
+        "remarks.bitstream",
+    ] {
         let file = std::fs::read(STREAMS.join(name)).unwrap();
         assert!(dump_then_asm(&file).1 == file, "{name}");
     }

@@ -20,6 +20,18 @@ pub(crate) static STREAMS: LazyLock<PathBuf> = LazyLock::new(|| {
     folder
 });
 
+/// Rust's standard library. It lies among the others only if LLVM 22 can read it.
+pub(crate) static LIBSTD: LazyLock<PathBuf> = LazyLock::new(|| {
+    Some(STREAMS.join("libstd.bc"))
+        .filter(|path| path.exists())
+        .unwrap_or_else(|| STREAMS.join("later/libstd.bc"))
+});
+
+/// How many streams there are, with Zig's.
+fn how_many() -> usize {
+    12 + usize::from(LIBSTD.parent() == Some(&STREAMS))
+}
+
 fn files(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     paths.filter(|path| path.extension().is_some()).collect()
@@ -28,7 +40,7 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 #[test]
 fn clang_rustc_and_zig_are_read_as_llvm_reads_them_and_rewritten_exactly() {
     let streams = [files(&STREAMS), files(&in_checkout("harness/cli/tests/data/zig"))].concat();
-    assert_eq!(streams.len(), 13);
+    assert_eq!(streams.len(), how_many());
     for path in streams {
         assert!(read_and_rewrite(&path).records > 0);
         assert!(checked(&fs::read(&path).unwrap(), None).valid, "{}", path.display());
@@ -46,16 +58,19 @@ fn their_symbols_are_those_that_llvm_reads() {
             compare_globals(&path.display().to_string(), &file, true, &mut tally);
         }
     }
-    assert!(tally["modules compared"] >= 7 && tally["symbols equal"] > 3000, "{tally:?}");
+    assert!(
+        tally["modules compared"] >= how_many() - 6 && tally["symbols equal"] > 2000,
+        "{tally:?}"
+    );
 }
 
 #[test]
 fn check_accepts_them_with_llvm() {
     let reports = Sandbox::new()
-        .run(&format!("check --json --allow not-linkable '{}'/* $DATA/zig/*", STREAMS.display()))
+        .run(&format!("check --json --allow not-linkable '{}'/*.* $DATA/zig/*", STREAMS.display()))
         .expect(0)
         .lines();
-    assert_eq!(reports.len(), 13);
+    assert_eq!(reports.len(), how_many());
     for report in reports {
         let name = report["file"].as_str().unwrap();
         assert_eq!(report["llvm"][0]["reads"], true, "{report}");
@@ -72,8 +87,20 @@ fn check_accepts_them_with_llvm() {
 }
 
 #[test]
+fn libstd_is_valid_for_the_llvm_of_its_own_toolchain() {
+    let sandbox = Sandbox::new();
+    if sandbox.shell("ls \"$(rustc --print sysroot)\"/lib/libLLVM*").code != 0 {
+        return eprintln!("skipped: this Rust has no libLLVM of its own");
+    }
+    let version = sandbox.shell("rustc -vV | sed -n 's/^LLVM version: //p'").stdout;
+    let check =
+        sandbox.run(&format!("check --llvm \"$(rustc --print sysroot)\" '{}'", LIBSTD.display()));
+    check.expect(0).says(&format!("LLVM {} reads and verifies it", version.trim()));
+}
+
+#[test]
 fn ten_modules_are_checked_in_the_size_of_their_file_and_of_one_module() {
-    let (sandbox, module) = (Sandbox::new(), STREAMS.join("libstd.bc"));
+    let (sandbox, module) = (Sandbox::new(), STREAMS.join("clang-O2-g.bc"));
     let once =
         sandbox.run(&format!("check --no-llvm --json '{}'", module.display())).expect(0).json();
     let module = fs::read(module).unwrap();

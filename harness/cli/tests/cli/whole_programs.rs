@@ -36,7 +36,7 @@ static FILES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
         );
         Sandbox::new().shell(&format!("'{}' '{}'", script.display(), own.display())).expect(0);
         folders.extend(env::split_paths(&more).chain([own]));
-        files.push(STREAMS.join("libstd.bc"));
+        files.extend(Some(STREAMS.join("libstd.bc")).filter(|path| path.exists()));
     }
     for folder in folders {
         let found = Sandbox::new()

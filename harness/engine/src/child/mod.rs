@@ -26,6 +26,11 @@ pub(crate) const TICK: Duration = Duration::from_millis(20);
 impl Program {
     /// Whether it exits with 0 within `deadline`. It gets no input, and its output is discarded.
     pub fn succeeds(&self, deadline: Duration) -> Result<bool> {
+        Ok(self.exit_code(deadline)? == Some(0))
+    }
+
+    /// None if it is ended by a signal, or passes its deadline.
+    pub(crate) fn exit_code(&self, deadline: Duration) -> Result<Option<i32>> {
         let (mut child, started) = (Child::spawn(self, Stdio::null)?, Instant::now());
         let mut has_ended = false;
         while !has_ended && started.elapsed() < deadline {
@@ -34,7 +39,7 @@ impl Program {
             let status = child.process.wait_timeout(TICK);
             has_ended = status.map_err(|error| Error(error.to_string()))?.is_some();
         }
-        Ok(child.finish()?.success() && has_ended)
+        Ok(child.finish()?.code().filter(|_| has_ended))
     }
 }
 

@@ -66,7 +66,20 @@ pub(super) fn at(path: &Path) -> Vec<Library> {
     } else {
         files.extend(path.canonicalize());
     }
+    let files: BTreeSet<_> =
+        files.into_iter().map(|file| named_by_script(&file).unwrap_or(file)).collect();
     files.into_iter().map(|path| Library { major: major(&name(&path)), path }).collect()
+}
+
+/// The library that a linker script stands for. Rust's toolchain has one beside its libLLVM.
+fn named_by_script(file: &Path) -> Option<PathBuf> {
+    let text = fs::metadata(file)
+        .ok()
+        .filter(|facts| facts.len() < 4096)
+        .and_then(|_| fs::read_to_string(file).ok())?;
+    file.with_file_name(text.trim().strip_prefix("INPUT(")?.strip_suffix(')')?.trim())
+        .canonicalize()
+        .ok()
 }
 
 /// Where `scripts/install-llvm` puts what it installs without root.
@@ -126,6 +139,7 @@ mod tests {
         for name in ["libLLVM.so.22.1", "libLLVM-16.so.1", "libLLVMCore.so", "libLLVM-C.so"] {
             fs::write(lib.join(name), "").unwrap();
         }
+        fs::write(lib.join("libLLVM-22-rust.so"), "INPUT(libLLVM.so.22.1)\n").unwrap();
         std::os::unix::fs::symlink("libLLVM.so.22.1", lib.join("libLLVM-22.so")).unwrap();
         let found: Vec<_> = at(prefix.path()).iter().map(|l| (name(&l.path), l.major)).collect();
         let expected = [("libLLVM-16.so.1".into(), Some(16)), ("libLLVM.so.22.1".into(), Some(22))];

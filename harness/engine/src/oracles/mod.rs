@@ -1,18 +1,18 @@
 //! Finds the oracles on this machine, and chooses among them.
 
 mod libraries;
+mod oracle;
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
-use std::{env, fmt, thread};
+use std::{env, thread};
 
 use bitparity_cases::layout::MLIR;
 use bitparity_cases::{Target, layout};
-use bitparity_protocol::{Description, Implementation};
 
 pub use self::libraries::EARLY;
-use crate::worker::{Limits, Program, Worker};
+pub use self::oracle::Oracle;
+use crate::worker::Program;
 use crate::{Error, Result, files};
 
 /// The executable that links LLVM. It is installed beside `bitparity`.
@@ -23,80 +23,6 @@ pub const WORKER: &str = "worker";
 pub const ASSERTIONS: &str = "assertions";
 /// The kinds of oracle.
 pub(crate) const KINDS: [&str; 2] = ["llvm", MLIR];
-
-/// A worker that is backed by real LLVM.
-#[derive(Clone)]
-pub struct Oracle {
-    /// How to start it.
-    pub program: Program,
-    /// What it said of itself.
-    pub description: Description,
-    /// The worker that said so, until it is needed. Loading LLVM is most of a short job.
-    idle: Arc<Mutex<Option<Worker>>>,
-}
-
-impl Oracle {
-    /// One whose description is known without starting it.
-    pub fn new(program: Program, description: Description) -> Self {
-        Self { program, description, idle: Arc::default() }
-    }
-
-    /// Starts `program` once, to learn what it is.
-    pub fn probe(program: Program) -> Result<Self> {
-        let worker = Worker::start(&program, Limits::default())?;
-        let description = worker.description().clone();
-        Ok(Self { program, description, idle: Arc::new(Mutex::new(Some(worker))) })
-    }
-
-    /// A worker that has had no question.
-    pub fn start(&self, limits: Limits) -> Result<Worker> {
-        let idle = self.idle.lock().ok().and_then(|mut idle| idle.take());
-        let idle = idle.and_then(|worker| worker.taken_over(&self.program, limits));
-        idle.map_or_else(|| Worker::start(&self.program, limits), Ok)
-    }
-
-    /// Its kind, as `--oracle` and stored cases name it.
-    pub fn kind(&self) -> &str {
-        &self.description.name
-    }
-
-    /// The major version of its LLVM.
-    pub fn major(&self) -> u32 {
-        self.description.version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(0)
-    }
-
-    /// Whether its LLVM was built with assertions.
-    pub fn has_assertions(&self) -> bool {
-        self.description.assertions
-    }
-
-    /// Whether it is such a build as a stored case asks for.
-    pub(crate) fn is_built(&self, assertions: Option<bool>) -> bool {
-        assertions.is_none_or(|wanted| wanted == self.has_assertions())
-    }
-
-    /// Whether it is a second build of its release, which neither a version nor `all` stands for.
-    fn is_optional(&self) -> bool {
-        self.program.arguments.last().is_some_and(|path| libraries::is_optional(path.as_ref()))
-    }
-
-    /// Whether `wanted`, such as `19` or `19.1.7`, names its version.
-    fn is_version(&self, wanted: &str) -> bool {
-        format!("{}.", self.description.version).starts_with(&format!("{wanted}."))
-    }
-
-    /// Whether it can judge `target`.
-    pub fn judges(&self, target: &Target) -> bool {
-        self.description.targets.contains_key(target.name)
-    }
-}
-
-impl fmt::Display for Oracle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let build = if self.has_assertions() { "+assertions" } else { "" };
-        write!(f, "{} {}{build}", self.kind(), self.description.version)
-    }
-}
 
 /// What a search of this machine gave.
 #[derive(Default)]
@@ -192,7 +118,17 @@ impl Installed {
             found.retain(|oracle| chosen.iter().all(|other| other.program != oracle.program));
             chosen.extend(found);
         }
-        Ok(chosen)
+        let all = chosen.clone();
+        let is_ambiguous = |one: &Oracle| {
+            let is_twin = |other: &&Oracle| {
+                (other.kind(), &other.description.version) == (one.kind(), &one.description.version)
+            };
+            all.iter().filter(is_twin).count() > 1
+        };
+        Ok(chosen
+            .into_iter()
+            .map(|one| if is_ambiguous(&one) { one.placed() } else { one })
+            .collect())
     }
 
     fn missing(&self, wanted: &str, kind: Option<&str>) -> Error {
@@ -232,22 +168,41 @@ fn how_to_install(wanted: &str, kind: &str) -> String {
             "To install one: `scripts/install-llvm {major}` in a checkout, or a package with \
              libLLVM {major}, whose prefix --llvm takes"
         ),
-        _ => "`scripts/install-llvm` installs 14, and 16 to 23; give any other by its path".into(),
+        major @ 24.. => format!(
+            "To install a package of it: `scripts/install-llvm {major}`. Give a build of your own by its path"
+        ),
+        _ => "Releases from 16 on can be asked, and 14 about files".into(),
     }
 }
 
-/// The oracles of the libLLVM, the folder or the install prefix that a user named.
+/// The oracles of the libLLVM, the folder or the install prefix that a user named, or that of a linked worker.
 fn at_path(path: &Path) -> Result<Vec<Oracle>> {
+    let probe =
+        |program, given_as: &Path| Oracle::probe(program).map(|oracle| oracle.given_as(given_as));
+    if path.is_file()
+        && path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(LINKED))
+    {
+        let whole = path.canonicalize().map_err(Error::at(path))?;
+        return probe(Program { path: whole.into(), arguments: Vec::new() }, path)
+            .map(|oracle| vec![oracle]);
+    }
     let (own, libraries) = (myself()?, libraries::at(path));
     if libraries.is_empty() {
         return Err(Error::at(path)(match path.exists() {
+            true if path.join("lib/libLLVMCore.a").exists() => {
+                "this LLVM is static, so it has no libLLVM to open. Link it: `BITPARITY_LLVM=PATH scripts/run`, or \
+                 `scripts/link-llvm PATH` for a worker that --llvm takes. Or configure it with -DLLVM_BUILD_LLVM_DYLIB=ON"
+            }
             true => "there is no shared libLLVM in this folder or in its lib",
             false => {
                 "--llvm takes a version, `all`, `assertions`, or the path of a libLLVM or install prefix"
             }
         }));
     }
-    libraries.iter().map(|library| Oracle::probe(opener(&own, &library.path))).collect()
+    let one = |library: &libraries::Library| {
+        probe(opener(&own, &library.path), if libraries.len() > 1 { &library.path } else { path })
+    };
+    libraries.iter().map(one).collect()
 }
 
 /// The workers `bitparity-linked-NN` beside this program, newest first, each with its NN.

@@ -41,6 +41,7 @@ struct FindingView<'a> {
     #[serde(flatten)]
     found: &'a Found,
     case_text: Option<String>,
+    replay: String,
     /// Upstream's report, if that is an address that is safe to follow.
     link: Option<&'a str>,
     /// Whether the earlier result lacks it.
@@ -65,6 +66,11 @@ pub fn html(summary: &Summary, before: Option<&Summary>) -> Result<String> {
     let findings = summary.findings.iter().map(|found| FindingView {
         found,
         case_text: found.case.as_ref().map(json::readable),
+        replay: shell_words::join(
+            ["bitparity", "replay", &found.path]
+                .into_iter()
+                .chain(found.options.iter().map(|word| &**word)),
+        ),
         link: found.upstream.as_deref().filter(|address| address.starts_with("https://")),
         is_fresh: fresh.iter().any(|fresh| std::ptr::eq(*fresh, found)),
     });
@@ -74,6 +80,9 @@ pub fn html(summary: &Summary, before: Option<&Summary>) -> Result<String> {
         result => result(summary),
         implementation => summary.implementation,
         version => summary.bitparity,
+        commits => summary.commits,
+        started => summary.started.as_ref().map(|time| time.replace('T', " ").replace('Z', " UTC")),
+        coverage => summary.coverage,
         problems => summary.problems,
         total => total(&summary.targets),
         overlaps => overlaps(summary),

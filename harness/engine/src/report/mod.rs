@@ -4,12 +4,14 @@ mod changes;
 mod html;
 mod junit;
 mod markdown;
+mod merge;
 mod plot;
 
 use bitparity_protocol::Strength;
 pub use html::html;
 pub use junit::junit;
 pub use markdown::markdown;
+pub use merge::merge;
 
 use crate::lists::add_missing;
 use crate::summary::{Row, Summary};
@@ -51,7 +53,11 @@ pub fn cells(row: &Row) -> [String; 11] {
         row.skipped.to_string(),
         row.known.to_string(),
         row.new.to_string(),
-        format!("{reached}/{}", row.features.len()),
+        if row.features.is_empty() {
+            "-".into()
+        } else {
+            format!("{reached}/{}", row.features.len())
+        },
         strengths.join(", "),
     ]
 }
@@ -126,13 +132,16 @@ fn result(summary: &Summary) -> &'static str {
     ["passed", "failed", "inconclusive"][usize::from(summary.exit_code())]
 }
 
+/// The agreed cases and the findings, in a few words.
+pub(crate) fn counts(summary: &Summary) -> String {
+    let (agreed, new) = (
+        total(&summary.targets).agreed,
+        summary.findings.iter().filter(|found| !found.known).count(),
+    );
+    format!("{agreed} cases agreed; findings: {new} new, {} known", summary.findings.len() - new)
+}
+
 /// The result in a few words.
 pub fn headline(summary: &Summary) -> String {
-    let agreed = total(&summary.targets).agreed;
-    let new = summary.findings.iter().filter(|found| !found.known).count();
-    let result = result(summary);
-    let (known, problems) = (summary.findings.len() - new, summary.problems.len());
-    format!(
-        "{result}: {agreed} cases agreed; findings: {new} new, {known} known; problems: {problems}"
-    )
+    format!("{}: {}; problems: {}", result(summary), counts(summary), summary.problems.len())
 }

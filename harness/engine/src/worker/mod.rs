@@ -45,6 +45,12 @@ impl Worker {
         (self.program == *program).then_some(Self { limits, ..self })
     }
 
+    /// The same, with this [place](Description::place) in its label.
+    pub(crate) fn placed(mut self, place: Option<String>) -> Self {
+        self.description.place = place;
+        self
+    }
+
     /// Has its process replaced now and then, for questions that leave memory behind: LLVM cannot be
     /// made to free a summary.
     #[must_use]

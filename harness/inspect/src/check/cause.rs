@@ -55,7 +55,7 @@ pub(super) fn of_llvm(
     survey: &Survey,
     modules: &Modules,
 ) -> Result<Fault, String> {
-    let (version, own) = (oracle.description().version.clone(), own(survey, Some(modules)));
+    let (version, own) = (oracle.description().label(), own(survey, Some(modules)));
     // Bisection can only follow a message.
     if !matches!(answer, Answer::Loaded(_))
         && own.is_none()

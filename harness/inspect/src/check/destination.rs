@@ -101,7 +101,7 @@ impl Losses {
                 kinds.entry(kind(&change)).or_default().push((bit, change));
             }
         }
-        let version = &oracle.description().version;
+        let version = &oracle.description().label();
         for all in kinds.values().take(LISTED) {
             let (bit, Change { subject, lines, .. }) = &all[0];
             let how = match lines.each_ref().map(|line| line.as_ref().map(|line| &line.text)) {

@@ -9,6 +9,7 @@ use bitparity_protocol::Implementation;
 use bitparity_protocol::file::{LINK, SUMMARIES, SYMBOLS};
 
 use super::fault::{Fault, Faults};
+use super::judges::release_of;
 use super::rules::{NOT_EXAMINED, NOT_LINKABLE};
 use super::survey::Survey;
 use crate::locate::{self, answer, gist};
@@ -108,7 +109,7 @@ impl<'a> Linking<'a> {
         file: &Bytes,
         faults: &mut Faults<'_>,
     ) -> Result<Option<String>, String> {
-        let version = oracle.description().version.clone();
+        let version = oracle.description().label();
         let linked = if self.is_thin_link() { Ok(()) } else { answer(LINK, oracle, file)? };
         let refusal = match (&linked, answer(SUMMARIES, oracle, file)?, self.followed()) {
             (_, Err(words), _) => Some((self.in_summary(oracle, file, &version, &words)?, words)),
@@ -186,7 +187,7 @@ impl<'a> Linking<'a> {
         version: &str,
         words: &str,
     ) -> Result<Fault, String> {
-        let release = Release::of_version(version).unwrap_or_default();
+        let release = release_of(oracle)?;
         if let Some(fault) = self.unknown_version(release).or_else(|| self.followed()) {
             return Ok(fault);
         }
@@ -220,7 +221,7 @@ impl<'a> Linking<'a> {
             let [table, strings] = &made.unwrap_or_default();
             match (&self.table, SymbolTable::read(table, strings)) {
                 (Ok(Some(own)), Ok(Some(right))) => own
-                    .difference(&right, Release::of_version(version).unwrap_or_default())
+                    .difference(&right, release_of(oracle).unwrap_or_default())
                     .map(|how| self.stale(&how)),
                 _ if self.object.table.is_none() => Some(self.in_table(
                     SYMBOL_TABLE,

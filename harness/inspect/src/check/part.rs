@@ -124,7 +124,7 @@ pub(super) fn opinion(
     oracle: &mut dyn Implementation,
     file: &Bytes,
 ) -> Result<(Opinion, Answer), String> {
-    let (answer, version) = (locate::load(oracle, file)?, oracle.description().version.clone());
+    let (answer, version) = (locate::load(oracle, file)?, oracle.description().label());
     let opinion = Opinion {
         reads: answer.reads(),
         verifies: answer.reads().then_some(answer == Answer::Loaded(Loaded::Verified)),
@@ -216,7 +216,7 @@ impl Checker<'_, '_> {
 
     /// LLVM's cursor must read what ours does. For a stream that is no module, it has the last word.
     fn cursor(&mut self, oracle: &mut dyn Implementation, file: &Bytes) -> Result<(), String> {
-        let version = oracle.description().version.clone();
+        let version = oracle.description().label();
         let objection = match DIGEST.ask(oracle, file) {
             Ok(theirs) => {
                 if self.survey.reads.is_some_and(|reads| {
@@ -257,7 +257,7 @@ impl Checker<'_, '_> {
         file: &Bytes,
         is_upgrade: bool,
     ) -> Result<Option<Seen<'o>>, String> {
-        let version = oracle.description().version.clone();
+        let version = oracle.description().label();
         let release = release_of(oracle)?;
         let Some(modules) = self.read(release) else {
             if is_early(oracle) {

@@ -101,7 +101,7 @@ pub enum Severity {
 /// What one LLVM made of a file.
 #[derive(Debug, Serialize)]
 pub struct Opinion {
-    /// Its version.
+    /// Its version and, if another that is asked has the same, its path.
     pub version: String,
     /// For a module, whether the IR reader reads it; otherwise, whether the cursor does.
     pub reads: bool,

@@ -1,10 +1,11 @@
 //! Checks a module's text.
 
 use bitparity_cases::program::RESPELL;
-use bitparity_ir::{Error, Place, Release, problems, text};
+use bitparity_ir::{Error, Place, problems, text};
 use bitparity_protocol::{Implementation, NoAnswer, Outcome};
 
 use super::judges::Judges;
+use super::judges::release_of;
 use super::part::MEANING;
 use super::rules::NOT_EXAMINED;
 use super::{Opinion, Problem, Report, Severity};
@@ -41,9 +42,8 @@ pub fn check_source(name: String, bytes: &[u8], judges: &mut Judges<'_>) -> Resu
         report.not_checked.push(MEANING);
     }
     for oracle in &mut judges.oracles {
-        let (opinion, version) = (opinion(*oracle, &text)?, oracle.description().version.clone());
-        let (mut errors, is_parsed) =
-            own(Release::of_version(&version).map_err(|error| error.to_string())?);
+        let (opinion, version) = (opinion(*oracle, &text)?, oracle.description().label());
+        let (mut errors, is_parsed) = own(release_of(*oracle)?);
         let is_taken = opinion.verifies == Some(true);
         if (is_taken && !is_parsed) || errors.iter().any(Error::is_beyond_scope) {
             report.not_checked.push(UNPARSED);
@@ -72,8 +72,7 @@ fn opinion(oracle: &mut dyn Implementation, text: &str) -> Result<Opinion, Strin
         }
         Err(NoAnswer::Unsupported(why) | NoAnswer::Broken(why)) => return Err(why),
     };
-    let (version, verifies) =
-        (oracle.description().version.clone(), reads.then_some(message.is_empty()));
+    let (version, verifies) = (oracle.description().label(), reads.then_some(message.is_empty()));
     Ok(Opinion { version, reads, verifies, message, changes: Vec::new() })
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-/// A release of LLVM from 16 to 23, or `main`.
+/// A release of LLVM from 16 to 23, or `main`, which stands for all later ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Release {
     major: u32,
@@ -29,13 +29,9 @@ impl Release {
         (OLDEST..=MAIN).map(|major| Self { major, point: None })
     }
 
-    /// As [`parse`](str::parse), but the full version of an LLVM that is newer than any release
-    /// here, such as a development build, stands for `main`.
+    /// The release of an LLVM with this version.
     pub fn of_version(version: &str) -> Result<Self, UnknownRelease> {
-        match version.split_once('.').map(|(major, _)| major.parse()) {
-            Some(Ok(MAIN..)) => Ok(Self::MAIN),
-            _ => version.parse(),
-        }
+        version.parse()
     }
 
     /// The major version. `main` has none.
@@ -139,7 +135,7 @@ impl fmt::Display for Release {
 /// A text that names no [`Release`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "{0:?} is not a release that is modelled: give {OLDEST} to {NEWEST}, a full version such as \
+    "{0:?} is not a release that is modelled: give {OLDEST} or later, a full version such as \
      19.1.7, or main"
 )]
 pub struct UnknownRelease(String);
@@ -151,6 +147,7 @@ impl FromStr for Release {
         let numbers: Option<Vec<u32>> = text.split('.').map(|part| part.parse().ok()).collect();
         match numbers.as_deref() {
             _ if text == "main" => Ok(Self::MAIN),
+            Some(&[major] | &[major, _, _]) if major >= MAIN => Ok(Self::MAIN),
             Some(&[major @ OLDEST..=NEWEST]) => Ok(Self { major, point: None }),
             Some(&[major @ OLDEST..=NEWEST, minor, patch]) => {
                 Ok(Self { major, point: Some((minor, patch)) })

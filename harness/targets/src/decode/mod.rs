@@ -6,7 +6,7 @@ mod reached;
 mod shrink;
 
 use bitparity_model::Bytes;
-use bitparity_protocol::{Call, Finding, Key, Reproducer, Role, Stop, Strength, Verb};
+use bitparity_protocol::{Call, Due, Finding, Key, Reproducer, Role, Step, Stop, Strength, Verb};
 pub use case::{Decode, Wrapper};
 
 use crate::stream::compare::Source;
@@ -18,6 +18,7 @@ use crate::{Features, Sides, Target, plain, target};
 pub static TARGET: Target = Target {
     name: "decode",
     question: "Do both accept or reject these bytes, and read the same records up to that point?",
+    component: "Bitstream",
     features: reached::FEATURES,
     generate: |u, facts| Box::new(generate::case(u, facts)),
     parse: target::parse::<Decode>,
@@ -82,19 +83,30 @@ impl Question for Decode {
         }
     }
 
+    fn contrast(&self, sides: &mut Sides<'_>) -> Result<(), Stop> {
+        let skip_blocks = self.skip_blocks.clone();
+        let file = ToRead { bytes: Bytes(self.bytes()), ext_array: false, skip_blocks };
+        let source = Source {
+            stream: &self.stream,
+            damage: &self.damage,
+            origin: u64::from(self.offset()) * 8,
+        };
+        let verdict = sides.both(READ, &file).and_then(|[base, other]| match base == other {
+            true => Ok(()),
+            false => compare::readings(&base, &other, source),
+        });
+        verdict.map_err(|stop| stop.reproduced_by(|| reproducer(&file.bytes)))
+    }
+
     fn shrink(&self) -> impl Iterator<Item = Self> {
         shrink::smaller_cases(self)
     }
 }
 
 pub(crate) fn reproducer(file: &[u8]) -> Reproducer {
+    let dump = Step(Due::Verdict, "llvm-bcanalyzer --dump --show-binary-blobs input.bin");
+    let mut reproducer = Reproducer::by([&[dump]]).with("input.bin", file);
     // llvm-bcanalyzer refuses other lengths before it reads anything.
-    let shown = file.len().is_multiple_of(4);
-    Reproducer {
-        files: vec![("input.bin", file.to_vec())],
-        commands: shown
-            .then_some("llvm-bcanalyzer --dump --show-binary-blobs input.bin")
-            .into_iter()
-            .collect(),
-    }
+    reproducer.recipes.retain(|_| file.len().is_multiple_of(4));
+    reproducer
 }

@@ -30,7 +30,8 @@ pub(super) fn outcomes<'v, T: Debug>(
     let words = &rejection.message;
     let signature = format!("{subject}: only the {role} rejects: {}", rejection.kind());
     let summary = format!("only the {role} rejects {}: {words}", described());
-    let finding = Finding::divergence(signature, summary).sides(said(ours), said(theirs));
+    let finding =
+        Finding::divergence(signature, summary).refused_by(role).sides(said(ours), said(theirs));
     Err(finding.message(if role == Role::Oracle { words } else { "" }).into())
 }
 

@@ -3,13 +3,14 @@
 
 use bitparity_model::intrinsics::{Intrinsic, Usage};
 use bitparity_protocol::Outcome::{Accepted, Rejected};
-use bitparity_protocol::{Role, Stop};
+use bitparity_protocol::{Due, Finding, Reproducer, Role, Step, Stop};
 
 use super::calls::{CANDIDATES, DANGLING, Given, IDENTIFY, Identified, VERIFY};
 use super::case::Declaration;
 use super::compare::{equal, invalid, outcomes};
 use super::naive::{Hazard, Naive};
 use super::{generate, reached, spell};
+use crate::recipes::PRINT;
 use crate::{Features, Sides};
 
 pub(super) fn check(
@@ -43,12 +44,8 @@ fn check_once(
         reached::declaration(reached, case, name.accepted().and(check.named(&intrinsic)));
         Ok(())
     };
-    // LLVM's tools have only the parser's way in.
-    both_steps().map_err(|stop: Stop| match case.parsed {
-        true => {
-            stop.reproduced_by(|| spell::module_reproducer(&spell::declaration(case, &case.name)))
-        }
-        false => stop,
+    both_steps().map_err(|stop: Stop| {
+        stop.reproduced_by(|| spell::module_reproducer(&spell::declaration(case, &case.name)))
     })
 }
 
@@ -66,8 +63,13 @@ impl Check<'_, '_> {
         self.given.intrinsics.iter().find(|known| known.name == name)
     }
 
-    fn fault(&self, what: &str) -> Stop {
-        invalid(Role::Oracle, what, format!("LLVM {what}: {}", self.described())).into()
+    fn fault(&self, what: &str) -> Finding {
+        invalid(Role::Oracle, what, format!("LLVM {what}: {}", self.described()))
+    }
+
+    /// For a module that LLVM should have refused.
+    fn unrefused(&self, what: &str) -> Stop {
+        self.fault(what).refused_by(Role::Implementation).into()
     }
 
     /// LLVM's death at a wrong type says nothing of the implementation, and excuses nothing else. So
@@ -114,6 +116,10 @@ impl Check<'_, '_> {
             }
             (Some(ours), Ok(None), _) if self.is_lost(&ours.intrinsic)? => {
                 let fault = self.fault("does not find one of its intrinsics by name");
+                // The parser gives each intrinsic that it knows its attributes.
+                let reproducer =
+                    Reproducer::by([&[PRINT, Step(Due::Success, "grep '^attributes' printed.ll")]]);
+                let fault = Stop::from(Finding { reproducer, ..fault });
                 let other =
                     Declaration { name: "llvm.donothing".into(), ..self.given.case.clone() };
                 let repaired = may_repair
@@ -166,12 +172,12 @@ impl Check<'_, '_> {
         let is_misnamed = right_name.is_some_and(|right| *right != case.name);
         match (&ours, &theirs) {
             (Rejected(_), Rejected(why)) if why.kind() == DANGLING => {
-                return Err(self.fault("frees an intrinsic whose address is taken"));
+                return Err(self.unrefused("frees an intrinsic whose address is taken"));
             }
             (Rejected(_), Accepted(_))
                 if is_misnamed && case.parsed && case.usage == Usage::Defined =>
             {
-                return Err(self.fault("drops the body of a misnamed intrinsic"));
+                return Err(self.unrefused("drops the body of a misnamed intrinsic"));
             }
             (Accepted(_), Rejected(why)) if why.kind.is_none() => {
                 return Err(Stop::Skipped(

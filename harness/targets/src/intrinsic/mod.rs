@@ -6,6 +6,7 @@
 mod calls;
 mod case;
 mod compare;
+mod contrast;
 mod declarations;
 mod facts;
 mod generate;
@@ -34,6 +35,7 @@ use crate::{Features, Sides, Target, target};
 pub static TARGET: Target = Target {
     name: "intrinsic",
     question: "Do both encode, decode, mangle and verify this intrinsic's signature alike?",
+    component: "Intrinsics",
     features: reached::FEATURES,
     generate: |u, facts| Box::new(generate::case(u, facts)),
     parse: target::parse::<Subject>,
@@ -56,6 +58,10 @@ impl Question for Subject {
             _ => Err(Stop::Skipped("the case lacks a type, or a name in `llvm.`".into())),
         }
         .map(|()| Strength::Upstream)
+    }
+
+    fn contrast(&self, sides: &mut Sides<'_>) -> Result<(), Stop> {
+        contrast::subjects(self, sides)
     }
 
     fn shrink(&self) -> impl Iterator<Item = Self> {

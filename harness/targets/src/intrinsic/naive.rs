@@ -39,7 +39,7 @@ impl Hazard {
     pub(super) fn finding(self, described: &str, answer: Result<String, Stop>) -> Stop {
         let finding = |end: &str| {
             let summary = format!("LLVM {} for {described}, and {end}", self.fault());
-            invalid(Role::Oracle, self.fault(), summary)
+            invalid(Role::Oracle, self.fault(), summary).refused_by(Role::Implementation)
         };
         match answer {
             Ok(answer) => finding("goes on").message(answer).into(),

@@ -2,10 +2,11 @@
 
 use bitparity_model::intrinsics::{AnyKind, Declared, Definition, Derivation, Place, Usage};
 use bitparity_model::types::{Type, TypeId};
-use bitparity_protocol::Reproducer;
+use bitparity_protocol::{Due, Reproducer, Step};
 
 use super::case::{Declaration, Placement};
 use crate::layout::spell::{definitions, quoted, tidy, used};
+use crate::recipes;
 
 /// The first release in which `LLVMOneNthElementsVectorType` replaces the class for a half.
 const ONE_NTH: u32 = 21;
@@ -87,22 +88,16 @@ fn declared(ty: &Declared, major: u32) -> String {
 }
 
 pub(super) fn records_reproducer(definitions: &[Definition], major: u32) -> Reproducer {
-    Reproducer {
-        files: vec![("definitions.td", records(definitions, major).into_bytes())],
-        commands: vec![
-            "include=$(llvm-config --includedir)",
-            "sed '/^#ifndef TEST_INTRINSICS\\|^def int_/,$d' \"$include/llvm/IR/Intrinsics.td\" |\n  \
-             cat - definitions.td | llvm-tblgen -gen-intrinsic-impl -I \"$include\" |\n  \
-             sed -n '/IIT_Table/,/#endif/p'",
-        ],
-    }
+    let classes = "sed '/^#ifndef TEST_INTRINSICS\\|^def int_/,$d' \
+                   \"$(llvm-config --includedir)/llvm/IR/Intrinsics.td\" >input.td && cat definitions.td >>input.td";
+    let encode =
+        "llvm-tblgen -gen-intrinsic-impl -I \"$(llvm-config --includedir)\" input.td -o tables.inc";
+    Reproducer::by([&[Step(Due::Setup, classes), Step(Due::Verdict, encode)]])
+        .with("definitions.td", records(definitions, major))
 }
 
 pub(super) fn module_reproducer(module: &str) -> Reproducer {
-    Reproducer {
-        files: vec![("input.ll", tidy(module).into_bytes())],
-        commands: vec!["opt -passes=verify -S input.ll"],
-    }
+    recipes::of_text(tidy(module))
 }
 
 fn prelude(types: &[Type]) -> String {

@@ -107,7 +107,9 @@ fn judge(
             input.drop_uncoded = true;
             compare(&sides.ask(Role::Implementation, ENCODE, &input)?, &theirs, &record)?;
             let summary = format!("TableGen leaves `{}` out of a signature", uncoded.join("`, `"));
-            Err(invalid(Role::Oracle, "TableGen drops a type that has no code", summary).into())
+            Err(invalid(Role::Oracle, "TableGen drops a type that has no code", summary)
+                .refused_by(Role::Implementation)
+                .into())
         }
         (
             Encoded::Rejected(_),
@@ -120,7 +122,8 @@ fn judge(
             };
             let record = record(index).unwrap_or_default();
             let summary = format!("`{record}` has {flaw}, and TableGen {end}");
-            let finding = invalid(Role::Oracle, &format!("TableGen mishandles {flaw}"), summary);
+            let finding = invalid(Role::Oracle, &format!("TableGen mishandles {flaw}"), summary)
+                .refused_by(Role::Implementation);
             let mut repaired = definitions.to_vec();
             repaired[index] = Definition { results: Vec::new(), parameters: Vec::new() };
             let repaired = judge(&repaired, major, sides, &mut Features::default());

@@ -24,6 +24,9 @@ pub struct Layout {
     /// Type definitions to parse, valid or not. The answer is how `%t` is printed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// In place of all else: a triple, to which two builds must give the same default data layout.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub triple: Option<String>,
 }
 
 impl Layout {

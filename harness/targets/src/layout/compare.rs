@@ -10,8 +10,7 @@ use bitparity_protocol::{Finding, Kind, Outcome, Role, Stop};
 
 use super::answer::{Answer, Measured, Size, Sizes, Traits};
 use super::case::{Layout, describe};
-use super::reproducer::reproducer;
-use super::{faults, reached};
+use super::{faults, reached, reproducer};
 
 /// A thing that both sides answered differently: its name, our answer and theirs.
 type Difference = (&'static str, String, String);
@@ -69,7 +68,9 @@ impl Comparison<'_> {
         let words = &rejection.message;
         let signature = format!("{subject}: only the {role} rejects: {}", without_values(words));
         let summary = format!("only the {role} rejects {}: {words}", describe());
-        let finding = Finding::divergence(signature, summary).sides(said(ours), said(theirs));
+        let finding = Finding::divergence(signature, summary)
+            .refused_by(role)
+            .sides(said(ours), said(theirs));
         Err(finding.message(if role == Role::Oracle { words } else { "" }).into())
     }
 
@@ -83,7 +84,10 @@ impl Comparison<'_> {
             .or_else(|| given("function alignment", &ours.function_align, &theirs.function_align))
             .or_else(|| given("kind of F", &ours.follows_function, &theirs.follows_function))
             .or_else(|| given("mangling", &ours.mangling, &theirs.mangling));
-        self.upstream_fault = fault;
+        self.upstream_fault = fault.map(|fault| Finding {
+            reproducer: reproducer::of_native_width(self.case, ours.widest_native),
+            ..fault
+        });
         let layout = || format!("the data layout {:?}", self.case.datalayout);
         difference.map_or(Ok(()), |found| Err(differs("data layout", &layout(), found).into()))
     }
@@ -103,9 +107,9 @@ impl Comparison<'_> {
             let their = theirs.get(index).ok_or_else(|| incomplete(Role::Oracle))?;
             let Some((our, their)) = self.outcomes(subject, describe, our, their)? else { break };
 
-            let reproduced = |finding| {
-                let measured = matches!(their.size, Size::Sized(_)).then_some(id);
-                Finding { reproducer: reproducer(case, measured), ..finding }
+            let reproduced = |finding| Finding {
+                reproducer: reproducer::of_type(case, id, our, their),
+                ..finding
             };
             let mut difference = self.printed(&our.text, &their.text).or(properties(our, their));
             let mut unreliable =
@@ -132,7 +136,10 @@ impl Comparison<'_> {
         let Some(fault) = faults::in_text(ours, theirs) else {
             return always("printed form", ours, theirs);
         };
-        self.upstream_fault.get_or_insert(fault);
+        self.upstream_fault.get_or_insert_with(|| Finding {
+            reproducer: reproducer::of_printing(self.case),
+            ..fault
+        });
         None
     }
 

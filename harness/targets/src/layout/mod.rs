@@ -4,6 +4,7 @@
 mod answer;
 mod case;
 mod compare;
+mod contrast;
 pub(crate) mod doubtful;
 mod faults;
 pub(crate) mod generate;
@@ -18,7 +19,6 @@ pub use answer::{Answer, Measured, MlirSizes, Size, Sizes, TargetType, Traits};
 pub use bitparity_protocol::Outcome;
 use bitparity_protocol::{Call, Key, Role, Stop, Strength, Verb};
 pub use case::{Layout, MLIR, SUBJECT};
-use reproducer::reproducer;
 pub use table::Table;
 
 use crate::target::Question;
@@ -29,6 +29,7 @@ pub static TARGET: Target = Target {
     name: "layout",
     question: "Do both accept this data layout, and give these types the same size, alignments, \
                offsets and properties?",
+    component: "DataLayout",
     features: reached::FEATURES,
     generate: |u, facts| Box::new(generate::case(u, facts)),
     parse: target::parse::<Layout>,
@@ -45,11 +46,17 @@ impl Question for Layout {
     const EXPORTED: &'static [Key] = &[MEASURE.key];
 
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
+        if self.triple.is_some() {
+            return Err(Stop::Skipped("only two builds are compared on a triple".into()));
+        }
         sides.is_plain =
             self.types.len() <= plain::SIZE && self.text.as_deref().is_none_or(plain::type_text);
         let mut compare = || {
             let ours = sides.ask(Role::Implementation, MEASURE, self)?;
-            let theirs = sides.ask(Role::Oracle, MEASURE, self).map_err(|stop| {
+            let theirs = sides.ask(Role::Oracle, MEASURE, self).map_err(|mut stop| {
+                if sides.oracle.description().name == MLIR {
+                    stop = stop.reproduced_by(|| reproducer::of_death_in_mlir(self, &ours));
+                }
                 match stop.blames_oracle().then(|| mlir::repaired(self)).flatten() {
                     Some(repaired) => stop.before(repaired.check(sides, &mut Features::default())),
                     None => stop,
@@ -65,7 +72,11 @@ impl Question for Layout {
             reached::count(self, &theirs, reached);
             Ok(Strength::Upstream)
         };
-        compare().map_err(|stop: Stop| stop.reproduced_by(|| reproducer(self, None)))
+        compare().map_err(|stop: Stop| stop.reproduced_by(|| reproducer::of_case(self)))
+    }
+
+    fn contrast(&self, sides: &mut Sides<'_>) -> Result<(), Stop> {
+        contrast::layouts(self, sides)
     }
 
     fn shrink(&self) -> impl Iterator<Item = Self> {

@@ -31,7 +31,8 @@ pub(crate) fn outcomes<T>(
     };
     let signature = format!("only the {role} refuses to {verb} ({})", rejection.kind());
     let finding =
-        Finding::divergence(signature, format!("only the {role} refuses: {}", rejection.message));
+        Finding::divergence(signature, format!("only the {role} refuses: {}", rejection.message))
+            .refused_by(role);
     Err(if role == Role::Oracle { finding.message(rejection.message) } else { finding }.into())
 }
 
@@ -50,17 +51,12 @@ pub(crate) fn files(sides: &mut Sides<'_>, ours: Bytes, theirs: Bytes) -> Stop {
             let summary = format!("the files differ from bit {bit}, in no record");
             Finding::divergence("bytes differ: outside records", summary)
         });
-    let reproducer = Reproducer {
-        files: vec![("implementation.bc", ours.0), ("llvm.bc", theirs.0)],
-        commands: vec![
-            "llvm-bcanalyzer --dump implementation.bc",
-            "llvm-bcanalyzer --dump llvm.bc",
-        ],
-    };
+    let reproducer =
+        Reproducer::default().with("implementation.bc", ours.0).with("llvm.bc", theirs.0);
     Finding { reproducer, ..finding }.into()
 }
 
-fn differing_definition(ours: &Reading, theirs: &Reading) -> Option<Finding> {
+pub(crate) fn differing_definition(ours: &Reading, theirs: &Reading) -> Option<Finding> {
     let [ours, theirs] = [ours, theirs].map(|reading| {
         let details = reading.details.iter();
         let shared = details

@@ -38,7 +38,8 @@ pub(super) fn outcomes(
         _ => return compare::outcomes("write", ours, theirs),
     };
     let finding = Finding::new(Kind::Invalid, signature, signature.into());
-    Err(finding.blame(Role::Oracle).sides(sides[0], sides[1]).into())
+    let refuser = if ours.accepted().is_some() { Role::Oracle } else { Role::Implementation };
+    Err(finding.blame(Role::Oracle).refused_by(refuser).sides(sides[0], sides[1]).into())
 }
 
 /// Whether a module may have a type for which LLVM's size is wrong, or made up.

@@ -8,6 +8,7 @@ mod buildable;
 mod calls;
 mod case;
 pub(crate) mod compare;
+pub(crate) mod contrast;
 pub(crate) mod faults;
 pub(crate) mod generate;
 mod reached;
@@ -20,13 +21,14 @@ use bitparity_model::Bytes;
 use bitparity_model::module::Module;
 use bitparity_protocol::file::{LOAD, Loaded, PRINT};
 use bitparity_protocol::{
-    Finding, Key, Kind, Outcome, Rejection, Reproducer, Role, Stop, Strength,
+    Due, Finding, Key, Kind, Outcome, Rejection, Reproducer, Role, Step, Stop, Strength,
 };
 pub use buildable::Buildable;
 pub use calls::{READ, SOURCE_FILENAME, Source, ToWrite, WRITE};
 pub(crate) use case::Case;
 pub use compare::{Difference, Matcher};
 use reached::Feature;
+pub(crate) use spell::reproducer;
 
 use crate::program::calls::{self as program, EXACT};
 use crate::target::Question;
@@ -36,6 +38,7 @@ use crate::{Features, Sides, Target, plain, target};
 pub static TARGET: Target = Target {
     name: "module",
     question: "Do both write the same file for this module, and read the same module back?",
+    component: "IR",
     features: reached::FEATURES,
     generate: |u, facts| Box::new(generate::case(u, facts)),
     parse: target::parse::<Case>,
@@ -63,13 +66,26 @@ impl Question for Case {
                 match faults::repaired(&input.source).filter(|_| stop.blames_oracle()) {
                     Some(source) => {
                         let repaired = ToWrite { source, revision: input.revision.clone() };
-                        stop.before(write_and_read(&repaired, sides, &mut Features::default()))
+                        let behind = write_and_read(&repaired, sides, &mut Features::default());
+                        stop.before(
+                            behind.map_err(|stop| {
+                                stop.reproduced_by(|| reproducer(&repaired.source))
+                            }),
+                        )
                     }
                     None => stop,
                 }
             })
             .map_err(|stop| stop.reproduced_by(|| reproducer(&input.source)))?;
         Ok(Strength::Upstream)
+    }
+
+    fn contrast(&self, sides: &mut Sides<'_>) -> Result<(), Stop> {
+        match self {
+            Self::Module(module) => contrast::written(Source::Module(module.clone()), sides),
+            Self::Text(text) => contrast::written(Source::Text(text.clone()), sides),
+            Self::Types(table) => contrast::read(&table.file(), sides),
+        }
     }
 
     fn shrink(&self) -> impl Iterator<Item = Self> {
@@ -204,10 +220,11 @@ pub(crate) fn load(sides: &mut Sides<'_>, file: &Bytes) -> Result<(), Stop> {
     };
     let gist = words.split(['\n', '(', ':']).next().unwrap_or_default().trim();
     let summary = format!("LLVM does not {verb} the file that it wrote: {gist}");
-    Err(Finding::new(Kind::Invalid, summary.clone(), summary)
-        .blame(Role::Oracle)
-        .message(words)
-        .into())
+    let finding =
+        Finding::new(Kind::Invalid, summary.clone(), summary).blame(Role::Oracle).message(words);
+    let write = Step(Due::Setup, "llvm-as input.ll -o llvm.bc");
+    let reproducer = Reproducer::by([&[write, Step(Due::Success, "opt -S llvm.bc")]]);
+    Err(Finding { reproducer, ..finding }.into())
 }
 
 fn misread(what: &str, why: &str) -> Stop {
@@ -250,19 +267,4 @@ fn write_again(sides: &mut Sides<'_>, module: Module, file: Bytes) -> Result<(),
             .insert_str(0, "once the implementation has read it and LLVM written that, ");
     }
     Err(stop)
-}
-
-pub(crate) fn reproducer(source: &Source) -> Reproducer {
-    let text = match source {
-        Source::Module(module) => spell::plainly(module),
-        Source::Text(text) => text.clone(),
-        Source::File(_) => return Reproducer::default(),
-    };
-    Reproducer {
-        files: vec![(SOURCE_FILENAME, text.into_bytes())],
-        commands: vec![
-            "llvm-as -preserve-bc-uselistorder=false input.ll -o llvm.bc",
-            "llvm-dis llvm.bc -o -",
-        ],
-    }
 }

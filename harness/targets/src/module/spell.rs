@@ -7,8 +7,12 @@ use bitparity_model::module::{
 };
 use bitparity_model::types::{Type, TypeId};
 
+use bitparity_protocol::Reproducer;
+
+use super::calls::Source;
 use crate::draw::Draw;
 use crate::layout::spell::{definitions, quoted, tidy, used};
+use crate::recipes;
 
 /// Names of calling conventions, by number.
 pub(super) const CONVENTIONS: &str = "0 ccc 8 fastcc 9 coldcc 10 ghccc 13 anyregcc 14 preserve_mostcc \
@@ -213,5 +217,14 @@ impl Printer<'_, '_> {
             Type::PpcFp128 => format!("0xM{low:016X}{high:016X}"),
             _ => double(f64::from_bits(low)),
         }
+    }
+}
+
+/// The files and commands with which LLVM's own tools show a case.
+pub(crate) fn reproducer(source: &Source) -> Reproducer {
+    match source {
+        Source::Module(module) => recipes::of_text(plainly(module)),
+        Source::Text(text) => recipes::of_text(&**text),
+        Source::File(file) => recipes::of_bitcode(file),
     }
 }

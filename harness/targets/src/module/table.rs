@@ -2,7 +2,7 @@
 
 use bitparity_model::Bytes;
 use bitparity_model::stream::{Abbreviation, Item, Op, Record, Stream};
-use bitparity_protocol::{Finding, Outcome, Reproducer, Role, Stop, Strength};
+use bitparity_protocol::{Finding, Outcome, Role, Stop, Strength};
 use serde::{Deserialize, Serialize};
 
 use super::calls::READ;
@@ -56,7 +56,7 @@ pub(super) enum Probe {
 }
 
 impl TypeTable {
-    fn file(&self) -> Bytes {
+    pub(super) fn file(&self) -> Bytes {
         let record = |code, operands| Item::Record(Record { code, operands, ..Record::default() });
         let version = record(1, vec![self.version.unwrap_or(1)]);
         let mut items = vec![Item::Enter { block: 8, width: 3 }, version];
@@ -105,10 +105,7 @@ impl TypeTable {
             if let Some(repaired) = stop.blames_oracle().then(|| self.repaired()).flatten() {
                 stop = stop.before(repaired.check(sides, &mut Features::default()));
             }
-            stop.reproduced_by(|| Reproducer {
-                files: vec![("input.bc", file.to_vec())],
-                commands: vec!["llvm-dis input.bc -o -"],
-            })
+            stop.reproduced_by(|| crate::recipes::of_bitcode(&file))
         })?;
         Ok(Strength::Upstream)
     }
@@ -140,7 +137,7 @@ impl TypeTable {
             // The memory that LLVM takes for the pointer type holds a null.
             let summary = "the oracle has no pointer type for one of the last two address spaces";
             let finding = Finding::divergence(LAST_SPACE, summary.into()).message(&why.message);
-            return Err(finding.blame(Role::Oracle).into());
+            return Err(finding.blame(Role::Oracle).refused_by(Role::Oracle).into());
         }
         match compare::outcomes("read", ours, theirs)? {
             Err(kind) => reached.hit_named(FEATURES, "reject-table", &kind),

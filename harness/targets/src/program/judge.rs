@@ -1,19 +1,21 @@
 //! What the implementation must do with a program that LLVM has taken.
 
-use bitparity_protocol::{Finding, Outcome, Rejection, Role, Stop};
+use bitparity_protocol::{Due, Finding, Outcome, Rejection, Reproducer, Role, Step, Stop};
 
 use super::calls::{EXACT, READ, ToWrite, WRITE, Written};
 use super::reached::Feature;
 use super::steps::{REFUSES, expect, gist, or_refused, read, respell};
 use super::text::{bare, difference};
 use crate::module::compare;
-use crate::{Features, Sides};
+use crate::{Features, Sides, recipes};
 
 const UNKNOWN: &str = "only the implementation refuses";
 
 fn refusal(what: &str, why: Rejection) -> Stop {
     let summary = format!("{UNKNOWN} {what}: {}", why.message);
-    Finding::divergence(format!("{UNKNOWN} {what} ({})", why.class()), summary).into()
+    Finding::divergence(format!("{UNKNOWN} {what} ({})", why.class()), summary)
+        .refused_by(Role::Implementation)
+        .into()
 }
 
 /// Whether the implementation has said that it does not know something in the program.
@@ -34,6 +36,7 @@ pub(super) fn refused(sides: &mut Sides<'_>, input: &ToWrite, why: Rejection) ->
             let first = why.message.lines().next().unwrap_or_default();
             let signature = format!("{REFUSES}: {}", gist(&why));
             Finding::divergence(signature, format!("{REFUSES}: {first}"))
+                .refused_by(Role::Oracle)
                 .message(why.message)
                 .into()
         }
@@ -85,9 +88,11 @@ fn writer(
     } else if !is_exact {
         let verdict =
             expect("LLVM reads the implementation's file", &own.printed, read(sides, &ours));
-        return verdict
-            .map(|()| Feature::SameMeaning)
-            .map_err(|stop| with_file(stop, "implementation.bc", ours.0));
+        return verdict.map(|()| Feature::SameMeaning).map_err(|stop| {
+            let read = Step(Due::Success, "opt -S implementation.bc -o again.ll");
+            let recipe = [recipes::PRINT, read, recipes::SAME_TEXT];
+            with_file(stop.reproduced_by(|| Reproducer::by([&recipe])), "implementation.bc", ours.0)
+        });
     }
     let afresh = sides
         .forget_triples()
@@ -95,8 +100,23 @@ fn writer(
         .transpose()?;
     match afresh.as_ref().and_then(Outcome::accepted).unwrap_or(own) {
         theirs if theirs.file == ours => Ok(Feature::SameBytes),
-        theirs => Err(compare::files(sides, ours, theirs.file.clone())),
+        theirs => {
+            let meant = sides.ask(Role::Implementation, READ, &ours).ok();
+            let stop = compare::files(sides, ours, theirs.file.clone());
+            Err(missing(stop, own, meant.as_ref().and_then(Outcome::accepted)))
+        }
     }
+}
+
+/// Where the implementation is right, LLVM's tools show that by a line that they do not print.
+fn missing(mut stop: Stop, own: &Written, meant: Option<&String>) -> Stop {
+    let shown =
+        meant.and_then(|meant| recipes::of_missing_line(&own.printed, &bare(meant.as_bytes())));
+    if let (Stop::Finding(finding), Some(Reproducer { files, recipes })) = (&mut stop, shown) {
+        finding.reproducer.files.extend(files);
+        finding.reproducer.recipes = recipes;
+    }
+    stop
 }
 
 pub(super) fn reader(sides: &mut Sides<'_>, own: &Written, is_exact: bool) -> Result<(), Stop> {
@@ -111,8 +131,9 @@ pub(super) fn reader(sides: &mut Sides<'_>, own: &Written, is_exact: bool) -> Re
             true => expect(
                 "the implementation reads LLVM's file",
                 &own.printed,
-                Ok(Outcome::Accepted(text)),
-            ),
+                Ok(Outcome::Accepted(text.clone())),
+            )
+            .map_err(|stop| missing(stop, own, Some(&text))),
             false => {
                 expect("LLVM parses the implementation's text", &own.printed, respell(sides, &text))
             }

@@ -2,6 +2,7 @@
 
 pub(crate) mod calls;
 mod case;
+mod contrast;
 mod faults;
 mod judge;
 mod mistake;
@@ -21,12 +22,13 @@ pub use text::bare;
 
 use crate::draw::Draw;
 use crate::target::Question;
-use crate::{Facts, Features, NOT_INSTALLED, NOT_LINKED, Sides, Target, target};
+use crate::{Facts, Features, NOT_INSTALLED, NOT_LINKED, Sides, Target, recipes, target};
 
 /// The target.
 pub static TARGET: Target = Target {
     name: "program",
     question: "Do both write, read and print this whole program alike, and does LLVM keep it?",
+    component: "IR",
     features: reached::FEATURES,
     generate: |u, facts| Box::new(generate(u, facts)),
     parse: target::parse::<Case>,
@@ -85,14 +87,12 @@ impl Question for Case {
                 Question::check(&self.with(text), sides, reached)
             }
             Ok(Outcome::Rejected(_)) => Err(Stop::Skipped("LLVM refuses the file".into())),
-            Err(mut stop) => {
-                if let Stop::Finding(finding) = &mut stop {
-                    finding.reproducer.files.push(("input.bc", file.to_vec()));
-                    finding.reproducer.commands.push("llvm-dis input.bc -o -");
-                }
-                Err(stop)
-            }
+            Err(stop) => Err(stop.reproduced_by(|| recipes::of_bitcode(file))),
         }
+    }
+
+    fn contrast(&self, sides: &mut Sides<'_>) -> Result<(), Stop> {
+        contrast::programs(self, sides).map_err(|stop| self.reproduced(stop))
     }
 
     fn weight(&self) -> u64 {
@@ -235,24 +235,7 @@ impl Case {
         Ok(None)
     }
 
-    fn reproduced(&self, mut stop: Stop) -> Stop {
-        if let Stop::Finding(finding) = &mut stop {
-            let (files, commands) =
-                (&mut finding.reproducer.files, &mut finding.reproducer.commands);
-            commands.extend(match files.first() {
-                Some(("earlier.bc", _)) => &["llvm-dis earlier.bc -o -", "opt -S input.ll"][..],
-                Some(("implementation.bc", _)) if commands.is_empty() => &["llvm-dis implementation.bc -o -"],
-                Some(("llvm.bc", _)) => &["llvm-dis llvm.bc -o -"],
-                Some(_) => &[],
-                None if !commands.is_empty() => &[],
-                None => &[
-                    "opt -S input.ll -o printed.ll",
-                    "llvm-as -preserve-bc-uselistorder=false input.ll -o - | llvm-dis | diff -I '^;' printed.ll -",
-                    "opt -S printed.ll | diff -I '^;' printed.ll -",
-                ],
-            });
-            files.push(("input.ll", self.text.clone().into_bytes()));
-        }
-        stop
+    fn reproduced(&self, stop: Stop) -> Stop {
+        stop.reproduced_by(|| recipes::of_text(&*self.text))
     }
 }

@@ -1,11 +1,13 @@
 //! What LLVM must do with a program, whatever the implementation does.
 
 use bitparity_model::Bytes;
-use bitparity_protocol::{Finding, Kind, Outcome, Rejection, Reproducer, Role, Stop};
+use bitparity_protocol::Due::{Setup, Success, Survival};
+use bitparity_protocol::{Finding, Kind, Outcome, Rejection, Reproducer, Role, Step, Stop};
 
 use super::calls::{READ, RESPELL, THIN, ToThin, ToWrite, WRITE, Written};
 use super::text::difference;
 use crate::Sides;
+use crate::recipes::{PRINT, PRINTS_AND_PARSES, SAME_TEXT};
 
 /// The start of the signature of a finding of each step.
 pub(super) const WRITES: &str = "oracle produce";
@@ -108,8 +110,12 @@ pub(super) fn respell(sides: &mut Sides<'_>, text: &String) -> Result<Outcome<St
 
 /// LLVM reads its file, and parses its text, as the program that it has written and printed.
 pub(super) fn round_trips(sides: &mut Sides<'_>, own: &Written) -> Result<(), Stop> {
-    expect(READS, &own.printed, read(sides, &own.file)).map_err(of_llvm)?;
-    expect(PARSES, &own.printed, respell(sides, &own.printed)).map_err(of_llvm)
+    let shown_by = |recipe| move |stop| of_llvm(stop).reproduced_by(|| Reproducer::by([recipe]));
+    let [write, reread] =
+        [Step(Setup, "opt input.ll -o llvm.bc"), Step(Success, "opt -S llvm.bc -o again.ll")];
+    let writes_and_reads = [PRINT, write, reread, SAME_TEXT];
+    expect(READS, &own.printed, read(sides, &own.file)).map_err(shown_by(&writes_and_reads[..]))?;
+    expect(PARSES, &own.printed, respell(sides, &own.printed)).map_err(shown_by(PRINTS_AND_PARSES))
 }
 
 /// The file with its use-list order and its summary, which LLVM reads as the same program.
@@ -128,13 +134,14 @@ pub(super) fn thinned(sides: &mut Sides<'_>, own: &Written) -> Result<Option<Wri
         }
         Outcome::Rejected(why) => Ok(Outcome::Rejected(why)),
     });
-    let commands = vec![
-        "opt -S input.ll -o printed.ll",
-        "opt -module-summary -module-hash input.ll -o thin.bc",
-        "llvm-dis thin.bc -o - | diff -I '^[;^]' printed.ll -",
-        "llvm-nm -j --defined-only thin.bc | xargs -I NAME llvm-extract -func=NAME thin.bc -o /dev/null",
-    ];
-    let reproducer = || Reproducer { commands, ..Reproducer::default() };
+    let summarize = Step(Success, "opt -module-summary -module-hash input.ll -o thin.bc");
+    let write = Step(Setup, "llvm-as input.ll -o llvm.bc");
+    let reproducer = || {
+        Reproducer::by([
+            &[PRINT, summarize, Step(Success, "llvm-dis thin.bc -o again.ll"), SAME_TEXT],
+            &[write, Step(Success, "llvm-extract -rfunc=. llvm.bc -o extracted.bc")],
+        ])
+    };
     expect(THINS, &own.printed, answer).map_err(|stop| of_llvm(stop).reproduced_by(reproducer))?;
     Ok(Some(Written { file, printed: own.printed.clone() }))
 }
@@ -172,7 +179,12 @@ pub(super) fn upgrade(
         Stop::Finding(mut finding) => {
             finding.summary =
                 finding.summary.replacen("an earlier release", &format!("LLVM {release}"), 1);
-            finding.reproducer.files.push(("earlier.bc", file.to_vec()));
+            let [read, parse] = [
+                Step(Success, "opt -S earlier.bc -o again.ll"),
+                Step(Survival, "opt -S input.ll -o printed.ll"),
+            ];
+            finding.reproducer =
+                Reproducer::by([&[read, parse, SAME_TEXT]]).with("earlier.bc", &file[..]);
             Stop::Finding(finding)
         }
         stop => stop,

@@ -14,6 +14,8 @@ use bitparity_protocol::{Finding, Key, Kind, Rejection, Reproducer, Role, Stop, 
 pub use calls::{Output, READ, WRITE};
 use serde::{Deserialize, Serialize};
 
+use crate::contrast::{ROLES, paired};
+use crate::decode::Decode;
 use crate::stream::compare::{Source, first_difference};
 use crate::stream::fields::Spelling;
 use crate::stream::naive::Written;
@@ -25,6 +27,7 @@ use crate::{Features, Sides, Target, plain, target};
 pub static TARGET: Target = Target {
     name: "roundtrip",
     question: "Do both write the same bytes for this stream, and read the same records back?",
+    component: "Bitstream",
     features: reached::FEATURES,
     generate: |u, _| Box::new(Roundtrip(generate::for_writing(u))),
     parse: target::parse::<Roundtrip>,
@@ -61,6 +64,18 @@ impl Question for Roundtrip {
         self.read_back(sides, &file, reads)
             .map_err(|stop| stop.reproduced_by(|| crate::decode::reproducer(&file.bytes)))?;
         Ok(if ext_array { Strength::Lowered } else { Strength::Upstream })
+    }
+
+    fn contrast(&self, sides: &mut Sides<'_>) -> Result<(), Stop> {
+        let spelling = Spelling::of(&self.0);
+        if spelling.invalid.is_some() {
+            return Err(Stop::Skipped("LLVM's writer takes only valid streams".into()));
+        }
+        let [base, other] = paired(ROLES.map(|role| self.write(sides, role)))?;
+        if base != other {
+            return Err(self.bytes_differ(&spelling, base, other).into());
+        }
+        Question::contrast(&Decode::of_bytes(&other), sides)
     }
 
     fn shrink(&self) -> impl Iterator<Item = Self> {
@@ -159,14 +174,9 @@ impl Roundtrip {
             format!("{} bytes; from byte {start}: {window}", bytes.len())
         });
         let finding = Finding::divergence(format!("bytes differ: {name}"), summary);
-        let reproducer = Reproducer {
-            files: vec![("implementation.bin", ours.0), ("llvm.bin", theirs.0)],
-            commands: vec![
-                "llvm-bcanalyzer --dump llvm.bin",
-                "llvm-bcanalyzer --dump implementation.bin",
-                "cmp implementation.bin llvm.bin",
-            ],
-        };
+        // No tool writes a stream of our choosing.
+        let reproducer =
+            Reproducer::default().with("implementation.bin", ours.0).with("llvm.bin", theirs.0);
         Finding { reproducer, ..finding.sides(our_window, their_window) }
     }
 }

@@ -24,7 +24,7 @@ fn overflows(value: &Value) -> bool {
 }
 
 impl Data {
-    fn follows_schema(&self) -> bool {
+    pub(super) fn follows_schema(&self) -> bool {
         let fits = |value: &Value| match value {
             Value::Type(id) => u64::from(id.0) >> self.type_bits == 0,
             Value::Integer { .. } => !overflows(value),
@@ -38,7 +38,7 @@ impl Data {
                 .all(|row| row.iter().map(Value::kind).eq(kinds()) && row.iter().all(fits))
     }
 
-    fn expected(&self) -> Stream {
+    pub(super) fn expected(&self) -> Stream {
         let has_keys = self.abbreviated || !self.rows.is_empty();
         let keys = self.schema.iter().map(|field| &field.key).filter(|_| has_keys);
         let mut strings: Vec<&str> = Vec::new();

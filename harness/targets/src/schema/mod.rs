@@ -19,6 +19,8 @@ use case::Case;
 use lifted::Lifted;
 pub use records::{Data, file};
 
+use crate::module::{self, Source};
+use crate::roundtrip::Roundtrip;
 use crate::target::Question;
 use crate::{Features, Sides, Target, plain, target};
 
@@ -27,6 +29,7 @@ pub static TARGET: Target = Target {
     name: "schema",
     question: "Does structured data survive its schema abbreviation, and mean the same to LLVM once \
                lowered?",
+    component: "IR",
     features: reached::FEATURES,
     generate: |u, facts| Box::new(generate::case(u, facts)),
     parse: target::parse::<Case>,
@@ -40,6 +43,20 @@ impl Question for Case {
             Self::Lifted(lifted) => lifted.check(sides, reached),
         }
         .map(|()| Strength::Lowered)
+    }
+
+    fn contrast(&self, sides: &mut Sides<'_>) -> Result<(), Stop> {
+        match self {
+            Self::Data(data) if data.follows_schema() => {
+                Question::contrast(&Roundtrip(data.expected()), sides)
+            }
+            Self::Data(_) => {
+                Err(Stop::Skipped("LLVM has no part in records that break their schema".into()))
+            }
+            Self::Lifted(lifted) => {
+                module::contrast::written(Source::Module(lifted.module.clone()), sides)
+            }
+        }
     }
 
     fn shrink(&self) -> impl Iterator<Item = Self> {

@@ -6,12 +6,14 @@
 mod binary;
 mod calls;
 mod check;
+mod contrast;
 mod dialect;
 mod faults;
 mod flaw;
 mod generate;
 mod reached;
 mod repairs;
+mod reproducer;
 mod rules;
 mod shrink;
 mod spell;
@@ -33,6 +35,7 @@ use crate::{Features, Sides, Target, target};
 pub static TARGET: Target = Target {
     name: "spirv",
     question: "Do both lower these types, constants and globals to the same SPIR-V, and is it valid?",
+    component: "SPIR-V",
     features: reached::FEATURES,
     generate: |u, facts| match facts.name == MLIR {
         true => Box::new(Spirv::Dialect(dialect::generate(u))),
@@ -121,18 +124,35 @@ impl Spirv {
         if matches!(result, Err(Stop::Finding(_) | Stop::BothRejected)) {
             result = judge(LOWER_AFRESH);
         }
-        result.map(|()| Strength::Upstream).map_err(|stop| {
-            stop.reproduced_by(|| match self {
-                Self::Unit(unit) => spell::reproducer(unit),
-                Self::Dialect(dialect) => dialect.reproducer(),
-            })
-        })
+        result.map(|()| Strength::Upstream).map_err(|stop| self.reproduced(&ours, stop))
+    }
+
+    fn reproduced(&self, ours: &Answer, mut stop: Stop) -> Stop {
+        if let Stop::Finding(finding) = &mut stop
+            && finding.reproducer.files.is_empty()
+        {
+            finding.reproducer = match self {
+                Self::Dialect(dialect) if dialect.ask == Ask::Print => {
+                    reproducer::of_types(dialect, None)
+                }
+                _ => reproducer::of_module(self, ours, finding),
+            };
+        }
+        stop
     }
 }
 
 impl Question for Spirv {
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
         self.check_repairing(sides, reached, REPAIRS)
+    }
+
+    fn contrast(&self, sides: &mut Sides<'_>) -> Result<(), Stop> {
+        let mut answers = sides.both(LOWER, self)?;
+        if answers[0] != answers[1] {
+            answers = sides.both(LOWER_AFRESH, self)?;
+        }
+        contrast::answers(&answers).map_err(|stop| self.reproduced(&answers[0], stop))
     }
 
     fn shrink(&self) -> impl Iterator<Item = Self> {

@@ -1,9 +1,7 @@
 //! A unit in LLVM's text, which is what the oracle compiles and what a reproducer holds.
 
 use bitparity_model::types::{Type, TypeId};
-use bitparity_protocol::Reproducer;
 
-use super::rules::Rules;
 use super::unit::element;
 use super::{Constant, Function, Linkage, Step, Triple, Unit};
 use crate::layout::spell::{definitions, tidy, used};
@@ -143,29 +141,4 @@ fn keyword(linkage: Linkage) -> &'static str {
         Linkage::LinkonceOdr => "linkonce_odr ",
         Linkage::AvailableExternally => "available_externally ",
     }
-}
-
-/// The commands that show and judge `output.spv`.
-pub(super) fn judging(rules: Rules) -> [&'static str; 2] {
-    let validate = match rules {
-        Rules::Universal => "spirv-val output.spv",
-        Rules::Vulkan => "spirv-val --target-env vulkan1.3 output.spv",
-        Rules::VulkanScalar => "spirv-val --target-env vulkan1.3 --scalar-block-layout output.spv",
-        Rules::VulkanScalarRelaxed => {
-            "spirv-val --target-env vulkan1.3 --scalar-block-layout --relax-logical-pointer output.spv"
-        }
-    };
-    ["spirv-dis output.spv", validate]
-}
-
-pub(super) fn reproducer(unit: &Unit) -> Reproducer {
-    let mut files = vec![("input.ll", unit.text().into_bytes())];
-    if !unit.extensions.is_empty() {
-        files.push(("options", format!("-spirv-ext={}\n", unit.extension_list()).into_bytes()));
-    }
-    let compile = match unit.extensions.is_empty() {
-        true => "llc -O0 -filetype=obj input.ll -o output.spv || exit",
-        false => "llc -O0 @options -filetype=obj input.ll -o output.spv || exit",
-    };
-    Reproducer { files, commands: [compile].into_iter().chain(judging(unit.rules())).collect() }
 }

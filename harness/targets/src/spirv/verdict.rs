@@ -88,6 +88,7 @@ impl Symptom<'_> {
             }
             Self::Refused(_) => {
                 Finding::divergence(signature, format!("only the oracle rejects it: {first}"))
+                    .refused_by(Role::Oracle)
                     .message(self.words())
             }
             Self::Invalid(words) => Finding::new(
@@ -225,8 +226,9 @@ impl<C: Clone> Upstream<C> {
             None => {
                 let summary = format!("only the implementation rejects it: {}", ours.message);
                 let signature = format!("only the implementation rejects: {rule}");
-                let finding =
-                    Finding::divergence(&signature, summary).sides(&ours.message, "valid");
+                let finding = Finding::divergence(&signature, summary)
+                    .refused_by(Role::Implementation)
+                    .sides(&ours.message, "valid");
                 let fault = self.maker(case, &signature);
                 return Err(fault.map_or_else(
                     || finding.clone().into(),

@@ -1,7 +1,7 @@
 //! Finds the first difference between two readings.
 
 use bitparity_model::stream::{Record, Stream};
-use bitparity_protocol::{Finding, Rejection, Stop};
+use bitparity_protocol::{Finding, Rejection, Role, Stop};
 use serde::Serialize;
 
 use super::fields::{Field, Spelling};
@@ -118,7 +118,14 @@ fn entries_differ(ours: &Reading, theirs: &Reading, index: usize, source: Source
     };
     let (our_start, their_start) = (shortened(&our_text), shortened(&their_text));
     let summary = format!("{place}: the implementation reads {our_start}, not {their_start}");
-    Finding::divergence(signature, summary).sides(our_text, their_text)
+    let refuses = |reading: &Reading| reading.entries.len() == index && reading.error.is_some();
+    let refuser =
+        match (refuses(ours), theirs.error.is_some(), refuses(theirs), ours.error.is_some()) {
+            (true, false, ..) => Some(Role::Implementation),
+            (.., true, false) => Some(Role::Oracle),
+            _ => None,
+        };
+    Finding { refuser, ..Finding::divergence(signature, summary).sides(our_text, their_text) }
 }
 
 fn shortened(text: &str) -> String {

@@ -7,8 +7,8 @@ use bitparity_ir::{DataLayout, Layouts, TypeId, Types, landmarks};
 use serde_json::json;
 
 use super::facts::Facts;
+use super::side;
 use super::side::Side;
-use super::{facts, side};
 use crate::output;
 
 /// With no `texts`, it looks for differences by itself.
@@ -25,21 +25,33 @@ pub(super) fn compare(sides: [Side; 2], texts: &[String], json: bool) -> Result<
     let mut pair = Pair {
         types: [&read[0].0, &read[1].0],
         layouts: [0, 1].map(|at| Layouts::new(&read[at].0, data_layouts[at])),
-        data_layouts,
+        sides: &sides,
     };
 
-    let heading = |side: &Side| match sides[0].release == sides[1].release {
+    let heading = |side: &Side| match sides[0].name() == sides[1].name() {
         true => side.source.clone(),
-        false if sides[0].source == sides[1].source => format!("LLVM {}", side.release),
-        false => format!("LLVM {}, {}", side.release, side.source),
+        false if sides[0].source == sides[1].source => format!("LLVM {}", side.name()),
+        false => format!("LLVM {}, {}", side.name(), side.source),
     };
     let mut rows = vec![vec!["type".into(), heading(&sides[0]), heading(&sides[1])]];
     let mut code = 0;
     for (index, text) in texts.iter().enumerate() {
         let ids = [0, 1].map(|at| &read[at].1[index]);
-        let facts = [0, 1].map(|at| {
-            facts::of_text(text, ids[at], pair.types[at], data_layouts[at], &mut pair.layouts[at])
-        });
+        let facts = [0, 1]
+            .map(|at| sides[at].of_text(text, ids[at], pair.types[at], &mut pair.layouts[at]));
+        for (side, (own, model)) in sides
+            .iter()
+            .zip(&facts)
+            .filter_map(|(side, own)| Some((side, (own, own.model.as_ref()?))))
+        {
+            output::note(&format!(
+                "{}: LLVM {} gives {}, and its model {}",
+                own.text,
+                side.name(),
+                own.beside(model),
+                model.beside(own)
+            ));
+        }
         let differs = differ(&facts);
         if searching && !differs {
             continue;
@@ -84,23 +96,13 @@ fn differ([left, right]: &[Facts; 2]) -> bool {
 
 /// Each cell says what the other does not.
 fn row(prefix: &str, facts: &[Facts; 2]) -> Vec<String> {
-    let cell = |own: &Facts, other: &Facts| {
-        let (mut phrases, others) = (own.phrases(), other.phrases());
-        phrases.retain(|phrase| !others.contains(phrase));
-        match &own.error {
-            Some(error) => error.clone(),
-            None if !differ(facts) => "the same".into(),
-            None if phrases.is_empty() => "-".into(),
-            None => phrases.join(", "),
-        }
-    };
     let [left, right] = facts;
-    vec![format!("{prefix}{}", left.text), cell(left, right), cell(right, left)]
+    vec![format!("{prefix}{}", left.text), left.beside(right), right.beside(left)]
 }
 
 struct Pair<'a> {
     types: [&'a Types; 2],
-    data_layouts: [&'a DataLayout; 2],
+    sides: &'a [Side; 2],
     layouts: [Layouts<'a>; 2],
 }
 
@@ -120,14 +122,8 @@ impl Pair<'_> {
                 any |= differs;
                 continue;
             }
-            let facts = [0, 1].map(|at| {
-                facts::of_type(
-                    part[at],
-                    self.types[at],
-                    self.data_layouts[at],
-                    &mut self.layouts[at],
-                )
-            });
+            let facts = [0, 1]
+                .map(|at| self.sides[at].of_type(part[at], self.types[at], &mut self.layouts[at]));
             let differs = differ(&facts);
             differing.insert(part, differs);
             any |= differs;

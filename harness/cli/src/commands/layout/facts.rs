@@ -4,8 +4,6 @@ use bitparity_ir::limits::BRIEF_BYTES;
 use bitparity_ir::{DataLayout, LayoutError, Layouts, Type, TypeId, Types};
 use serde::Serialize;
 
-use super::side::Read;
-
 #[derive(Clone, Default, Serialize)]
 pub(super) struct Facts {
     #[serde(rename = "type")]
@@ -20,6 +18,9 @@ pub(super) struct Facts {
     pub(super) sizes: Option<Sizes>,
     #[serde(flatten)]
     pub(super) target: Option<Target>,
+    /// If these are a library's, and the model's are others.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) model: Option<Box<Facts>>,
 }
 
 #[derive(Clone, Serialize)]
@@ -41,26 +42,13 @@ pub(super) struct Sizes {
 #[derive(Clone, Serialize)]
 pub(super) struct Target {
     pub(super) layout_type: String,
-    pub(super) properties: Vec<&'static str>,
+    pub(super) properties: Vec<String>,
 }
 
 pub(super) fn failed(text: &str, error: &str) -> Facts {
     let mut shown: String = text.chars().take(BRIEF_BYTES).collect();
     shown += if shown.len() < text.len() { "..." } else { "" };
     Facts { text: shown, error: Some(error.into()), ..Facts::default() }
-}
-
-pub(super) fn of_text(
-    text: &str,
-    read: &Read,
-    types: &Types,
-    data_layout: &DataLayout,
-    layouts: &mut Layouts<'_>,
-) -> Facts {
-    match read {
-        Ok(id) => of_type(*id, types, data_layout, layouts),
-        Err(error) => failed(text, error),
-    }
 }
 
 pub(super) fn of_type(
@@ -72,7 +60,7 @@ pub(super) fn of_type(
     let target = types.properties(id).zip(types.layout_type(id).ok());
     let target = target.map(|(properties, layout_type)| Target {
         layout_type: types.brief(layout_type),
-        properties: properties.iter().map(|property| property.name()).collect(),
+        properties: properties.iter().map(|property| property.name().into()).collect(),
     });
     let facts = Facts { text: types.brief(id), target, ..Facts::default() };
     match layouts.of(id) {
@@ -102,6 +90,19 @@ pub(super) fn of_type(
 }
 
 impl Facts {
+    /// What these have that `other` has not, in words.
+    pub(super) fn beside(&self, other: &Self) -> String {
+        let (mut phrases, others) = (self.phrases(), other.phrases());
+        let is_same = phrases == others;
+        phrases.retain(|phrase| !others.contains(phrase));
+        match &self.error {
+            Some(error) => error.clone(),
+            None if is_same => "the same".into(),
+            None if phrases.is_empty() => "-".into(),
+            None => phrases.join(", "),
+        }
+    }
+
     /// Each fact that two sides can differ in, in words. Reasons are not among them.
     pub(super) fn phrases(&self) -> Vec<String> {
         let mut phrases = Vec::new();
@@ -118,7 +119,7 @@ impl Facts {
         }
         if let Some(target) = &self.target {
             phrases.extend(self.sizes.as_ref().map(|_| format!("as {}", target.layout_type)));
-            phrases.extend(target.properties.iter().map(|&property| property.into()));
+            phrases.extend(target.properties.iter().cloned());
         }
         phrases
     }

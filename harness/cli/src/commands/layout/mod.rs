@@ -1,8 +1,10 @@
 mod compare;
 mod draw;
 mod facts;
+mod library;
 pub(super) mod side;
 
+use bitparity_engine::oracles::Oracle;
 use bitparity_engine::{Error, Result};
 use bitparity_ir::{Layouts, Release};
 use clap::Args;
@@ -31,9 +33,9 @@ pub(crate) struct Layout {
     /// of the LLVM that is asked, else 22]
     #[arg(long)]
     release: Vec<Release>,
-    /// The LLVM that is asked for a triple's layout: a version, a libLLVM or an install prefix
+    /// An LLVM whose own answers to show: a version, a libLLVM or an install prefix; give two to compare them
     #[arg(long, value_name = "LLVM")]
-    llvm: Option<String>,
+    llvm: Vec<String>,
     /// Print one line of JSON for each type
     #[arg(long)]
     json: bool,
@@ -44,9 +46,12 @@ impl Layout {
         let strings = self.datalayout.iter().map(|text| Source::String(text));
         let sources: Vec<_> =
             strings.chain(self.triple.iter().map(|t| Source::Triple(t))).collect();
-        let count = sources.len().max(self.release.len());
+        let named = self.libraries()?;
+        let count = sources.len().max(self.release.len()).max(named.len());
         if count > 2 {
-            return Err(Error("at most two layouts or triples, and two releases, compare".into()));
+            return Err(Error(
+                "at most two layouts or triples, and two releases or libraries, compare".into(),
+            ));
         }
         let texts = crate::types::texts(&self.types)?;
         if count < 2 && texts.is_empty() {
@@ -58,12 +63,26 @@ impl Layout {
         let side = |at: usize| {
             let source = sources.get(at).or(sources.first()).unwrap_or(&Source::String(""));
             let release = self.release.get(at).or(self.release.first());
-            Side::new(*source, release.copied(), self.llvm.as_deref())
+            Side::new(*source, release.copied(), named.get(at).or(named.first()))
         };
         match count {
             2 => compare::compare([side(0)?, side(1)?], &texts, self.json),
             _ => self.show(&side(0)?, &texts),
         }
+    }
+
+    /// One that is named twice stands on both sides.
+    fn libraries(&self) -> Result<Vec<Oracle>> {
+        let mut named = self
+            .llvm
+            .iter()
+            .map(|llvm| side::oracle(None, Some(llvm)))
+            .collect::<Result<Vec<_>>>()?;
+        if matches!(&named[..], [left, right] if left.description.version == right.description.version)
+        {
+            named = named.into_iter().map(Oracle::placed).collect();
+        }
+        Ok(named)
     }
 
     fn show(&self, side: &Side, texts: &[String]) -> Result<u8> {
@@ -79,17 +98,24 @@ impl Layout {
             }
         };
         if !self.json {
-            output::line(format_args!("LLVM {}, {:?}", side.release, data_layout.as_str()))?;
+            output::line(format_args!("LLVM {}, {:?}", side.name(), data_layout.as_str()))?;
         }
         let (types, ids) = side::read(texts, side.release, data_layout);
         let (mut layouts, mut code) = (Layouts::new(&types, data_layout), 0);
         for (text, id) in texts.iter().zip(ids) {
-            let facts = facts::of_text(text, &id, &types, data_layout, &mut layouts);
-            code |= u8::from(facts.error.is_some());
-            match (id, &facts.error) {
+            let facts = side.of_text(text, &id, &types, &mut layouts);
+            code |= u8::from(facts.error.is_some() || facts.model.is_some());
+            match (id, &facts.error, &facts.model) {
                 _ if self.json => output::json(&facts)?,
-                (Ok(id), None) => draw::draw(&facts, id, &types, &mut layouts)?,
-                (_, error) => {
+                (.., Some(model)) => {
+                    let rows = [
+                        ["type", "the library", "the model"].map(String::from),
+                        [facts.text.clone(), facts.beside(model), model.beside(&facts)],
+                    ];
+                    output::line("").and_then(|()| output::table(rows.map(Vec::from)))?
+                }
+                (Ok(id), None, _) => draw::draw(&facts, id, &types, &mut layouts)?,
+                (_, error, _) => {
                     let error = error.as_deref().unwrap_or_default();
                     output::error(&format_args!("{}: {error}", facts.text));
                 }

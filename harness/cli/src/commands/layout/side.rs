@@ -1,11 +1,16 @@
 //! A release and a data layout, from the options.
 
+use std::cell::RefCell;
+
 use bitparity_cases::layout::DEFAULT_LAYOUT;
 use bitparity_engine::oracles::{Installed, Oracle};
 use bitparity_engine::worker::Limits;
 use bitparity_engine::{Error, Result};
-use bitparity_ir::{DataLayout, ParseError, Release, TypeId, Types};
+use bitparity_ir::{DataLayout, Layouts, ParseError, Release, TypeId, Types};
 use bitparity_protocol::{NoAnswer, Outcome};
+
+use super::facts::{self, Facts};
+use super::library::Library;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Source<'a> {
@@ -19,16 +24,18 @@ pub(super) struct Side {
     pub(super) release: Release,
     /// The error is why the release refuses it.
     pub(super) data_layout: std::result::Result<DataLayout, String>,
+    /// The one that the user has named, if it is of this release.
+    library: Option<RefCell<Library>>,
 }
 
 impl Side {
     pub(super) fn new(
         source: Source,
         release: Option<Release>,
-        llvm: Option<&str>,
+        named: Option<&Oracle>,
     ) -> Result<Self> {
-        let needs_llvm = llvm.is_some() || matches!(source, Source::Triple(_));
-        let oracle = needs_llvm.then(|| oracle(release, llvm)).transpose()?;
+        let needs_llvm = named.is_none() && matches!(source, Source::Triple(_));
+        let oracle = needs_llvm.then(|| oracle(release, None)).transpose()?.or(named.cloned());
         let release = match (release, &oracle) {
             (Some(release), _) => release,
             (None, None) => Release::default(),
@@ -39,12 +46,55 @@ impl Side {
             (Source::Triple(triple), Some(oracle)) => (triple.into(), ask(oracle, triple)?),
             (Source::Triple(text) | Source::String(text), _) => (format!("{text:?}"), text.into()),
         };
-        let refused = |error| format!("LLVM {release} refuses the data layout: {error}");
-        Ok(Self {
-            source,
-            release,
-            data_layout: DataLayout::parse(&text, release).map_err(refused),
-        })
+        let is_modelled = |oracle: &&Oracle| {
+            Release::of_version(&oracle.description.version)
+                .is_ok_and(|own| own.major() == release.major())
+        };
+        let mut library =
+            named.filter(is_modelled).map(|oracle| Library::new(oracle, &text)).transpose()?;
+        let data_layout = match (
+            DataLayout::parse(&text, release),
+            library.as_mut().map(Library::refusal),
+        ) {
+            (Ok(_), Some(Some(why))) => Err(format!(
+                "the library refuses the data layout, though the model of LLVM {release} takes it: {why}"
+            )),
+            (Err(why), Some(None)) => Err(format!(
+                "the model of LLVM {release} refuses the data layout, though the library takes it: {why}"
+            )),
+            (parsed, _) => {
+                parsed.map_err(|why| format!("LLVM {release} refuses the data layout: {why}"))
+            }
+        };
+        Ok(Self { source, release, data_layout, library: library.map(RefCell::new) })
+    }
+
+    /// Its release, or the label of its library.
+    pub(super) fn name(&self) -> String {
+        self.library.as_ref().map_or(self.release.to_string(), |library| library.borrow().label())
+    }
+
+    /// The facts of a type, on a side that has a data layout.
+    pub(super) fn of_type(&self, id: TypeId, types: &Types, layouts: &mut Layouts<'_>) -> Facts {
+        let model =
+            facts::of_type(id, types, self.data_layout.as_ref().expect("it has one"), layouts);
+        match &self.library {
+            Some(library) => library.borrow_mut().facts(model, id, types),
+            None => model,
+        }
+    }
+
+    pub(super) fn of_text(
+        &self,
+        text: &str,
+        read: &Read,
+        types: &Types,
+        layouts: &mut Layouts<'_>,
+    ) -> Facts {
+        match read {
+            Ok(id) => self.of_type(*id, types, layouts),
+            Err(error) => facts::failed(text, error),
+        }
     }
 }
 

@@ -75,25 +75,28 @@ impl Job<'_> {
 
     fn by_llvm(&self, parts: &[Part<'_>]) -> Result<Reduced> {
         let setup = self.command.setup.setup()?;
-        if let Subject::Program(_) = setup.subject {
+        if let Subject::Program(_) | Subject::Base(..) = setup.subject {
             return Err(self.failed(
-                "--impl is for a stored case; a bitstream is shrunk for a program with --test",
+                "--impl and --base are for a stored case; a bitstream is shrunk for a program with --test",
             ));
         }
-        let oracle = setup.oracles.iter().find(|oracle| check::can_consult(&oracle.description));
-        let oracle =
-            oracle.ok_or_else(|| Error("none of these oracles can be asked about files".into()))?;
-        let (version, mut refusal) = (&oracle.description.version, String::new());
-        let release = Release::of_version(version).unwrap_or(Release::OLDEST);
-        let mut worker = oracle.start(crate::commands::check::limits(parts))?;
-        for Part { bytes, .. } in parts {
-            let cause = Cause::of(bytes, release);
-            match SameError::new(&mut worker, bytes, cause.as_ref(), release, self.deadline) {
-                Ok(mut test) => {
-                    let words = test.message().map(|words| format!("LLVM {version} says: {words}"));
-                    return self.shrink(bytes, Some(&mut test), cause.as_ref(), words);
+        let mut refusal = String::from("none of these oracles can be asked about files");
+        for oracle in setup.oracles.iter().filter(|oracle| check::can_consult(&oracle.description))
+        {
+            let release =
+                Release::of_version(&oracle.description.version).unwrap_or(Release::OLDEST);
+            let mut worker = oracle.start(crate::commands::check::limits(parts))?;
+            for Part { bytes, .. } in parts {
+                let cause = Cause::of(bytes, release);
+                match SameError::new(&mut worker, bytes, cause.as_ref(), release, self.deadline) {
+                    Ok(mut test) => {
+                        let words = test.message().map(|words| {
+                            format!("LLVM {} says: {words}", oracle.description.label())
+                        });
+                        return self.shrink(bytes, Some(&mut test), cause.as_ref(), words);
+                    }
+                    Err(why) => refusal = why,
                 }
-                Err(why) => refusal = why,
             }
         }
         Err(self.failed(refusal))

@@ -30,7 +30,7 @@ impl Seen<'_> {
     }
 
     fn version(&self) -> String {
-        self.oracle.description().version.clone()
+        self.oracle.description().label()
     }
 }
 

@@ -12,12 +12,16 @@ use arbitrary::Unstructured;
 use bitparity_model::types::Type;
 use mentioned::Mentioned;
 
-use super::Table;
 use super::case::{Layout, MLIR};
 use crate::Facts;
 use crate::draw::Draw;
 
 pub(super) fn case(u: &mut Unstructured<'_>, facts: &Facts) -> Layout {
+    if facts.is_for_two_builds && !facts.data_layouts.is_empty() && u.one_in(16) {
+        let triple =
+            facts.data_layouts.keys().nth(u.range(0, facts.data_layouts.len() as u32 - 1) as usize);
+        return Layout { triple: triple.cloned(), ..Layout::default() };
+    }
     // MLIR has no use for invalid input, and each type that it aborts on costs a new process.
     let for_mlir = facts.name == MLIR;
     let as_text = !for_mlir && u.one_in(6);
@@ -28,10 +32,10 @@ pub(super) fn case(u: &mut Unstructured<'_>, facts: &Facts) -> Layout {
     }
     let types = types::table(u, &Mentioned::in_layout(&datalayout), exotic);
     if as_text {
-        return Layout { datalayout, types: Table::default(), text: Some(text::text(u, types)) };
+        return Layout { datalayout, text: Some(text::text(u, types)), ..Layout::default() };
     }
     let types = types.try_into().expect("the generator keeps within a table's limits");
-    Layout { datalayout, types, text: None }
+    Layout { datalayout, types, ..Layout::default() }
 }
 
 /// MLIR keeps the first of two specifiers for one thing, and lacks two of LLVM's defaults.

@@ -14,7 +14,7 @@ use super::answer::{Answer, MlirSizes, Size, Sizes};
 use super::case::{Layout, describe};
 use super::compare::{holds_any, incomplete};
 use super::doubtful::may_lack_size;
-use super::reproducer::reproducer;
+use super::reproducer;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Quantity {
@@ -26,6 +26,17 @@ enum Quantity {
 }
 
 impl Quantity {
+    /// What MLIR's test pass calls it.
+    fn attribute(self) -> &'static str {
+        match self {
+            Self::Scalability => "scalable",
+            Self::Bits => "bitsize",
+            Self::Abi => "alignment",
+            Self::Index => "index",
+            Self::Preferred => "preferred",
+        }
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Scalability => "scalability",
@@ -64,7 +75,10 @@ pub(super) fn compare(case: &Layout, oracle: &Answer) -> Result<(), Stop> {
                 describe(case, id)
             );
             let finding = Finding::new(Kind::Invalid, signature, summary).blame(Role::Oracle);
-            Finding { reproducer: reproducer(case, Some(id)), ..finding.sides(llvm, value) }
+            Finding {
+                reproducer: reproducer::of_mlir(case, id, quantity.attribute(), value),
+                ..finding.sides(llvm, value)
+            }
         };
         let unexplained =
             || finding(format!("MLIR differs from LLVM: {}: {}", ty.kind(), quantity.name()));
@@ -110,7 +124,7 @@ pub(super) fn repaired(case: &Layout) -> Option<Layout> {
     let repaired = Layout {
         datalayout: case.datalayout.split('-').filter(is_kept).collect::<Vec<_>>().join("-"),
         types: types.collect::<Vec<_>>().try_into().ok()?,
-        text: case.text.clone(),
+        ..case.clone()
     };
     (repaired != *case).then_some(repaired)
 }

@@ -3,7 +3,7 @@
 mod in_record;
 mod in_text;
 
-use bitparity_protocol::{Finding, Outcome, Rejection, Role, Stop};
+use bitparity_protocol::{Due, Finding, Outcome, Rejection, Reproducer, Role, Step, Stop};
 use in_record::InRecord;
 use serde::{Deserialize, Serialize};
 
@@ -82,39 +82,41 @@ impl Mistake {
                 reached.hit(if is_refused { feature } else { Feature::HarmlessMistake });
                 Ok(())
             }
-            Err(Stop::Finding(mut finding)) => {
-                let (name, bytes, command) = match source {
-                    Source::Text(text) => {
-                        ("mistake.ll", text.into_bytes(), "opt -disable-output mistake.ll")
-                    }
-                    Source::File(file) => ("mistake.bc", file.0, "opt -disable-output mistake.bc"),
-                };
-                finding.reproducer.files.push((name, bytes));
-                finding.reproducer.commands.push(command);
-                Err(Stop::Finding(finding))
-            }
-            Err(stop) => Err(stop),
+            Err(stop) => Err(stop.reproduced_by(|| match source {
+                Source::Text(text) => {
+                    Reproducer::by([&[Step(Due::Verdict, "opt -disable-output mistake.ll")]])
+                        .with("mistake.ll", text)
+                }
+                Source::File(file) => {
+                    Reproducer::by([&[Step(Due::Verdict, "opt -disable-output mistake.bc")]])
+                        .with("mistake.bc", file.0)
+                }
+            })),
         }
     }
 }
 
 /// Whether both refuse it. LLVM need not survive a program that is invalid.
 fn weigh(ours: Outcome<()>, theirs: Result<Outcome<String>, Stop>) -> Result<bool, Stop> {
-    let differ = |who: &str, kind: String, why: Rejection| {
+    let differ = |role: Role, kind: String, why: Rejection| {
+        let who = if role == Role::Oracle { "LLVM" } else { "the implementation" };
         let (start, first) = (
             format!("only {who} refuses a mistake"),
             why.message.lines().next().unwrap_or_default(),
         );
         Err(Finding::divergence(format!("{start}: {kind}"), format!("{start}: {first}"))
+            .refused_by(role)
             .message(why.message)
             .into())
     };
     match (ours, theirs) {
         (Outcome::Accepted(()), Ok(Outcome::Accepted(_))) => Ok(false),
         (Outcome::Rejected(_), Ok(Outcome::Rejected(_)) | Err(Stop::Finding(_))) => Ok(true),
-        (Outcome::Accepted(()), Ok(Outcome::Rejected(why))) => differ("LLVM", gist(&why), why),
+        (Outcome::Accepted(()), Ok(Outcome::Rejected(why))) => {
+            differ(Role::Oracle, gist(&why), why)
+        }
         (Outcome::Rejected(why), Ok(Outcome::Accepted(_))) => {
-            differ("the implementation", why.class().to_string(), why)
+            differ(Role::Implementation, why.class().to_string(), why)
         }
         (_, Err(stop)) => Err(stop),
     }

@@ -82,7 +82,7 @@ impl Dialect {
         format!("!spirv.ptr<{block}, StorageBuffer>")
     }
 
-    pub(super) fn rules(&self) -> Rules {
+    pub(in crate::spirv) fn rules(&self) -> Rules {
         if self.ask == Ask::LayOut { Rules::Vulkan } else { Rules::Universal }
     }
 

@@ -7,7 +7,7 @@ mod faults;
 mod generate;
 mod text;
 
-use bitparity_protocol::{Finding, Kind, Outcome, Reproducer, Role, Stop};
+use bitparity_protocol::{Finding, Kind, Outcome, Role, Stop};
 pub use case::{Ask, Dialect};
 use faults::MLIR;
 pub(super) use generate::generate;
@@ -15,7 +15,7 @@ use reached::Feature;
 
 use super::calls::{Answer, LOWER, Printed, Spirv};
 use super::verdict::{gist, incomplete};
-use super::{reached, spell, verdict};
+use super::{reached, reproducer, verdict};
 use crate::shrink::{edited, shorter};
 use crate::{Features, Sides};
 
@@ -86,7 +86,8 @@ impl Dialect {
         for at in 0..self.types.len() {
             let our = ours.types.get(at).ok_or_else(|| incomplete(Role::Implementation))?;
             let their = theirs.types.get(at).ok_or_else(|| match &theirs.died {
-                Some(death) => verdict::Symptom::Died(death).unexplained().into(),
+                Some(death) => Stop::from(verdict::Symptom::Died(death).unexplained())
+                    .reproduced_by(|| reproducer::of_types(self, None)),
                 None => incomplete(Role::Oracle),
             })?;
             let signature = match (our, their) {
@@ -113,9 +114,18 @@ impl Dialect {
                 }
             };
             let summary = format!("type {at}: {signature}");
-            return Err(Finding::divergence(signature, summary)
-                .sides(shown(our), shown(their))
-                .into());
+            let (refuser, wrong) = match (our, their) {
+                (Outcome::Accepted(_), Outcome::Accepted(their)) => (None, Some(&*their.text)),
+                (Outcome::Accepted(_), _) => (Some(Role::Oracle), None),
+                _ => (Some(Role::Implementation), None),
+            };
+            let finding = Finding::divergence(signature, summary).sides(shown(our), shown(their));
+            return Err(Finding {
+                refuser,
+                reproducer: reproducer::of_types(self, wrong),
+                ..finding
+            }
+            .into());
         }
         Ok(true)
     }
@@ -138,29 +148,6 @@ impl Dialect {
             }
         }
         finding.into()
-    }
-
-    pub(super) fn reproducer(&self) -> Reproducer {
-        let serialize = "mlir-translate --no-implicit-module --serialize-spirv input.mlir -o output.spv || exit";
-        let (input, mut commands) = match self.ask {
-            Ask::Print => (
-                format!("func.func private @f({})\n", self.types.join(", ")),
-                vec!["mlir-opt input.mlir"],
-            ),
-            Ask::Serialize | Ask::SerializeKernel => (self.module(&self.types), vec![serialize]),
-            Ask::LayOut => (
-                self.module(&[Self::buffer(&self.types[0])]),
-                vec![
-                    "mlir-opt --decorate-spirv-composite-type-layout input.mlir -o laid-out.mlir || exit",
-                    "sed -n '/^  spirv.module/,/^  }/p' laid-out.mlir | tee module.mlir",
-                    "mlir-translate --no-implicit-module --serialize-spirv module.mlir -o output.spv || exit",
-                ],
-            ),
-        };
-        if self.ask != Ask::Print {
-            commands.extend(spell::judging(self.rules()));
-        }
-        Reproducer { files: vec![("input.mlir", input.into_bytes())], commands }
     }
 
     pub(super) fn smaller(&self) -> impl Iterator<Item = Self> {
