@@ -60,7 +60,7 @@ pub enum Class {
 }
 
 /// A finding's signature, without the symptom that a crash has at its end.
-fn bare(finding: &Finding) -> &str {
+pub(crate) fn bare(finding: &Finding) -> &str {
     let parts = finding.crash.as_ref().and_then(|_| finding.signature.strip_suffix(']'));
     let start = finding.crash.iter().flat_map(|crash| [format!(" [{crash}"), " [in ".into()]);
     let at = start.filter_map(|start| parts?.rfind(&start)).min();

@@ -12,9 +12,15 @@ pub(crate) const SAME_TEXT: Step =
 
 pub(crate) const PRINT: Step = Step(Setup, "opt -S input.ll -o printed.ll");
 
-/// LLVM parses what it has printed as the same program.
-pub(crate) const PRINTS_AND_PARSES: &[Step] =
-    &[PRINT, Step(Success, "opt -S printed.ll -o again.ll"), SAME_TEXT];
+/// LLVM parses what it has printed as the same program. `opt` refuses a triple that it does not know.
+pub(crate) fn of_printing() -> Reproducer {
+    let [write, read] = ["llvm-as input.ll -o llvm.bc", "llvm-dis llvm.bc -o printed.ll"]
+        .map(|one| Step(Setup, one));
+    Reproducer::by([
+        &[PRINT, Step(Success, "opt -S printed.ll -o again.ll"), SAME_TEXT],
+        &[write, read, Step(Success, "llvm-as printed.ll -o again.bc")],
+    ])
+}
 
 /// For a text that only one side takes, or that LLVM dies of. `opt` knows targets, and `llvm-as` does not.
 pub(crate) fn of_text(text: impl Into<Vec<u8>>) -> Reproducer {

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::oracles::is_installed;
 use crate::sandbox::{LINKED, Sandbox, count, list, text, tool_path};
 
-/// It stands before LLVM 22's library. Each type of 24 bits gets 16 bytes, and the version is `MAJOR`'s.
+/// It stands before a real library. Each type of 24 bits gets 16 bytes, and the version is `MAJOR`'s.
 const PATCH: &str = "#define _GNU_SOURCE\n#include <dlfcn.h>
 #define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
 unsigned long LLVMSizeOfTypeInBits(void *, void *);
@@ -17,10 +17,13 @@ fn library(sandbox: &Sandbox) -> String {
 }
 
 /// Makes the prefix `patched`.
-fn patched(major: u32) -> Sandbox {
+fn patched() -> Sandbox {
+    patched_over(&library(&Sandbox::new()), 22)
+}
+
+fn patched_over(real: &str, major: u32) -> Sandbox {
     let sandbox = Sandbox::linked_only();
     sandbox.write("patched/lib/patch.c", PATCH);
-    let real = library(&sandbox);
     let link = format!("-Wl,--no-as-needed '{real}' -Wl,-rpath,\"$(dirname '{real}')\" -ldl");
     sandbox
         .shell(&format!(
@@ -47,7 +50,7 @@ fn a_build_equals_itself_in_every_target() {
 
 #[test]
 fn a_patch_is_a_reduced_finding_that_replays_only_against_a_base() {
-    let sandbox = patched(22);
+    let sandbox = patched();
     let summary = sandbox
         .run("run layout --base 22 --llvm patched --cases 3000 --seed 1 --json")
         .expect(1)
@@ -90,7 +93,7 @@ fn two_releases_differ_in_default_layouts_and_in_records() {
 
 #[test]
 fn builds_of_one_version_are_told_apart_and_asked_for_their_own_layouts() {
-    let sandbox = patched(22);
+    let sandbox = patched();
     let report =
         sandbox.run("check --json --llvm 22 --llvm patched $DATA/zig/zig_small_x86_64.bc").json();
     let versions: Vec<_> = list(&report["llvm"]).iter().map(|one| text(&one["version"])).collect();
@@ -107,10 +110,18 @@ fn builds_of_one_version_are_told_apart_and_asked_for_their_own_layouts() {
 
 #[test]
 fn a_later_release_is_taken_for_main() {
-    let sandbox = patched(25);
+    if !is_installed(23) {
+        return;
+    }
+    let newest = Sandbox::new().run("oracles --llvm 23 --json").expect(0).json();
+    let sandbox = patched_over(text(&newest["worker"]).rsplit(' ').next().unwrap(), 25);
+    sandbox
+        .run("run layout module program schema intrinsic --llvm patched --cases 30 --seed 1 -v")
+        .says("llvm 25.")
+        .never_says("declines");
     sandbox.run("oracles --llvm patched").expect(0).says("llvm 25.");
     sandbox.run("layout i32 --llvm patched").expect(0).says("LLVM 25.");
-    sandbox.run("layout i32 --release 24").expect(0).says("LLVM main");
+    sandbox.run("layout i32 --release 24").expect(0).says("LLVM 24,");
     sandbox
         .run("check --allow not-linkable --llvm patched $DATA/zig/zig_small_x86_64.bc")
         .expect(0)
@@ -143,7 +154,7 @@ fn a_function_that_is_gone_costs_only_the_questions_that_need_it() {
 
 #[test]
 fn a_build_tree_has_its_own_tablegen_and_a_static_one_says_what_to_set() {
-    let sandbox = patched(22);
+    let sandbox = patched();
     let sizes = || sandbox.run("intrinsic llvm.donothing --llvm patched").expect(0);
     sizes().says("no llvm-tblgen");
     // A build tree has no definitions. Its llvm-config names the folder of the source.

@@ -169,7 +169,10 @@ fn a_wrong_program_gets_a_folder_with_one_record() {
     let case = sandbox.json(&format!("{folder}/case.json"));
     assert_eq!(case["case"]["items"][1], json!({"record": {"code": 0, "operands": [u64::MAX]}}));
     assert_eq!(list(&case["case"]["items"]).len(), 3);
-    sandbox.shell(&format!("{folder}/reproduce.sh")).expect(0).says("op0=-1");
+    sandbox
+        .llvm_tool("llvm-bcanalyzer", &format!("--dump {folder}/input.bin"))
+        .expect(0)
+        .says("op0=-1");
     sandbox.run(&format!("replay {folder} {}", misreader())).expect(1);
     sandbox.run("replay findings").expect(0);
 }

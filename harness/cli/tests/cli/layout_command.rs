@@ -109,7 +109,7 @@ fn bad_input_is_exit_1_and_wrong_usage_exit_2() {
     let escaped = sandbox.run("layout \"$(printf '\\033[2J')\"").expect(1);
     assert!(!escaped.stderr.contains('\u{1b}'));
     sandbox.run("layout").expect(2).says("give a type");
-    sandbox.run("layout i8 --release 15").expect(2).says("16 to 23");
+    sandbox.run("layout i8 --release 15").expect(2).says("16 or later");
     sandbox.run("layout i8 --triple nonesuch").expect(2).says("\"nonesuch\"");
     sandbox.run("layout --release 16 --release 17 --release 18").expect(2).says("at most two");
 }

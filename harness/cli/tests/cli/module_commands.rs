@@ -60,7 +60,7 @@ fn an_error_has_its_place_and_leaves_the_output_alone() {
         .expect(1)
         .says("in.ll: line 6, column 104: `@put` is not defined");
     sandbox.run("asm $DATA/damaged/intact.bc -o out.bc").expect(1).says("bitcode already");
-    sandbox.run("asm in.ll -o out.bc --release 15").expect(2).says("16 to 23");
+    sandbox.run("asm in.ll -o out.bc --release 15").expect(2).says("16 or later");
     assert_eq!(sandbox.read("out.bc"), "earlier");
 }
 

@@ -4,7 +4,7 @@ use std::io::{Write, stderr};
 
 use serde_json::json;
 
-use crate::sandbox::{LINKED, Sandbox, misreader};
+use crate::sandbox::{LINKED, Sandbox};
 
 #[test]
 fn no_command_loosens_a_files_permissions() {
@@ -26,9 +26,8 @@ fn no_command_loosens_a_files_permissions() {
         }
     }
     // A new script keeps to the umask.
-    let script =
-        format!("umask 077; $B run decode --seed 1 --cases 2000 {} --out new", misreader());
-    sandbox.shell(&script).expect(1);
+    let script = "umask 077; $B run decode --seed 1 --no-known --out new";
+    sandbox.shell(script).expect(1);
     sandbox
         .shell("umask 077; $B export new/suite decode --cases 50; test -x new/suite/run.py")
         .expect(0);

@@ -161,8 +161,9 @@ fn the_known_faults_of_the_cursor_crash_llvms_own_tool() {
     let summary = sandbox.run("run decode --seed 1 --no-known --json").expect(1).json();
     assert!(!list(&summary["findings"]).is_empty());
     for finding in list(&summary["findings"]) {
-        let ran = sandbox
-            .shell(&format!("ulimit -c 0; {}/reproduce.sh >/dev/null", text(&finding["path"])));
-        assert!(ran.code > 128, "{finding}: {}", ran.stderr);
+        sandbox
+            .shell(&format!("{}/reproduce.sh", text(&finding["path"])))
+            .expect(1)
+            .says("Stack dump");
     }
 }

@@ -82,6 +82,7 @@ fn the_parts_of_a_run_merge_into_the_whole() {
     sandbox.run("report moved --findings merged -o merged/summary.json").expect(1);
     let essence = |folder: &str| {
         let mut summary = sandbox.json(&format!("{folder}/summary.json"));
+        summary["started"] = Value::Null;
         let path = summary["findings"][0]["path"].take();
         for key in ["seconds", "oracle_seconds"] {
             summary["targets"][0][key] = Value::Null;

@@ -9,6 +9,7 @@ fn a_seed_gives_the_same_result_for_any_number_of_jobs() {
         let arguments =
             format!("run roundtrip --seed {seed} --cases 400 --jobs {jobs} --json {}", misreader());
         let mut summary = sandbox.run(&arguments).expect(1).json();
+        summary["started"] = Value::Null;
         summary["targets"][0]["seconds"] = Value::Null;
         summary["targets"][0]["oracle_seconds"] = Value::Null;
         let case = sandbox.read(&format!("{}/case.json", text(&summary["findings"][0]["path"])));

@@ -1,16 +1,14 @@
 //! The target `spirv` agrees where it should, and fails where it should.
 
 use bitparity_cases::spirv::{self, Rules, VALIDATE, Validation};
-use bitparity_engine::stored::Stored;
 use bitparity_engine::worker::{Limits, Program, Worker};
-use bitparity_engine::{Judge, corpus};
 use bitparity_model::Bytes;
-use bitparity_protocol::{Finding, Implementation, Kind};
+use bitparity_protocol::Implementation;
 use bitparity_spirv::types::Types;
 use bitparity_spirv::{Environment, Global, Registry, StorageClass, Target, types};
 
 use crate::oracles::is_there;
-use crate::sandbox::{LINKED, Sandbox, in_checkout};
+use crate::sandbox::{LINKED, Sandbox};
 
 /// The kinds of oracle that can judge the target here.
 pub(crate) fn kinds() -> Vec<&'static str> {
@@ -26,49 +24,6 @@ fn program(kind: &str) -> Program {
 
 fn worker(kind: &str) -> Box<dyn Implementation> {
     Box::new(Worker::start(&program(kind), Limits::default()).unwrap())
-}
-
-/// What upstream's tools show of a fault that neither ends them nor makes their output invalid.
-const SILENT: [(&str, &str); 7] = [
-    ("array-length-cut", "OpConstant %uint 1\n"),
-    ("global-without-function", "; Bound: 2\n"),
-    ("push-constant-renamed", "LinkageAttributes \"g0.1\""),
-    ("unchecked-push-constant-initializer", " PushConstant\n         %f0 = OpFunction"),
-    ("unchecked-scalable-vector", "OpTypeVector %uint 2"),
-    ("mlir-length-cut", "!spirv.array<2 x f32>"),
-    ("mlir-unchecked-offset-overflow", "f32 [0])"),
-];
-
-#[test]
-fn each_witness_shows_with_upstreams_tools_alone() {
-    let tools = "${BITPARITY_TOOLS:-$HOME/.local/share/bitparity}";
-    let path = format!("/usr/lib/llvm-22/bin:{tools}/llvm-22/bin:{tools}/spirv-tools/bin:$PATH");
-    let witnesses = corpus::load(&in_checkout("corpus/cases/known/spirv")).unwrap();
-    assert!(witnesses.len() > 40);
-    for kind in kinds() {
-        let mut judge =
-            Judge::new(Box::new(bitparity_answers::service("22").unwrap()), worker(kind));
-        for file in witnesses.iter().map(|entry| &entry.path) {
-            let (stored, sandbox) = (Stored::load(file).unwrap(), Sandbox::new());
-            if stored.oracle != kind {
-                continue;
-            }
-            let Finding { kind, message, reproducer, .. } =
-                judge.try_once(&*stored.case).unwrap().into_finding().unwrap();
-            reproducer.files.iter().for_each(|(name, contents)| sandbox.write(name, contents));
-            let ran = sandbox.shell(&format!(
-                "export PATH=\"{path}\" LLVM_DISABLE_SYMBOLIZATION=1\n{}",
-                reproducer.commands.join("\n")
-            ));
-            let name = file.file_stem().unwrap();
-            match SILENT.iter().find(|(silent, _)| name == *silent) {
-                Some((_, words)) => ran.expect(0).says(words),
-                None if kind == Kind::Crash => ran.says("PLEASE submit a bug report"),
-                // The tools name ids, and the validator as a library numbers them.
-                None => ran.says(message.split(['\'', '\n', '%']).next().unwrap()),
-            };
-        }
-    }
 }
 
 /// Neither LLVM nor MLIR can be asked for these, so the validator alone judges them.

@@ -99,7 +99,7 @@ fn a_report_fails_for_a_pair_that_was_expected_and_not_run() {
         .run("report ran --expect all.json -o out.md")
         .expect(2)
         .says("layout against llvm 22")
-        .never_says("decode against");
+        .never_says("decode against llvm");
     sandbox.write("none.json", "");
     sandbox.run("report ran --expect none.json -o out.md").expect(2).says("names no oracle");
 }

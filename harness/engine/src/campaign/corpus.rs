@@ -4,8 +4,9 @@ use std::path::Path;
 use std::process::Command;
 use std::{fs, io};
 
-use super::round::Hosts;
-use super::{Engine, job};
+use super::hosts::Hosts;
+use super::job;
+use super::settings::Engine;
 use crate::{Error, Result, files};
 
 /// Writes a target's inputs into the archive that its shards of one round take along.

@@ -10,6 +10,7 @@
 
 mod builds;
 mod corpus;
+mod hosts;
 mod job;
 mod round;
 mod settings;
@@ -20,7 +21,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use self::builds::Builds;
-pub use self::round::Hosts;
+pub use self::hosts::Hosts;
 use self::round::Round;
 pub use self::settings::{Budget, Engine, Settings};
 use crate::run::Plan;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::builds::Builds;
+use super::hosts::Hosts;
 use super::{corpus, job};
 use crate::summary::Summary;
 use crate::{Error, Result, files, interrupt};
@@ -16,22 +17,6 @@ const LISTS: [&str; 2] = ["run", "fuzz"];
 
 /// A host that falls silent must fail its shards, not hold them.
 const SSH: &str = "ssh -o BatchMode=yes -o ConnectTimeout=20 -o ServerAliveInterval=20";
-
-/// Where shards are run, and how.
-pub struct Hosts {
-    /// As GNU parallel names them. With none, only this machine is used.
-    pub logins: Vec<String>,
-    /// The path of `bitparity` on each.
-    pub program: PathBuf,
-    /// The checkout on each, which only fuzzers need.
-    pub checkout: Option<PathBuf>,
-    /// The checkout on this machine.
-    pub own_checkout: Option<PathBuf>,
-    /// How many shards each runs at a time, if not one for each core.
-    pub jobs: Option<u64>,
-    /// How often a shard is tried.
-    pub retries: u64,
-}
 
 pub(super) struct Round<'a> {
     out: &'a Path,

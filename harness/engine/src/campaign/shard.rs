@@ -10,7 +10,8 @@ use bitparity_cases::Target;
 use tempfile::TempDir;
 
 use super::builds::Builds;
-use super::{Engine, job};
+use super::job;
+use super::settings::Engine;
 use crate::run::{Budget, Campaign, Plan, Progress, run};
 use crate::summary::Pair;
 use crate::{Error, Result, Setup, files, interrupt, scratch};

@@ -7,10 +7,11 @@ use bitparity_protocol::{Due, Finding, Kind, Step};
 use super::script::{self, is_death, tools_in};
 use super::trial::{Run, Shown};
 use crate::extent::Extent;
+use crate::known::bare;
 use crate::oracles::Oracle;
 use crate::stored::{CASE_FILE, Stored};
 use crate::text::{fenced, language, markdown};
-use crate::{Setup, Subject};
+use crate::{Setup, Subject, trace};
 
 /// Files up to this size are spelled out, so that the report stands alone. A text may be eight times as long.
 const INLINE_BYTES: usize = 2048;
@@ -39,7 +40,7 @@ impl fmt::Display for Report<'_> {
             format!("[{}]", self.stored.oracle)
         };
         writeln!(f, "# {}\n", prose(&format!("{project}[{component}] {}", self.title())))?;
-        writeln!(f, "{}.\n", prose(&capitalized(&self.plain(&finding.summary))))?;
+        writeln!(f, "{}.\n", prose(&self.sentence()))?;
         self.reason.iter().try_for_each(|reason| writeln!(f, "{}\n", prose(reason)))?;
         self.releases(f)?;
         self.inputs(f)?;
@@ -106,27 +107,53 @@ impl Report<'_> {
     }
 
     fn title(&self) -> String {
-        let Finding { signature, summary, crash, kind, .. } = self.finding;
+        let Finding { signature, crash, kind, .. } = self.finding;
         let upstream = self.stored.oracle.to_uppercase();
         let tool = self.shown.ok().and_then(|shown| tools_in(shown.steps.last()?.1).next());
         let who = tool.map_or(upstream.clone(), |tool| format!("`{tool}`"));
         let title = match crash {
+            _ if signature.starts_with(&upstream) => bare(self.finding).into(),
             Some(crash) if is_death(self.finding) => {
                 let place =
                     crash.frames.first().map(|frame| format!(" in `{frame}`")).unwrap_or_default();
-                format!(
-                    "{who} crashes{place}: {}",
-                    crash.assertion.as_ref().unwrap_or(&crash.ending)
-                )
+                let said = self.shown.ok().and_then(|shown| trace::assertion(&shown.actual.output));
+                // Two of a worker's last words are Rust's.
+                let how = match said.or(crash.assertion.as_deref()).unwrap_or(&crash.ending) {
+                    words if words.contains("stack overflow") => "stack overflow".into(),
+                    words if words.contains("foreign exceptions") => "uncaught exception".into(),
+                    words => words.replace("' failed.", "` failed"),
+                };
+                format!("{who} crashes{place}: {how}")
             }
             _ if is_death(self.finding) && *kind == Kind::Hang => format!("{who} hangs"),
-            _ if signature.starts_with(&upstream) => signature.clone(),
-            _ => capitalized(&self.plain(summary)),
+            _ => match signature
+                .strip_prefix("oracle: ")
+                .filter(|rest| rest.starts_with(char::is_uppercase))
+            {
+                Some(sentence) => sentence.into(),
+                None => self.sentence(),
+            },
         };
         match title.char_indices().nth(TITLE_CHARS) {
+            Some((end, _)) if title[..end].matches('`').count() % 2 == 1 => {
+                format!("{}...`", &title[..end])
+            }
             Some((end, _)) => format!("{}...", &title[..end]),
             None => title,
         }
+    }
+
+    /// The finding's summary, without the words of the protocol.
+    fn sentence(&self) -> String {
+        let text = self.plain(&self.finding.summary);
+        let death = text
+            .split_once(" gave no answer to ")
+            .and_then(|(who, rest)| Some((who, rest.split_once(": ")?.1)));
+        let mut text = death.map_or(text.clone(), |(who, how)| {
+            format!("{who} gives no result: {}", how.trim_start_matches("died: "))
+        });
+        text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        text
     }
 
     fn releases(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -226,17 +253,13 @@ impl Report<'_> {
 }
 
 fn captured(f: &mut Formatter<'_>, run: &Run) -> fmt::Result {
-    let mut lines: Vec<_> = run.output.lines().map(|line| format!("{line:.400}")).collect();
+    let mut lines: Vec<_> =
+        run.output.lines().map(|line| format!("{:.400}", line.replace('\t', "  "))).collect();
     if lines.len() > LINES {
         let left_out = LINES * 3 / 4..lines.len() - LINES / 4;
         lines.splice(left_out.clone(), [format!("[{} lines are left out]", left_out.len())]);
     }
     write!(f, "\nWith {}:\n\n{}", markdown(&run.oracle), fenced("console", &lines.join("\n")))
-}
-
-fn capitalized(text: &str) -> String {
-    let mut chars = text.chars();
-    chars.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(chars).collect()
 }
 
 /// Text for Markdown in which pairs of backticks keep their meaning. Nothing between those has any.

@@ -85,7 +85,12 @@ fn attempt(
     let steps = match (actual.code, step.and_then(|step: usize| recipe.get(..step))) {
         (Some(1), Some(steps)) => steps,
         (Some(0), _) => return Ok(Err(format!("the tools of {oracle} do not show the fault"))),
-        _ => return Ok(Err(format!("the tools of {oracle} cannot tell: {}", actual.last_line))),
+        _ => {
+            return Ok(Err(format!(
+                "the tools of {oracle} cannot tell: {}",
+                actual.last_line.trim_end_matches('.')
+            )));
+        }
     };
     if dies_elsewhere(finding, &actual.output) {
         return Ok(Err(format!("the tools of {oracle} crash in another place")));

@@ -171,7 +171,7 @@ fn how_to_install(wanted: &str, kind: &str) -> String {
         major @ 24.. => format!(
             "To install a package of it: `scripts/install-llvm {major}`. Give a build of your own by its path"
         ),
-        _ => "Releases from 16 on can be asked, and 14 about files".into(),
+        _ => "`scripts/install-llvm` installs 14, and releases from 16 on".into(),
     }
 }
 

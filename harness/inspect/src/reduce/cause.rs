@@ -3,8 +3,8 @@
 use bitparity_ir::bitcode::{self, DROPPED_DEBUG_INFO, Dialect, SILENT};
 use bitparity_ir::{Error, Release};
 
-use crate::listing::walk::{Detail, Walker};
-use crate::listing::{Listing, Record};
+use crate::listing::walk::{Detail, Step, Walker};
+use crate::listing::{Entry, Listing, Record};
 
 /// How many bytes of files may be examined in one search for a repair.
 const BUDGET: usize = 16 << 20;
@@ -41,7 +41,10 @@ impl Cause {
         let is_mild =
             |error: &&Error| SILENT.contains(&error.rule()) || error.rule() == DROPPED_DEBUG_INFO;
         let error = errors.iter().min_by_key(is_mild).filter(|error| !error.is_beyond_scope())?;
-        let is_sound = Walker::new(file, Dialect::Standard).is_ok() && stream_fault(file).is_none();
+        let is_right = |step: Step<'_>| !matches!((step.detail, step.line.entry), (Detail::Error(_), _) | (_, Entry::End { excess: ..=-1 | 1.. }));
+        let is_sound = Walker::new(file, Dialect::Standard).is_ok_and(|mut walker| {
+            std::iter::from_fn(|| walker.next().map(is_right)).all(|is_right| is_right)
+        });
         (is_sound && error.bit().is_some()).then(|| Self {
             release,
             error: error.clone(),
@@ -96,7 +99,7 @@ impl Cause {
         let mut tries = tries.flatten().take(BUDGET / size.max(1 << 10));
         let found = tries.find(|&((place, _), ref record)| {
             let line = lines[place];
-            trial.lines[line] = crate::listing::Entry::Record(record.clone()).into();
+            trial.lines[line] = Entry::Record(record.clone()).into();
             let file = trial.assemble();
             trial.lines[line] = listing.lines[line].clone();
             file.is_ok_and(|(file, _)| bitcode::examine(&file, self.release).is_empty())
@@ -121,14 +124,4 @@ fn variants(record: &Record<'static>, at: usize) -> impl Iterator<Item = Record<
         operands: operands.into(),
         ..record.clone()
     })
-}
-
-/// The first entry that does not read.
-pub(super) fn stream_fault(file: &[u8]) -> Option<u64> {
-    let mut walker = Walker::new(file, Dialect::Standard).ok()?;
-    std::iter::from_fn(|| {
-        walker.next().map(|step| matches!(step.detail, Detail::Error(_)).then_some(step.bit))
-    })
-    .flatten()
-    .next()
 }

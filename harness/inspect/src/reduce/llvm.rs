@@ -9,9 +9,9 @@ use bitparity_model::Bytes;
 use bitparity_protocol::file::{DIGEST, Loaded};
 use bitparity_protocol::{Description, Implementation, Input, Key, NoAnswer, Reply};
 
-use super::cause::{Cause, stream_fault};
+use super::cause::Cause;
 use super::reducer::{Fault, Test};
-use crate::listing::walk::Walker;
+use crate::listing::walk::{Detail, Walker};
 use crate::locate::{self, Answer};
 
 /// The test that LLVM refuses a file as it does the first.
@@ -58,6 +58,16 @@ fn broken_rule(file: &[u8], release: Release) -> Option<&'static str> {
 /// Positions and counts in a message change as a file shrinks.
 fn essence(answer: &Answer) -> (bool, String) {
     (answer.reads(), answer.gist().replace(|c: char| c.is_ascii_digit(), ""))
+}
+
+/// The first entry that does not read.
+fn stream_fault(file: &[u8]) -> Option<u64> {
+    let mut walker = Walker::new(file, Dialect::Standard).ok()?;
+    std::iter::from_fn(|| {
+        walker.next().map(|step| matches!(step.detail, Detail::Error(_)).then_some(step.bit))
+    })
+    .flatten()
+    .next()
 }
 
 impl<'a> SameError<'a> {

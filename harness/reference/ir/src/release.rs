@@ -8,6 +8,8 @@ use std::str::FromStr;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Release {
     major: u32,
+    /// For `main`: the major version, if it was named by one.
+    later: Option<u32>,
     /// The minor and patch numbers, if they were given. No rule here depends on them.
     point: Option<(u32, u32)>,
 }
@@ -19,14 +21,14 @@ pub(crate) const MAIN: u32 = NEWEST + 1;
 
 impl Release {
     /// LLVM's development branch, as PR 236540 describes it.
-    pub const MAIN: Self = Self { major: MAIN, point: None };
+    pub const MAIN: Self = Self { major: MAIN, later: None, point: None };
 
     /// The first that is modelled. Files of earlier ones are read by its rules.
-    pub const OLDEST: Self = Self { major: OLDEST, point: None };
+    pub const OLDEST: Self = Self { major: OLDEST, later: None, point: None };
 
     /// Every release, oldest first, then `main`.
     pub fn all() -> impl Iterator<Item = Self> {
-        (OLDEST..=MAIN).map(|major| Self { major, point: None })
+        (OLDEST..=MAIN).map(|major| Self { major, later: None, point: None })
     }
 
     /// The release of an LLVM with this version.
@@ -37,6 +39,11 @@ impl Release {
     /// The major version. `main` has none.
     pub fn major(self) -> Option<u32> {
         (self.major != MAIN).then_some(self.major)
+    }
+
+    /// The major version that it was named by, also where `main` stands for that.
+    pub(crate) fn number(self) -> Option<u32> {
+        self.later.or(self.major())
     }
 
     /// The minor and patch versions, if the release was named with them.
@@ -118,13 +125,13 @@ static COLUMNS: [Column; (MAIN - OLDEST + 1) as usize] = [
 
 impl Default for Release {
     fn default() -> Self {
-        Self { major: 22, point: None }
+        Self { major: 22, later: None, point: None }
     }
 }
 
 impl fmt::Display for Release {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.major(), self.point) {
+        match (self.number(), self.point) {
             (None, _) => f.write_str("main"),
             (Some(major), None) => write!(f, "{major}"),
             (Some(major), Some((minor, patch))) => write!(f, "{major}.{minor}.{patch}"),
@@ -147,10 +154,13 @@ impl FromStr for Release {
         let numbers: Option<Vec<u32>> = text.split('.').map(|part| part.parse().ok()).collect();
         match numbers.as_deref() {
             _ if text == "main" => Ok(Self::MAIN),
-            Some(&[major] | &[major, _, _]) if major >= MAIN => Ok(Self::MAIN),
-            Some(&[major @ OLDEST..=NEWEST]) => Ok(Self { major, point: None }),
+            Some(&[major]) if major >= MAIN => Ok(Self { later: Some(major), ..Self::MAIN }),
+            Some(&[major, minor, patch]) if major >= MAIN => {
+                Ok(Self { major: MAIN, later: Some(major), point: Some((minor, patch)) })
+            }
+            Some(&[major @ OLDEST..=NEWEST]) => Ok(Self { major, later: None, point: None }),
             Some(&[major @ OLDEST..=NEWEST, minor, patch]) => {
-                Ok(Self { major, point: Some((minor, patch)) })
+                Ok(Self { major, later: None, point: Some((minor, patch)) })
             }
             _ => Err(UnknownRelease(text.into())),
         }
@@ -371,12 +381,12 @@ mod tests {
 
     #[test]
     fn releases_read_back_as_they_were_written() {
-        for text in ["16", "19.1.7", "23", "main"] {
+        for text in ["16", "19.1.7", "23", "24", "25.0.0", "main"] {
             assert_eq!(text.parse::<Release>().unwrap().to_string(), text);
         }
-        assert_eq!(Release::of_version("25.0.0"), Ok(Release::MAIN));
+        assert_eq!(Release::of_version("25.0.0").unwrap().index(), Release::MAIN.index());
         assert_eq!(Release::of_version("23.1.3").unwrap().major(), Some(23));
-        for text in ["15", "24", "19.1", "", "19.x.1", "trunk"] {
+        for text in ["15", "19.1", "", "19.x.1", "trunk"] {
             assert!(text.parse::<Release>().is_err(), "{text}");
         }
     }

@@ -10,6 +10,7 @@ use crate::Sides;
 use crate::facts::REVISION;
 use crate::module::compare::differing_definition;
 use crate::roundtrip::{READ, first_differing_bit};
+use crate::stream::compare::first_difference;
 use crate::stream::{Entry, Reading, ToRead};
 
 /// A block's id and a record's code.
@@ -18,10 +19,10 @@ type Sort = (u32, u32);
 /// The producer's name, the hash, the offsets, and the two tables that hold the producer's name too. Their
 /// differences follow from others.
 const DERIVED: [Sort; 8] =
-    [(13, 1), (8, 13), (8, 17), (14, 3), (15, 38), (15, 39), (23, 1), (26, 1)];
+    [(13, 1), (8, 13), (8, 17), (14, 3), (15, 38), (15, 39), (23, 1), (25, 1)];
 
 /// The blocks that every file has alike: the names of bundles, of kinds of metadata and of scopes.
-const CONSTANT: [u32; 3] = [21, 22, 27];
+const CONSTANT: [u32; 3] = [21, 22, 26];
 
 /// The blocks of instructions, metadata, constants, types and attributes. A difference in one of them says
 /// most, since few programs have it.
@@ -96,12 +97,16 @@ fn records(readings: [&Reading; 2]) -> Option<Finding> {
         )
     };
     let ((block, code), pair) = differing.min_by_key(|&((block, _), _)| rank(block))?;
+    let operand = pair[0]
+        .zip(pair[1])
+        .and_then(|(base, other)| first_difference(&base.operands, &other.operands, u64::eq));
+    let operand = operand.map(|at| format!(", from operand {at}")).unwrap_or_default();
     let [base, other] = pair.map(|record| {
         record.map_or("nothing".into(), |&one| Entry::Record(one.clone()).to_string())
     });
     let place = format!("block {block}, record code {code}");
     let summary = format!(
-        "the files differ in {place}: {base:.120} in the base, {other:.120} in the other build"
+        "the files differ in {place}{operand}: {base:.120} in the base, {other:.120} in the other build"
     );
     Some(Finding::divergence(format!("bytes differ: {place}"), summary).sides(base, other))
 }

@@ -10,7 +10,7 @@ use super::case::Declaration;
 use super::compare::{equal, invalid, outcomes};
 use super::naive::{Hazard, Naive};
 use super::{generate, reached, spell};
-use crate::recipes::PRINT;
+use crate::layout::spell::quoted;
 use crate::{Features, Sides};
 
 pub(super) fn check(
@@ -116,9 +116,13 @@ impl Check<'_, '_> {
             }
             (Some(ours), Ok(None), _) if self.is_lost(&ours.intrinsic)? => {
                 let fault = self.fault("does not find one of its intrinsics by name");
-                // The parser gives each intrinsic that it knows its attributes.
-                let reproducer =
-                    Reproducer::by([&[PRINT, Step(Due::Success, "grep '^attributes' printed.ll")]]);
+                // The verifier refuses a call of the wrong type, but only to an intrinsic that LLVM knows.
+                let name = quoted(&ours.intrinsic);
+                let module = format!(
+                    "declare {{}} @{name}()\ndefine void @f() {{\n  call {{}} @{name}()\n  ret void\n}}\n"
+                );
+                let reproducer = Reproducer::by([&[Step(Due::Refusal, "opt -S input.ll")]])
+                    .with("input.ll", module);
                 let fault = Stop::from(Finding { reproducer, ..fault });
                 let other =
                     Declaration { name: "llvm.donothing".into(), ..self.given.case.clone() };

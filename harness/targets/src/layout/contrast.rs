@@ -3,8 +3,9 @@
 use bitparity_model::types::TypeId;
 use bitparity_protocol::{Finding, Outcome, Stop};
 
+use super::calls::{DEFAULT_LAYOUT, MEASURE};
 use super::case::{Layout, describe};
-use super::{DEFAULT_LAYOUT, MEASURE, reached, reproducer};
+use super::{reached, reproducer};
 use crate::Sides;
 use crate::contrast::{same, verdicts};
 

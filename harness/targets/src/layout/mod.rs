@@ -2,6 +2,7 @@
 //! offsets and properties?
 
 mod answer;
+mod calls;
 mod case;
 mod compare;
 mod contrast;
@@ -17,7 +18,8 @@ mod table;
 
 pub use answer::{Answer, Measured, MlirSizes, Size, Sizes, TargetType, Traits};
 pub use bitparity_protocol::Outcome;
-use bitparity_protocol::{Call, Key, Role, Stop, Strength, Verb};
+use bitparity_protocol::{Key, Role, Stop, Strength};
+pub use calls::{DEFAULT_LAYOUT, MEASURE};
 pub use case::{Layout, MLIR, SUBJECT};
 pub use table::Table;
 
@@ -34,13 +36,6 @@ pub static TARGET: Target = Target {
     generate: |u, facts| Box::new(generate::case(u, facts)),
     parse: target::parse::<Layout>,
 };
-
-/// Builds and measures the types of a case.
-pub const MEASURE: Call<Layout, Answer> = Call::new(Verb::Produce, "layout");
-
-/// Gives the default data layout of a triple. It is no part of the target: `bitparity layout`
-/// asks it.
-pub const DEFAULT_LAYOUT: Call<String, Outcome<String>> = Call::new(Verb::Produce, "triple-layout");
 
 impl Question for Layout {
     const EXPORTED: &'static [Key] = &[MEASURE.key];

@@ -1,13 +1,13 @@
 //! The files and commands with which LLVM's own tools show a case.
 
-use bitparity_model::types::TypeId;
+use bitparity_model::types::{Type, TypeId};
 use bitparity_protocol::Due::{Refusal, Setup, Success, Survival, Verdict};
 use bitparity_protocol::{Outcome, Reproducer, Step};
 
 use super::answer::{Answer, Measured, Size, Sizes};
 use super::case::Layout;
 use super::spell::{definitions, quoted, tidy, used};
-use crate::recipes::{NOT_WRONG, PRINTS_AND_PARSES};
+use crate::recipes::{self, NOT_WRONG};
 
 /// The case's data layout and structs, and then these lines.
 fn module(case: &Layout, lines: impl IntoIterator<Item = String>) -> String {
@@ -33,7 +33,7 @@ pub(super) fn of_printing(case: &Layout) -> Reproducer {
         .enumerate()
         .map(|(index, ty)| format!("declare void @f{index}(target(\"holder\", {ty}))"));
     let text = module(case, users) + case.text.as_deref().unwrap_or_default();
-    Reproducer::by([PRINTS_AND_PARSES]).with("input.ll", text)
+    recipes::of_printing().with("input.ll", text)
 }
 
 /// For a native width that LLVM does not know. Its cost model calls a `trunc` to a native width free.
@@ -53,12 +53,12 @@ pub(super) fn of_native_width(case: &Layout, width: u32) -> Reproducer {
 /// For a type that LLVM measures as `theirs`, and the other side as `ours`.
 pub(super) fn of_type(case: &Layout, id: TypeId, ours: &Measured, theirs: &Measured) -> Reproducer {
     let ty = used(&case.types, id);
-    let load = format!(
-        "define void @abi_alignment(ptr %p) {{\n  load volatile {ty}, ptr %p\n  ret void\n}}"
-    );
+    let load = |rest| {
+        format!("define void @f(ptr %p) {{\n  load volatile {ty}, ptr %p{rest}\n  ret void\n}}")
+    };
     let input = |function: String| module(case, [function]);
     match (&ours.size, &theirs.size) {
-        (Size::Sized(ours), Size::Sized(theirs)) => match probe(&ty, load, ours, theirs) {
+        (Size::Sized(ours), Size::Sized(theirs)) => match probe(&ty, load(""), ours, theirs) {
             Some((function, wrong)) => {
                 let fold = Step(
                     Survival,
@@ -70,12 +70,10 @@ pub(super) fn of_type(case: &Layout, id: TypeId, ours: &Measured, theirs: &Measu
             }
             None => of_case(case),
         },
-        (Size::Sized(_), _) => {
-            Reproducer::by([&[Step(Success, "opt -S input.ll")]]).with("input.ll", input(load))
-        }
-        (_, Size::Sized(_)) => {
-            Reproducer::by([&[Step(Refusal, "opt -S input.ll")]]).with("input.ll", input(load))
-        }
+        (Size::Sized(_), _) => Reproducer::by([&[Step(Success, "opt -S input.ll")]])
+            .with("input.ll", input(load(", align 1"))),
+        (_, Size::Sized(_)) => Reproducer::by([&[Step(Refusal, "opt -S input.ll")]])
+            .with("input.ll", input(load(", align 1"))),
         _ => of_case(case),
     }
 }
@@ -129,7 +127,12 @@ const IN_MLIR: [Step; 3] = [
 ];
 
 fn for_mlir(case: &Layout, ids: impl Iterator<Item = TypeId>) -> String {
-    module(case, ids.map(|id| format!("declare {} @f{}()", used(&case.types, id), id.0)))
+    // Only an intrinsic may return `x86_amx` itself.
+    let result = |id: TypeId| match case.types[id.index()] {
+        Type::X86Amx => "{ x86_amx }".into(),
+        _ => used(&case.types, id),
+    };
+    module(case, ids.map(|id| format!("declare {} @f{}()", result(id), id.0)))
 }
 
 /// For a type to which MLIR's test pass gives the attribute `name` with this wrong value.

@@ -7,7 +7,7 @@ use bitparity_protocol::{Finding, Kind, Outcome, Rejection, Reproducer, Role, St
 use super::calls::{READ, RESPELL, THIN, ToThin, ToWrite, WRITE, Written};
 use super::text::difference;
 use crate::Sides;
-use crate::recipes::{PRINT, PRINTS_AND_PARSES, SAME_TEXT};
+use crate::recipes::{PRINT, SAME_TEXT, of_printing};
 
 /// The start of the signature of a finding of each step.
 pub(super) const WRITES: &str = "oracle produce";
@@ -110,12 +110,13 @@ pub(super) fn respell(sides: &mut Sides<'_>, text: &String) -> Result<Outcome<St
 
 /// LLVM reads its file, and parses its text, as the program that it has written and printed.
 pub(super) fn round_trips(sides: &mut Sides<'_>, own: &Written) -> Result<(), Stop> {
-    let shown_by = |recipe| move |stop| of_llvm(stop).reproduced_by(|| Reproducer::by([recipe]));
     let [write, reread] =
         [Step(Setup, "opt input.ll -o llvm.bc"), Step(Success, "opt -S llvm.bc -o again.ll")];
-    let writes_and_reads = [PRINT, write, reread, SAME_TEXT];
-    expect(READS, &own.printed, read(sides, &own.file)).map_err(shown_by(&writes_and_reads[..]))?;
-    expect(PARSES, &own.printed, respell(sides, &own.printed)).map_err(shown_by(PRINTS_AND_PARSES))
+    let of_reading = || Reproducer::by([&[PRINT, write, reread, SAME_TEXT]]);
+    expect(READS, &own.printed, read(sides, &own.file))
+        .map_err(|stop| of_llvm(stop).reproduced_by(of_reading))?;
+    expect(PARSES, &own.printed, respell(sides, &own.printed))
+        .map_err(|stop| of_llvm(stop).reproduced_by(of_printing))
 }
 
 /// The file with its use-list order and its summary, which LLVM reads as the same program.

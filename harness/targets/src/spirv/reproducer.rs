@@ -92,7 +92,16 @@ fn words(finding: &Finding) -> String {
         let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
         let is_name =
             |word: &&str| word.starts_with(char::is_uppercase) && !["LLVM", "MLIR"].contains(word);
-        words.filter(is_name).map(|word| format!("{word}\n")).collect::<String>()
+        words
+            .filter(is_name)
+            .map(|word| {
+                if word.starts_with("Op") {
+                    format!("{word}\n")
+                } else {
+                    format!("{word}\nOp{word}\n")
+                }
+            })
+            .collect::<String>()
     };
     Some(names(&finding.summary))
         .filter(|found| !found.is_empty())

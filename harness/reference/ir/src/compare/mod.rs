@@ -22,6 +22,7 @@
 mod align;
 mod bodies;
 mod change;
+mod met;
 mod nodes;
 mod normal;
 mod pairing;

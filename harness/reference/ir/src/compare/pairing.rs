@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::align::Aligner;
 use super::change::{Change, Line, excerpts};
-use super::nodes::Nodes;
+use super::met::{Nodes, Pair};
 use super::structs::Classes;
 use crate::module::{GlobalId, Module, Value};
 use crate::spelling::{Named, clipped};
@@ -17,19 +17,6 @@ use crate::text::print::printer::Reference;
 use crate::{Error, TypeId};
 
 pub(super) type Done = Result<(), Error>;
-
-/// Two lines that stand for each other, and the two outside the nodes that have led to them.
-#[derive(Clone, Copy)]
-pub(super) struct Pair {
-    pub(super) own: [Entity; 2],
-    pub(super) root: [Entity; 2],
-}
-
-impl From<[Entity; 2]> for Pair {
-    fn from(own: [Entity; 2]) -> Self {
-        Self { own, root: own }
-    }
-}
 
 pub(super) struct Pairing<'m> {
     pub(super) modules: &'m [Module; 2],

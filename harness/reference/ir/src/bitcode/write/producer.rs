@@ -41,9 +41,9 @@ impl FromStr for Producer {
 }
 
 impl Producer {
-    /// None for `main`, whose files are not known.
+    /// None for `main` with no number.
     pub(super) fn version(&self) -> Option<String> {
         let (minor, patch) = self.release.point().unwrap_or(self.release.column().point);
-        Some(format!("{}.{minor}.{patch}{}", self.release.major()?, self.suffix))
+        Some(format!("{}.{minor}.{patch}{}", self.release.number()?, self.suffix))
     }
 }
