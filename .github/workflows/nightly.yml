@@ -82,7 +82,7 @@ jobs:
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
-      - run: scripts/fuzz-raw --seed "$(date -u +%Y%m%d)"
+      - run: scripts/fuzz-raw --time 10m --seed "$(date -u +%Y%m%d)"
       - uses: actions/upload-artifact@v4
         if: ${{ failure() }}
         with:
