@@ -1,6 +1,6 @@
 //! The text of `reproduce.sh`.
 
-use bitparity_protocol::{Due, Finding, Kind, Role, Step};
+use bitparity_protocol::{Description, Due, Finding, Kind, Role, Step};
 
 use crate::lists::add_missing;
 
@@ -41,8 +41,8 @@ pub(super) fn tools_in(command: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The script for [settled] steps, and the tools of this major version.
-pub(super) fn text(steps: &[Step], finding: &Finding, major: u32) -> String {
+/// The script for [settled] steps, and the tools of this build.
+pub(super) fn text(steps: &[Step], finding: &Finding, build: &Description) -> String {
     let mut tools = Vec::new();
     add_missing(&mut tools, steps.iter().flat_map(|step| tools_in(step.1)));
     let files: Vec<_> = finding.reproducer.files.iter().map(|(name, _)| *name).collect();
@@ -51,7 +51,8 @@ pub(super) fn text(steps: &[Step], finding: &Finding, major: u32) -> String {
     };
     let is_greedy = finding.crash.as_ref().is_some_and(|crash| crash.ending.contains("memory"));
     include_str!("script.sh")
-        .replace("@RELEASE@", &major.to_string())
+        .replace("@RELEASE@", &build.major().to_string())
+        .replace("@BUILD@", if build.assertions { "with assertions" } else { "" })
         .replace("@TOOLS@", &tools.join(" "))
         .replace("@FILES@", &files.join(" "))
         .replace("@SECONDS@", &SECONDS.to_string())
@@ -73,7 +74,8 @@ mod tests {
         finding.reproducer = finding.reproducer.with("input.ll", "");
         fs::write(folder.path().join("input.ll"), "").unwrap();
         let code = |step: Step, tools: &str| {
-            fs::write(folder.path().join(FILE), text(&[step], &finding, 1)).unwrap();
+            fs::write(folder.path().join(FILE), text(&[step], &finding, &Description::default()))
+                .unwrap();
             let output =
                 Command::new("sh").arg(folder.path().join(FILE)).env("LLVM_BIN", tools).output();
             output.unwrap().status.code().unwrap()
@@ -90,5 +92,28 @@ mod tests {
         for tools in ["", "/no/such/folder", "/"] {
             assert_eq!(code(Step(Due::Success, "llvm-dis input.bc"), tools), 125, "{tools}");
         }
+    }
+
+    #[test]
+    fn tools_without_assertions_cannot_tell_that_an_assertion_holds() {
+        let (folder, mut finding) =
+            (tempfile::tempdir().unwrap(), Finding::divergence("planted", String::new()));
+        finding.reproducer = finding.reproducer.with(FILE, "");
+        let build = Description { assertions: true, ..Description::default() };
+        let script = folder.path().join(FILE);
+        fs::write(&script, text(&[Step(Due::Survival, "opt")], &finding, &build)).unwrap();
+        let code = |words: &str| {
+            let run = format!(
+                "echo 'echo Optimized build{words}.' >opt && chmod +x opt && LLVM_BIN=. sh {FILE}"
+            );
+            Command::new("sh")
+                .args(["-c", &run])
+                .current_dir(&folder)
+                .output()
+                .unwrap()
+                .status
+                .code()
+        };
+        assert_eq!([code(""), code(" with assertions")], [Some(125), Some(0)]);
     }
 }

@@ -10,13 +10,19 @@ tools=${LLVM_BIN:-$("llvm-config-@RELEASE@" --bindir 2>/dev/null || echo "$insta
 if [ -z "${LLVM_BIN-}" ] && llvm-as --version 2>/dev/null | grep -q 'version @RELEASE@\.'; then
   tools=$(dirname "$(command -v llvm-as)")
 fi
+# A fault that only an assertion shows would seem to be gone from a build without them.
+build='@BUILD@'
+if [ -z "${LLVM_BIN-}" ] && [ -n "$build" ] && [ -d "$installed/assertions/bin" ]; then tools=$installed/assertions/bin; fi
 tools=$(cd "$tools" 2>/dev/null && pwd) || cannot_tell "The tools of LLVM @RELEASE@ are missing. Name their folder in LLVM_BIN."
 PATH=$installed/spirv-tools/bin:$tools:$PATH
 set -- @TOOLS@
 for tool; do
   case $tool in
     spirv-*) command -v "$tool" >/dev/null || cannot_tell "$tool is missing." ;;
-    *) "$tools/$tool" --version >/dev/null 2>&1 || cannot_tell "$tool is not in $tools, or does not start." ;;
+    *)
+      version=$("$tools/$tool" --version 2>&1) || cannot_tell "$tool is not in $tools, or does not start."
+      case $version in *"$build"*) ;; *) cannot_tell "$tools/$tool is not built $build." ;; esac
+      ;;
   esac
 done
 work=$(mktemp -d) && trap 'rm -rf "$work"' EXIT

@@ -79,7 +79,8 @@ fn attempt(
     (oracle, tools): (&Oracle, &str),
     extent: &Extent,
 ) -> Result<std::result::Result<Shown, String>> {
-    let actual = run(&script::text(recipe, finding, oracle.major()), finding, (oracle, tools))?;
+    let actual =
+        run(&script::text(recipe, finding, &oracle.description), finding, (oracle, tools))?;
     let step =
         actual.last_line.strip_prefix(SHOWS).and_then(|rest| rest.split(',').next()?.parse().ok());
     let steps = match (actual.code, step.and_then(|step: usize| recipe.get(..step))) {
@@ -95,7 +96,7 @@ fn attempt(
     if dies_elsewhere(finding, &actual.output) {
         return Ok(Err(format!("the tools of {oracle} crash in another place")));
     }
-    let (script, mut expected) = (script::text(steps, finding, oracle.major()), None);
+    let (script, mut expected) = (script::text(steps, finding, &oracle.description), None);
     for (other, tools) in with_tools(&extent.unaffected) {
         // An earlier release may lack what the input uses, so only a later one must pass.
         let has_fix = other.major() >= oracle.major();
