@@ -9,7 +9,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use bitparity_engine::coverage::{Component, Coverage};
 use bitparity_engine::summary::Summary;
-use bitparity_engine::text::one_line;
+use bitparity_engine::text::{counted, one_line};
 use bitparity_engine::{Error, Result, files, report};
 use bitparity_inspect::container::Opened;
 use bitparity_protocol::Kind;
@@ -147,7 +147,10 @@ pub(crate) fn show(summary: &Summary, verbose: bool) -> Result<()> {
     for found in summary.findings.iter().filter(|found| verbose || !found.known) {
         let (tone, status) =
             if found.known { (Tone::Warning, "known") } else { (Tone::Bad, "NEW") };
-        let about = format!(" {} ({} cases; {})", found.id, found.cases, found.affects.join(", "));
+        let mut affects = found.affects.clone();
+        affects.sort();
+        let about =
+            format!(" {} ({}; {})", found.id, counted(found.cases, "case"), affects.join(", "));
         line("")?;
         toned(&[(tone, &status), (Tone::Plain, &about)])?;
         line(format_args!("  {}", found.summary))?;

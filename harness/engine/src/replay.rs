@@ -90,19 +90,25 @@ fn replay_pair<'e>(
     summary: &mut Summary,
 ) -> Result<()> {
     let mut judge = setup.judge(oracle)?;
-    if !judge.implementation().targets.contains_key(target.name) {
+    let (entries, lacking): (Vec<_>, Vec<_>) = entries.partition(|entry| match entry.content {
+        Content::Given(..) => target.has_files_read_by(judge.implementation()),
+        _ => judge.implementation().targets.contains_key(target.name),
+    });
+    if !lacking.is_empty() {
         count_skipped(
             summary,
             target,
             format!("the implementation lacks {}", target.name),
-            entries.count(),
+            lacking.len(),
         );
+    }
+    if entries.is_empty() {
         return Ok(());
     }
     let mut tally = Tally::new(setup, target, oracle, "replay", None);
     let mut facts = None;
     let copy = |case: &dyn Case| (target.parse)(&case.to_json().to_string()).ok();
-    for (order, Entry { path, content }) in entries.enumerate() {
+    for (order, Entry { path, content }) in entries.into_iter().enumerate() {
         if tally.gives_up() {
             break;
         }

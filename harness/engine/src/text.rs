@@ -20,6 +20,11 @@ pub fn one_line(text: &str) -> String {
     printable(text).replace('\n', "\\n")
 }
 
+/// A number with its noun: `1 case`, `2 cases`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// A path for a message.
 pub(crate) fn shown(path: &std::path::Path) -> String {
     one_line(&path.to_string_lossy())

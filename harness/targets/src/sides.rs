@@ -1,7 +1,7 @@
 //! The two sides of a check, and what it means when one gives no answer.
 
 use bitparity_protocol::{
-    self as protocol, Call, Finding, Implementation, Input, Key, Kind, NoAnswer, Role, Stop,
+    self as protocol, Call, Finding, Implementation, Input, Key, Kind, NoAnswer, Role, Stop, Verb,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -128,7 +128,11 @@ fn unanswered(role: Role, key: Key, input: &dyn Input, why: NoAnswer) -> Stop {
         NoAnswer::Crashed { cause, words, crash } => (Kind::Crash, cause, words, Some(crash)),
         NoAnswer::Hung { cause, words } => (Kind::Hang, cause, words, None),
     };
-    let summary = format!("the {role} gave no answer to {}: {cause}", key.verb);
+    let event = if kind == Kind::Hang { "hung" } else { "crashed" };
+    let work =
+        if key.verb == Verb::Consume { "reading its input" } else { "working out its answer" };
+    let detail = cause.strip_prefix("died").map_or(format!(": {cause}"), Into::into);
+    let summary = format!("the {role} {event} while {work}{detail}");
     let finding = Finding::new(kind, format!("{role} {}: {cause}", key.verb), summary);
     Finding { crash, ..finding.blame(role).message(words) }.into()
 }

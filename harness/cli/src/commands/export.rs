@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use bitparity_cases::Target;
 use bitparity_engine::export::{Plan, export};
 use bitparity_engine::oracles::{Installed, Oracle};
+use bitparity_engine::text::counted;
 use bitparity_engine::{Result, corpus};
 use clap::Args;
 
@@ -75,7 +76,11 @@ impl Export {
         output::table([heading].into_iter().chain(rows))?;
         for part in &manifest.targets {
             for (why, cases) in &part.left_out {
-                output::line(format_args!("{}: {cases} cases left out: {why}", part.target))?;
+                output::line(format_args!(
+                    "{}: {} left out: {why}",
+                    part.target,
+                    counted(*cases, "case")
+                ))?;
             }
         }
         for (target, why) in &manifest.not_exported {

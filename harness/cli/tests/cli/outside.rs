@@ -146,3 +146,18 @@ fn it_reads_the_users_own_files_and_a_baseline_lists_what_it_gets_wrong() {
     let declining = sandbox.reader(r#"while read -r line; do echo '{"unsupported":"no"}'; done"#);
     sandbox.run(&format!("check {declining} in/good.dia")).expect(2).says("was not compared");
 }
+
+#[test]
+fn a_reader_of_valid_files_is_given_the_users_valid_ones() {
+    let sandbox = Sandbox::linked_only();
+    sandbox.write("right.py", python_reader());
+    sandbox.write("wrong.py", python_reader().replace(r#""._""#, r#""_.""#));
+    for command in ["check", "replay"] {
+        let run = |reader: &str, file: &str| {
+            sandbox.run(&format!("{command} --impl 'python3 {reader}' $DATA/damaged/{file}"))
+        };
+        run("right.py", "intact.bc").expect(0);
+        run("wrong.py", "intact.bc").expect(1).says("the implementation reads");
+        run("right.py", "truncated.bc").says("does not declare decode");
+    }
+}

@@ -26,6 +26,7 @@ use self::round::Round;
 pub use self::settings::{Budget, Engine, Settings};
 use crate::run::Plan;
 use crate::summary::{ProblemKind, Summary};
+use crate::text::counted;
 use crate::{Error, Result, files, interrupt, out, report};
 
 /// The name of the page in a campaign's folder.
@@ -123,9 +124,9 @@ impl Campaign<'_> {
                     taken.clear();
                 }
                 (self.say)(&format!(
-                    "round {}: {} shards; its logs are in {}",
+                    "round {}: {}; its logs are in {}",
                     round.number + 1,
-                    round.unfinished()?.len(),
+                    counted(round.unfinished()?.len() as u64, "shard"),
                     round.folder.display()
                 ));
                 let started = Instant::now();

@@ -143,15 +143,9 @@ impl Report<'_> {
         }
     }
 
-    /// The finding's summary, without the words of the protocol.
+    /// The finding's summary as a sentence of its own.
     fn sentence(&self) -> String {
-        let text = self.plain(&self.finding.summary);
-        let death = text
-            .split_once(" gave no answer to ")
-            .and_then(|(who, rest)| Some((who, rest.split_once(": ")?.1)));
-        let mut text = death.map_or(text.clone(), |(who, how)| {
-            format!("{who} gives no result: {}", how.trim_start_matches("died: "))
-        });
+        let mut text = self.plain(&self.finding.summary);
         text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
         text
     }

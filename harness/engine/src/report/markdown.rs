@@ -1,6 +1,6 @@
 use super::{COLUMNS, cells, gaps, headline, remarks};
 use crate::summary::Summary;
-use crate::text::markdown as escape;
+use crate::text::{counted, markdown as escape};
 
 /// The summary as a page of Markdown.
 pub fn markdown(summary: &Summary) -> String {
@@ -28,8 +28,11 @@ pub fn markdown(summary: &Summary) -> String {
             .map(|found| {
                 let affects = found.affects.join(", ");
                 format!(
-                    "{} ({affects}; {} cases): {}. See {}",
-                    found.id, found.cases, found.summary, found.path
+                    "{} ({affects}; {}): {}. See {}",
+                    found.id,
+                    counted(found.cases, "case"),
+                    found.summary,
+                    found.path
                 )
             })
             .collect()

@@ -12,7 +12,7 @@ pub use case::{Decode, Wrapper};
 use crate::stream::compare::Source;
 use crate::stream::{Reading, SAME_REASONS, SKIP_BLOCKS, ToRead, compare};
 use crate::target::Question;
-use crate::{Features, Sides, Target, plain, target};
+use crate::{Features, Sides, Target, plain, roundtrip, target};
 
 /// The target.
 pub static TARGET: Target = Target {
@@ -35,7 +35,8 @@ impl Decode {
         reached: &mut Features,
     ) -> Result<(), Stop> {
         sides.is_plain = file.bytes.len() <= plain::SIZE;
-        let ours = sides.ask(Role::Implementation, READ, file)?;
+        let call = reading_call(file, sides)?;
+        let ours = sides.ask(Role::Implementation, call, file)?;
         let theirs =
             sides.ask(Role::Oracle, READ, file).map_err(|stop| match stop.blames_oracle() {
                 true => stop.before(Self::compare_start(file, &ours, sides)),
@@ -100,6 +101,20 @@ impl Question for Decode {
 
     fn shrink(&self) -> impl Iterator<Item = Self> {
         shrink::smaller_cases(self)
+    }
+}
+
+/// A reader that declares only `roundtrip` has promised to read valid files, and a user's own may be one.
+fn reading_call(file: &ToRead, sides: &mut Sides<'_>) -> Result<Call<ToRead, Reading>, Stop> {
+    let reader = sides.implementation.description();
+    if reader.answers(READ.key) || !reader.answers(roundtrip::READ.key) {
+        return Ok(READ);
+    }
+    match sides.ask(Role::Oracle, READ, file)?.error {
+        None => Ok(roundtrip::READ),
+        Some(_) => Err(Stop::Skipped(
+            "LLVM refuses the file, and the implementation does not declare decode".into(),
+        )),
     }
 }
 

@@ -24,7 +24,7 @@ pub(super) fn check(
         let within = if part.name.is_empty() { String::new() } else { format!("{}: ", part.name) };
         let (mut is_compared, mut reasons) = (false, Vec::new());
         let mut cases = given::cases(part);
-        cases.retain(|(target, _)| judge.implementation().targets.contains_key(target.name));
+        cases.retain(|(target, _)| target.has_files_read_by(judge.implementation()));
         for (target, case) in cases {
             match judge.check(&*case)?.verdict {
                 Verdict::Agreed(Strength::Upstream) | Verdict::BothRejected => is_compared = true,

@@ -33,19 +33,26 @@ pub(super) fn compare(sources: [Source; 2], start: &str, json: bool) -> Result<u
 
     let mut counts = BTreeMap::new();
     for (name, [before, after]) in patterns.iter().filter(|(_, [before, after])| before != after) {
-        let (change, text) = match (before, after) {
-            (Some(before), Some(after)) => {
-                ("changed", format!("\n  {old}: {before}\n  {new}: {after}"))
+        let (change, lines) = match (before, after) {
+            (Some(before), Some(after)) => (
+                "changed",
+                vec![
+                    format!("changed {name}"),
+                    format!("  {old}: {before}"),
+                    format!("  {new}: {after}"),
+                ],
+            ),
+            (Some(before), None) => ("removed", vec![format!("removed {name}: {before}")]),
+            (None, after) => {
+                ("added", vec![format!("added {name}: {}", after.as_deref().unwrap_or_default())])
             }
-            (Some(before), None) => ("removed", format!(": {before}")),
-            (None, after) => ("added", format!(": {}", after.as_deref().unwrap_or_default())),
         };
         *counts.entry(change).or_insert(0) += 1;
         match json {
             true => output::json(
                 &json!({"name": name, "change": change, "before": before, "after": after}),
             ),
-            false => output::line(format_args!("{change} {name}{text}")),
+            false => lines.iter().try_for_each(output::line),
         }?;
     }
     if !json {
