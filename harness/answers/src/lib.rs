@@ -38,3 +38,8 @@ pub fn service(release: &str) -> Result<Service, String> {
             .into();
     Ok(intrinsic::serve(service, modelled))
 }
+
+/// The manual's page on the library, whose examples are tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

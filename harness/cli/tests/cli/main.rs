@@ -26,6 +26,7 @@ mod intrinsic_command;
 mod intrinsic_target;
 mod layout_command;
 mod layout_target;
+mod manual;
 mod meanings;
 mod module_commands;
 mod module_target;

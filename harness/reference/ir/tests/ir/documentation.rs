@@ -11,7 +11,7 @@ use bitparity_ir::{Release, text};
 #[track_caller]
 fn is_current(page: &str, name: &str, current: &str) {
     let (start, end) = (format!("<!-- {name}: generated -->\n"), format!("<!-- end of {name} -->"));
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../docs").join(page);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../docs/reference").join(page);
     let manual = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
     let (before, rest) = manual.split_once(&start).unwrap();
     let (table, after) = rest.split_once(&end).unwrap();
