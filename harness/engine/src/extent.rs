@@ -61,6 +61,12 @@ impl Extent {
             let outcome = setup.judge(&other)?.try_once(&*stored.case)?;
             let unasked = asked.iter().find(|key| !outcome.answered.contains(key));
             let why = match (outcome.verdict, unasked) {
+                // Between two builds, one signature covers every change to a kind of record.
+                (Verdict::Finding(shown), _)
+                    if stored.base.is_some() && shown.summary != finding.summary =>
+                {
+                    "another difference from the base".into()
+                }
                 // How a crash ends varies with the build.
                 (Verdict::Finding(shown), _) if extent.fault.has_signature_of(&shown) => {
                     extent.fault.widen(&shown);

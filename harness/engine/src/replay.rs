@@ -57,7 +57,7 @@ pub fn replay(setup: &Setup, entries: &[Entry], options: &Replay<'_>) -> Result<
         account_for(entry, setup, options, &mut summary);
     }
     if summary.targets.iter().all(|row| row.cases == row.skipped) {
-        summary.complain(ProblemKind::NothingCompared, "no case was run".into());
+        summary.complain(ProblemKind::NothingCompared, "no case was compared".into());
     }
     Ok(summary)
 }
@@ -138,7 +138,11 @@ fn replay_pair<'e>(
                 tally.add_from(outcome, case, origin);
             }
             Content::Given(_, case) => {
-                tally.add_from(judge.check(&**case)?, copy(&**case), Origin::Given(path));
+                let mut outcome = judge.check(&**case)?;
+                if let Verdict::Skipped(why) = &mut outcome.verdict {
+                    *why += &format!(": {}", text::shown(path));
+                }
+                tally.add_from(outcome, copy(&**case), Origin::Given(path));
             }
             Content::Entropy(_, bytes) => {
                 let facts = match &facts {

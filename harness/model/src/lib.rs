@@ -2,6 +2,14 @@
 //!
 //! Nothing here knows a rule of LLVM's. Every side depends on this crate, so a mistaken rule
 //! kept here would be shared by all of them and no comparison could find it.
+//!
+//! ```
+//! use bitparity_model::stream::{Item, Record, Stream};
+//!
+//! let record = Record { abbreviation: None, code: 1, operands: vec![2], blob: None };
+//! let items = vec![Item::Enter { block: 8, width: 3 }, Item::Record(record), Item::End];
+//! assert!(!Stream { magic: *b"BC\xc0\xde", items }.has_ext_array());
+//! ```
 
 #![forbid(unsafe_code)]
 

@@ -10,7 +10,7 @@ use clap::Args;
 
 use crate::{options, output};
 
-/// Write a conformance suite that needs neither LLVM nor bitparity
+/// Write a conformance suite that runs without bitparity
 #[derive(Args)]
 #[command(after_help = "Examples:\n  bitparity export suite\n  \
     bitparity export suite roundtrip decode --llvm 22 --cases 20000")]
@@ -76,6 +76,7 @@ impl Export {
         output::table([heading].into_iter().chain(rows))?;
         for part in &manifest.targets {
             for (why, cases) in &part.left_out {
+                let why = why.replace("implementation: no ", "a suite has no ");
                 output::line(format_args!(
                     "{}: {} left out: {why}",
                     part.target,

@@ -83,7 +83,7 @@ fn a_patch_is_a_reduced_finding_that_replays_only_against_a_base() {
 fn two_releases_differ_in_default_layouts_and_in_records() {
     if is_installed(17) && is_installed(21) {
         let run = |what| Sandbox::new().run(&format!("run {what} --base 17 --llvm 21 --seed 1"));
-        run("schema --cases 3").expect(1).says("the files differ in block");
+        run("schema --cases 3").expect(1).says("the files differ in block").never_says("llvm 16.");
         let sandbox = Sandbox::new();
         let case = r#"{"format": 1, "target": "layout", "case": {"datalayout": "", "triple": "x86_64-linux-gnu"}}"#;
         sandbox.write("case.json", case);

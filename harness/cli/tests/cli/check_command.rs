@@ -229,3 +229,10 @@ fn hostile_files_get_a_clear_error_under_a_memory_cap() {
         }
     }
 }
+
+#[test]
+fn a_text_that_starts_like_a_block_is_only_called_a_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.c", "struct P {int x; long y;};\nint g = 5;\nextern int ext(int, const char*);\nint sum(struct P *p, int n){ int s=0; for(int i=0;i<n;i++){ if(p[i].");
+    sandbox.run("check --no-llvm a.c").expect(1).says("seems to be text").never_says("warning");
+}

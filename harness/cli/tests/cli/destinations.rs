@@ -104,3 +104,41 @@ fn dxil_is_judged_by_the_llvm_of_its_era() {
         sandbox.run("oracles --llvm all").expect(0).never_says("llvm 14");
     }
 }
+
+const OLD_LAYOUT: &str =
+    "target datalayout = \"e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-f80:128-n8:16:32:64-S128\"
+target triple = \"x86_64-unknown-linux-gnu\"
+%pair = type { i8, i128 }
+@g = global %pair zeroinitializer
+";
+
+#[test]
+fn a_text_is_held_to_an_upgrade_as_its_file_would_be() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.ll", OLD_LAYOUT);
+    sandbox.run("check old.ll").expect(0);
+    sandbox.run("check --to 22 --no-llvm old.ll").says("what an upgrade changes");
+    for options in ["--to 22"].into_iter().chain(is_installed(17).then_some("--llvm 17 --llvm 22"))
+    {
+        let check = |more: &str| sandbox.run(&format!("check {options} {more} old.ll"));
+        check("")
+            .expect(1)
+            .says("error[layout-change]: once LLVM")
+            .says("field 1 moves from byte 8 to 16");
+        check("--allow layout-change").expect(0);
+    }
+}
+
+#[test]
+fn a_refusal_does_not_hide_a_type_that_moves() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "old.ll",
+        format!("{OLD_LAYOUT}@q = global i64 mul (i64 ptrtoint (ptr @g to i64), i64 3)"),
+    );
+    sandbox.run("asm old.ll --release 16 -o old.bc").expect(0);
+    let ran = sandbox.run("check --to 22 old.bc").expect(1);
+    ran.says("error[not-in-release]")
+        .says("field 1 moves from byte 8 to 16")
+        .says("once it takes it");
+}

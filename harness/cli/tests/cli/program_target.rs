@@ -42,10 +42,18 @@ fn a_folder_of_texts_and_files_is_replayed_and_what_llvm_refuses_is_counted() {
     sandbox.llvm_tool("llvm-as", "in/sum.ll").expect(0);
     let row = row(&sandbox, "replay in", 0);
     assert_eq!((count(&row, "agreed"), count(&row["strength"], "upstream")), (3, 3), "{row}");
-    for reason in ["LLVM refuses the program", "LLVM refuses the file"] {
+    for reason in ["LLVM refuses the program: in/wrong.ll", "LLVM refuses the file: in/wrong.bc"] {
         assert_eq!(count(&row["skip_reasons"], reason), 1, "{row}");
     }
     sandbox.run("replay in/wrong.ll").expect(2);
+}
+
+#[test]
+fn the_upgrade_of_a_users_old_data_layout_is_no_fault() {
+    let sandbox = Sandbox::linked_only();
+    let header = "target datalayout = \"e-m:e-i64:64-f80:128-n8:16:32:64-S128\"\ntarget triple = \"x86_64-linux-gnu\"";
+    sandbox.write("old.ll", format!("{header}\n{SUM}"));
+    assert_eq!(count(&row(&sandbox, "replay old.ll", 0), "agreed"), 1);
 }
 
 #[test]

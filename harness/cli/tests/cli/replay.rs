@@ -65,7 +65,7 @@ fn a_case_that_is_not_run_fails_the_replay() {
         .shell("CI=true $B replay corpus")
         .expect(2)
         .says("old.json: its oracle, llvm 3-4, is not installed");
-    sandbox.run("replay corpus/old.json").expect(2).says("no case was run");
+    sandbox.run("replay corpus/old.json").expect(2).says("no case was compared");
     sandbox.write("corpus/invalid.json", AGREES.replace("\"width\":3", "\"width\":0"));
     sandbox.run("replay corpus").expect(2).says("invalid.json").says("not a valid stream");
 }

@@ -211,3 +211,15 @@ fn no_text_of_a_summary_becomes_markup() {
         }
     }
 }
+
+#[test]
+fn a_known_fault_that_is_excused_no_longer_is_new_since_the_last_run() {
+    let (sandbox, witness) = (
+        Sandbox::linked_only(),
+        crate::sandbox::in_checkout("corpus/cases/known/program/largest-alignment.json"),
+    );
+    sandbox.run(&format!("replay '{}' --out before", witness.display())).expect(0);
+    sandbox.run(&format!("replay '{}' --no-known --out now", witness.display())).expect(1);
+    sandbox.run("report now --since before -o page.html").expect(1);
+    assert!(sandbox.read("page.html").contains("New findings that it did not have: 1"));
+}

@@ -125,7 +125,7 @@ impl Campaign<'_> {
                 }
                 (self.say)(&format!(
                     "round {}: {}; its logs are in {}",
-                    round.number + 1,
+                    round.number,
                     counted(round.unfinished()?.len() as u64, "shard"),
                     round.folder.display()
                 ));

@@ -104,7 +104,7 @@ impl Settings {
         }
         let [then, now] = [then, now].map(shell_words::join);
         Err(Error::at(folder)(format!(
-            "it holds a campaign with other options; give the same, or another --out\nthen: {then}\nnow:  {now}"
+            "it holds a campaign with other options; give the same, or another --out\n      seed, cases, shard, width, engines, oracles and targets -- options of each run\nthen: {then}\nnow:  {now}"
         )))
     }
 

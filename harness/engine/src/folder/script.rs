@@ -9,8 +9,8 @@ pub(super) const FILE: &str = "reproduce.sh";
 /// How long one command may take.
 pub(super) const SECONDS: u64 = 30;
 
-/// The start of the script's last line if the fault shows. The number of the step follows.
-pub(super) const SHOWS: &str = "The fault shows at step ";
+/// The start of the script's last line if the fault shows. The number of the command follows.
+pub(super) const SHOWS: &str = "The fault shows at command ";
 
 /// Whether LLVM has died or hung.
 pub(super) fn is_death(finding: &Finding) -> bool {

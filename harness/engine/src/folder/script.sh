@@ -27,6 +27,7 @@ for tool; do
 done
 work=$(mktemp -d) && trap 'rm -rf "$work"' EXIT
 (cd "$(dirname "$0")" && cp @FILES@ "$work") && cd "$work" || cannot_tell "The input cannot be copied."
+# shellcheck disable=SC3045
 ulimit -c 0
 
 # step DUE COMMAND runs a command, and ends the script once the outcome is clear.
@@ -49,7 +50,7 @@ step() {
     *-success) return ;;
     setup-*) cannot_tell "This command should not have failed." ;;
   esac
-  echo "The fault shows at step $steps, with status $status."
+  echo "The fault shows at command $steps, with status $status."
   exit 1
 }
 

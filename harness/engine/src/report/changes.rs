@@ -27,10 +27,8 @@ pub(super) struct Difference<T> {
 
 impl<'a> Changes<'a> {
     pub(super) fn between(before: &'a Summary, now: &'a Summary) -> Self {
-        let only_in = |one: &'a Summary, other: &Summary| -> Vec<&'a Found> {
-            let others: BTreeSet<_> = other.findings.iter().map(identity).collect();
-            one.findings.iter().filter(|found| !others.contains(&identity(found))).collect()
-        };
+        let present: BTreeSet<_> = now.findings.iter().map(identity).collect();
+        let absent = before.findings.iter().filter(|found| !present.contains(&identity(found)));
         let was_new: BTreeSet<_> =
             before.findings.iter().filter(|found| !found.known).map(identity).collect();
         let is_triaged = |found: &&Found| found.known && was_new.contains(&identity(found));
@@ -41,10 +39,13 @@ impl<'a> Changes<'a> {
                 lost: before.difference(&now).cloned().collect(),
             }
         };
-        let (lost, untried) =
-            only_in(before, now).into_iter().partition(|found| could_show(now, found));
+        let (lost, untried) = absent.partition(|found| could_show(now, found));
+        // One that was a known fault, and is excused no longer, is new too.
+        let all: BTreeSet<_> = before.findings.iter().map(identity).collect();
+        let is_gained =
+            |found: &&Found| !if found.known { &all } else { &was_new }.contains(&identity(found));
         Self {
-            findings: Difference { gained: only_in(now, before), lost },
+            findings: Difference { gained: now.findings.iter().filter(is_gained).collect(), lost },
             untried,
             triaged: now.findings.iter().filter(is_triaged).collect(),
             pairs: of(compared_pairs),

@@ -3,14 +3,17 @@
 use std::collections::BTreeSet;
 
 use bitparity_ir::Release;
-use bitparity_ir::bitcode::Contents;
-use bitparity_ir::module::GlobalKind;
-use bitparity_protocol::file::Reading;
+use bitparity_ir::bitcode::{self, Contents, Depth, Form, Producer, ReadOptions};
+use bitparity_ir::module::{GlobalKind, Module};
+use bitparity_model::Bytes;
+use bitparity_protocol::Implementation;
+use bitparity_protocol::file::{READINGS, Reading};
 
 use super::fault::{Fault, Faults};
 use super::layouts::{LISTED, View};
 use super::rules::LAYOUT_CHANGE;
 use super::{Change, layouts};
+use crate::locate::answer;
 use crate::names::shown;
 
 /// `contents` is what the file itself says. With `faults`, a type that moves is an error.
@@ -18,7 +21,7 @@ pub(super) fn of(
     contents: &Contents,
     reading: &Reading,
     release: Release,
-    mut faults: Option<&mut Faults<'_>>,
+    faults: Option<&mut Faults<'_>>,
 ) -> Vec<Change> {
     let (written, mut changes) = (&contents.module, Vec::new());
     let datalayout = written.data_layout.lossy().into_owned();
@@ -28,25 +31,8 @@ pub(super) fn of(
         add(true, format!("the data layout \"{old}\" becomes \"{new}\""));
     }
 
-    let producer = contents.producer.strip_prefix("LLVM");
-    let producer = producer.and_then(|version| version.split('.').next()?.parse().ok());
-    let views = [(producer.unwrap_or(release), &datalayout), (release, &reading.datalayout)]
-        .map(|(release, datalayout)| View { contents, release, datalayout });
-    if views[0].release.major() != release.major() || datalayout != reading.datalayout {
-        let mut moved = layouts::moved(views).unwrap_or_default().into_iter();
-        for one in moved.by_ref().take(LISTED) {
-            if let Some(faults) = &mut faults {
-                faults.error(Fault::new(
-                    LAYOUT_CHANGE,
-                    one.bit,
-                    format!("for LLVM {release}, {}", one.how),
-                ));
-            }
-            add(false, one.how);
-        }
-        if moved.len() > 0 {
-            add(false, format!("{} more types move", moved.len()));
-        }
+    for how in moved(contents, &reading.datalayout, release, faults) {
+        add(false, how);
     }
 
     let declared = written
@@ -64,4 +50,58 @@ pub(super) fn of(
         }
     }
     changes
+}
+
+/// The types that lie otherwise for a release, which has `upgraded` the data layout, than for the producer.
+fn moved(
+    contents: &Contents,
+    upgraded: &str,
+    release: Release,
+    mut faults: Option<&mut Faults<'_>>,
+) -> Vec<String> {
+    let datalayout = contents.module.data_layout.lossy();
+    let producer = contents.producer.strip_prefix("LLVM");
+    let producer = producer.and_then(|version| version.split('.').next()?.parse().ok());
+    let views = [(producer.unwrap_or(release), &*datalayout), (release, upgraded)]
+        .map(|(release, datalayout)| View { contents, release, datalayout });
+    if views[0].release.major() == release.major() && datalayout == upgraded {
+        return Vec::new();
+    }
+    let (mut moved, mut words) =
+        (layouts::moved(views).unwrap_or_default().into_iter(), Vec::new());
+    for one in moved.by_ref().take(LISTED) {
+        if let Some(faults) = &mut faults {
+            faults.error(Fault::new(
+                LAYOUT_CHANGE,
+                one.bit,
+                format!("for LLVM {release}, {}", one.how),
+            ));
+        }
+        words.push(one.how);
+    }
+    words.extend((moved.len() > 0).then(|| format!("{} more types move", moved.len())));
+    words
+}
+
+/// Reports the types that would move in a file that the release refuses. It is asked about an empty module
+/// with the file's triple and data layout.
+pub(super) fn of_refused(
+    oracle: &mut dyn Implementation,
+    file: &[u8],
+    release: Release,
+    faults: &mut Faults<'_>,
+) -> Result<(), String> {
+    let options = ReadOptions { depth: Depth::Symbols, ..ReadOptions::default() };
+    for contents in bitcode::read(file, options).unwrap_or_default() {
+        let mut empty = Module::new(release);
+        (empty.triple, empty.data_layout) =
+            (contents.module.triple.clone(), contents.module.data_layout.clone());
+        let Ok(empty) = bitcode::write(&empty, &Producer::from(release), Form::Stock) else {
+            continue;
+        };
+        for reading in answer(READINGS, oracle, &Bytes(empty))?.unwrap_or_default() {
+            moved(&contents, &reading.datalayout, release, Some(faults));
+        }
+    }
+    Ok(())
 }

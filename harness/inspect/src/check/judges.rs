@@ -43,3 +43,8 @@ pub(super) fn is_for_drivers(file: &[u8]) -> bool {
             && type_bits.iter().any(|&(id, _)| module.types.pointee(id).is_some())
     })
 }
+
+/// One `--llvm 22` may stand for several builds of that release.
+pub(super) fn are_several_releases(oracles: &[&mut dyn Implementation]) -> bool {
+    oracles.windows(2).any(|pair| pair[0].description().major() != pair[1].description().major())
+}

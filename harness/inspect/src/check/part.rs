@@ -13,7 +13,7 @@ use bitparity_protocol::{Implementation, NoAnswer};
 
 use super::cause::{Modules, against_llvm, of_llvm, own};
 use super::fault::{Fault, Faults};
-use super::judges::{Judges, is_early, is_for_drivers, release_of};
+use super::judges::{Judges, are_several_releases, is_early, is_for_drivers, release_of};
 use super::linking::Linking;
 use super::meaning::{Examiner, Meaning};
 use super::rules::{LAYOUT_CHANGE, NOT_LINKABLE};
@@ -35,6 +35,8 @@ const FOREIGN: &str = "what the records mean, since the magic number is not that
 
 const ERA: &str = "whether an LLVM of its era reads it; `scripts/install-llvm 14` installs one";
 const ONLY_READ: &str = "what LLVM 14 makes of the program; it is only asked to read and verify";
+const REFUSED: &str =
+    "what else a release that refuses the file would read otherwise; check again once it takes it";
 const UPGRADED: &str =
     "what the release makes of the data layout, intrinsics and outdated forms; that needs LLVM";
 
@@ -157,6 +159,10 @@ impl Checker<'_, '_> {
         let opinion = oracle.as_mut().map(|oracle| opinion(**oracle, file)).transpose()?;
         let is_taken = opinion.as_ref().is_some_and(|(opinion, _)| opinion.verifies == Some(true));
         losses.report(is_taken, &mut self.faults);
+        if let Some(oracle) = oracle.filter(|oracle| !is_taken && !is_early(**oracle)) {
+            changes::of_refused(*oracle, file, release, &mut self.faults)?;
+            self.report.not_checked.push(REFUSED);
+        }
         if let Some(producer) = losses.stops_reading().filter(|_| !is_taken) {
             self.report.llvm.extend(opinion.map(|(opinion, _)| opinion));
             self.alone(producer);
@@ -192,15 +198,17 @@ impl Checker<'_, '_> {
 
     fn with_llvm(&mut self, oracles: &mut [&mut dyn Implementation]) -> Result<(), String> {
         let (file, mut seen) = (&Bytes::from(self.file), Vec::new());
-        // One `--llvm 22` may stand for several builds of that release.
-        let majors = oracles.iter().map(|oracle| oracle.description().version.split('.').next());
-        let is_upgrade = majors.collect::<BTreeSet<_>>().len() > 1;
+        let is_upgrade = are_several_releases(oracles);
         for oracle in oracles {
             self.cursor(*oracle, file)?;
             if self.survey.is_module {
                 seen.extend(self.modules(*oracle, file, is_upgrade)?);
             }
         }
+        let is_refused = self.report.llvm.iter().any(|opinion| opinion.verifies != Some(true));
+        self.report
+            .not_checked
+            .extend((is_upgrade && is_refused && self.survey.is_module).then_some(REFUSED));
         upgrade::compare(&mut seen, file, &mut self.faults)?;
         if self.faults.has(LAYOUT_CHANGE) {
             let changes = self.report.llvm.iter_mut().flat_map(|opinion| &mut opinion.changes);

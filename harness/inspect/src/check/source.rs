@@ -1,17 +1,18 @@
 //! Checks a module's text.
 
-use bitparity_cases::program::RESPELL;
+use bitparity_cases::program::{RESPELL, ToWrite, WRITE};
 use bitparity_ir::{Error, Place, problems, text};
 use bitparity_protocol::{Implementation, NoAnswer, Outcome};
 
-use super::judges::Judges;
-use super::judges::release_of;
-use super::part::MEANING;
-use super::rules::NOT_EXAMINED;
+use super::judges::{Judges, are_several_releases, release_of};
+use super::part::{self, MEANING};
+use super::rules::{LAYOUT_CHANGE, MISREAD, NOT_EXAMINED, UNKNOWN};
 use super::{Opinion, Problem, Report, Severity};
 use crate::locate::{Answer, gist};
 
 const UNPARSED: &str = "the reference's own rules, since it does not parse the text, which may be outdated or past a limit";
+const UNWRITTEN: &str =
+    "what an upgrade changes in the program; that needs an LLVM that assembles the text";
 
 /// Whether a file's name says that it holds LLVM's text.
 pub fn is_source(name: &str) -> bool {
@@ -59,8 +60,44 @@ pub fn check_source(name: String, bytes: &[u8], judges: &mut Judges<'_>) -> Resu
         }
         report.llvm.push(opinion);
     }
+    if judges.is_destination || are_several_releases(&judges.oracles) {
+        upgrade(&text, judges, &mut report)?;
+    }
     report.not_checked.dedup();
     Ok(report)
+}
+
+/// A release upgrades a data layout only when it reads a file. So the oldest that takes the text writes one,
+/// and the others are compared on that.
+fn upgrade(text: &str, judges: &mut Judges<'_>, report: &mut Report) -> Result<(), String> {
+    let input = ToWrite { text: text.into(), revision: String::new() };
+    let written = judges.oracles.iter_mut().find_map(|oracle| match WRITE.ask(*oracle, &input) {
+        Ok(Outcome::Accepted(written)) => Some((written.file, oracle.description().label())),
+        _ => None,
+    });
+    let Some((file, version)) = written else {
+        report.not_checked.push(UNWRITTEN);
+        return Ok(());
+    };
+    let (of_file, _) = part::check(&file, 0, judges)?;
+    let is_change = |problem: &Problem| [LAYOUT_CHANGE, UNKNOWN, MISREAD].contains(&problem.rule);
+    for Problem { severity, rule, bit, message, .. } in
+        of_file.problems.into_iter().filter(is_change)
+    {
+        // The place is one in a file that the user does not have.
+        let cause = message
+            .split_once(": ")
+            .filter(|_| bit.is_some())
+            .map_or(&*message, |(_, cause)| cause);
+        report.add(Problem::new(
+            severity,
+            rule,
+            None,
+            format!("once LLVM {version} has assembled it: {cause}"),
+        ));
+    }
+    report.not_checked.extend(of_file.not_checked);
+    Ok(())
 }
 
 fn opinion(oracle: &mut dyn Implementation, text: &str) -> Result<Opinion, String> {

@@ -51,10 +51,13 @@ impl Survey {
         if file.starts_with(&[MAGIC[3], MAGIC[2], MAGIC[1], MAGIC[0]]) {
             let cause = "its magic number is DE C0 43 42, and not 42 43 C0 DE: each word was written big-endian";
             survey.fault = Some(Fault::new("magic", 0, cause.into()));
-        } else if let (Some(fault), false) = (&mut survey.fault, survey.is_module)
+        } else if survey.fault.is_some()
+            && !survey.is_module
             && let Some(kind) = guess(file)
         {
-            *fault = Fault::unplaced("not-a-bitstream", format!("the file seems to be {kind}"));
+            let fault = Fault::unplaced("not-a-bitstream", format!("the file seems to be {kind}"));
+            // Whatever else it has met is chance.
+            survey = Self { fault: Some(fault), ..Self::default() };
         }
         survey
     }

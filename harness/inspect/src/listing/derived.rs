@@ -88,8 +88,7 @@ impl Dump {
             }
         }
         let mut note = format!(
-            "the dump has been edited, so what was worked out from the module before is left out: \
-             the {}. --verbatim keeps it",
+            "the dump has been edited, so these are out of date and left out: the {}. --verbatim keeps them",
             names.join(", the ")
         );
         if object.units.iter().filter_map(|unit| unit.summary.as_ref()).any(|it| it.is_promised) {

@@ -101,12 +101,26 @@ fn records(readings: [&Reading; 2]) -> Option<Finding> {
         .zip(pair[1])
         .and_then(|(base, other)| first_difference(&base.operands, &other.operands, u64::eq));
     let operand = operand.map(|at| format!(", from operand {at}")).unwrap_or_default();
-    let [base, other] = pair.map(|record| {
-        record.map_or("nothing".into(), |&one| Entry::Record(one.clone()).to_string())
-    });
+    let [base, other] = pair.map(|record| record.map_or("nothing".into(), |&one| spelled(one)));
     let place = format!("block {block}, record code {code}");
     let summary = format!(
         "the files differ in {place}{operand}: {base:.120} in the base, {other:.120} in the other build"
     );
     Some(Finding::divergence(format!("bytes differ: {place}"), summary).sides(base, other))
+}
+
+/// A record that ends in a name, as that of a kind of metadata does, has the name before it.
+fn spelled(record: &Record) -> String {
+    let letters = record
+        .operands
+        .iter()
+        .rev()
+        .map_while(|&one| u8::try_from(one).ok().filter(u8::is_ascii_graphic));
+    let mut name: Vec<_> = letters.collect();
+    name.reverse();
+    let entry = Entry::Record(record.clone());
+    match name.len() > 2 && record.operands.len() - name.len() < 2 {
+        true => format!("\"{}\", {entry}", name.escape_ascii()),
+        false => entry.to_string(),
+    }
 }

@@ -72,9 +72,13 @@ impl Question for Case {
 
     fn check(&self, sides: &mut Sides<'_>, reached: &mut Features) -> Result<Strength, Stop> {
         let Some(file) = &self.file else {
+            let upgraded =
+                self.given.then(|| steps::with_upgraded_layout(sides, &self.text)).flatten();
+            let upgraded = upgraded.map(|text| self.with(text));
+            let case = upgraded.as_ref().unwrap_or(self);
             let verdict =
-                self.check_once(sides, reached).or_else(|stop| self.explained(sides, stop));
-            return verdict.map_err(|stop| self.reproduced(stop));
+                case.check_once(sides, reached).or_else(|stop| case.explained(sides, stop));
+            return verdict.map_err(|stop| case.reproduced(stop));
         };
         match steps::read(sides, file) {
             Ok(Outcome::Accepted(text)) => {

@@ -108,6 +108,19 @@ pub(super) fn respell(sides: &mut Sides<'_>, text: &String) -> Result<Outcome<St
     or_refused(sides.ask(Role::Oracle, RESPELL, text))
 }
 
+/// LLVM's reader upgrades an old data layout on purpose, and its parser does not. This gives the text with the
+/// reader's, if that is another.
+pub(super) fn with_upgraded_layout(sides: &mut Sides<'_>, text: &str) -> Option<String> {
+    let is_layout = |line: &&str| line.trim_start().starts_with("target datalayout");
+    let input = ToWrite { text: text.into(), revision: String::new() };
+    let own = WRITE.ask(sides.oracle, &input).ok()?;
+    let again = READ.ask(sides.oracle, &own.accepted()?.file).ok()?;
+    let upgraded = again.accepted()?.lines().find(is_layout)?;
+    let lines = [upgraded].into_iter().chain(text.lines().filter(|line| !is_layout(line)));
+    let is_other = own.accepted()?.printed.lines().find(is_layout) != Some(upgraded);
+    is_other.then(|| lines.map(|line| format!("{line}\n")).collect())
+}
+
 /// LLVM reads its file, and parses its text, as the program that it has written and printed.
 pub(super) fn round_trips(sides: &mut Sides<'_>, own: &Written) -> Result<(), Stop> {
     let [write, reread] =

@@ -96,6 +96,10 @@ def difference(got: Any, want: Any, manifest: Any, place: str = "answer") -> str
         return f"{place} has {len(got)} elements, not {len(want)}"
     if type(got) is type(want) and got == want:
         return None
+    if isinstance(got, str) and isinstance(want, str):
+        same = len(os.path.commonprefix([got, want])) // 8 * 8
+        if same:
+            got, want, place = got[same:], want[same:], f"{place}, from character {same},"
     return f"{place} is {json.dumps(got)[:200]}, not {json.dumps(want)[:200]}"
 
 

@@ -159,7 +159,9 @@ impl<'c, 'm> Flow<'c, 'm> {
             _ if id == user => format!("it uses its own result, {name}"),
             true => format!("it uses {name}, which is defined after it"),
             false => {
-                format!("it uses {name} of the block {from}, and a path reaches {to} without that")
+                format!(
+                    "it uses {name} of the block {from}, but {to} can be reached without passing through {from}"
+                )
             }
         };
         let error = scope.beside(Error::new("dominance", message), Value::Instruction(id), user);

@@ -244,12 +244,13 @@ impl State<'_> {
         let body = &mut self.function.body;
         match *instruction {
             [index] if index >= body.instructions.len() as u64 => {
-                return Err(missing(
-                    "instruction-id",
-                    "instruction",
-                    index,
-                    body.instructions.len(),
-                ));
+                let error =
+                    missing("instruction-id", "instruction", index, body.instructions.len());
+                // The writer has most likely lost an instruction, and the verifier can say where.
+                match self.strict {
+                    Some(_) => self.object(self.module.globals[function].blame(error)),
+                    None => return Err(error),
+                }
             }
             [index] => {
                 body.set_attachments(Id::new(index as usize), &attachments);

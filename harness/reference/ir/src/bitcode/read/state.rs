@@ -169,5 +169,5 @@ impl State<'_> {
 /// The error for a number that is past the end of a table.
 #[cold]
 pub(super) fn missing(rule: &'static str, what: &str, number: u64, count: usize) -> Error {
-    Error::new(rule, format!("it names {what} {number}, but there are {count}"))
+    Error::new(rule, format!("it names {what} {number}, but there are {count}, numbered from 0"))
 }
