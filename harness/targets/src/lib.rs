@@ -54,4 +54,10 @@ impl Target {
     pub fn named(name: &str) -> Option<&'static Target> {
         TARGETS.iter().copied().find(|target| target.name == name)
     }
+
+    /// Whether a program can be given a user's own files as cases of this target.
+    pub fn has_files_read_by(&self, program: &protocol::Description) -> bool {
+        program.targets.contains_key(self.name)
+            || (self.name == decode::TARGET.name && program.answers(roundtrip::READ.key))
+    }
 }

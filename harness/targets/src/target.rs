@@ -1,12 +1,12 @@
 //! What the engine knows of a target.
 
 use arbitrary::Unstructured;
-use bitparity_protocol::{Description, Key, Stop, Strength};
+use bitparity_protocol::{Key, Stop, Strength};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::sides::Sides;
-use crate::{Facts, Features, contrast, decode, roundtrip};
+use crate::{Facts, Features, contrast};
 
 /// One kind of question.
 pub struct Target {
@@ -25,12 +25,6 @@ pub struct Target {
 }
 
 impl Target {
-    /// Whether a program can be given a user's own files as cases of this target.
-    pub fn has_files_read_by(&self, program: &Description) -> bool {
-        program.targets.contains_key(self.name)
-            || (self.name == decode::TARGET.name && program.answers(roundtrip::READ.key))
-    }
-
     /// The case that these fuzzer bytes stand for.
     pub fn case_from(&self, entropy: &[u8], facts: &Facts) -> Box<dyn Case> {
         (self.generate)(&mut Unstructured::new(entropy), facts)
