@@ -115,6 +115,9 @@ jobs:
           restore-keys: summary-
       - run: rustup toolchain install 1.95.0 --profile minimal
       - run: cargo +1.95.0 build --locked -p bitparity --no-default-features
+        env:
+          # Merging summaries needs no speed.
+          CARGO_PROFILE_DEV_OPT_LEVEL: "0"
       - name: Write the page
         env:
           RESULT: ${{ needs.nightly.result }}
