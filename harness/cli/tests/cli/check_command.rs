@@ -236,3 +236,15 @@ fn a_text_that_starts_like_a_block_is_only_called_a_text() {
     sandbox.write("a.c", "struct P {int x; long y;};\nint g = 5;\nextern int ext(int, const char*);\nint sum(struct P *p, int n){ int s=0; for(int i=0;i<n;i++){ if(p[i].");
     sandbox.run("check --no-llvm a.c").expect(1).says("seems to be text").never_says("warning");
 }
+
+#[test]
+fn a_module_block_within_a_body_does_not_end_the_module() {
+    let sandbox = Sandbox::new();
+    let inner = "block 8 width=3\nend\nrecord 1 [] odd=0:21.0\n";
+    sandbox.write(
+        "in.txt",
+        format!("magic 4243c0de\nblock 8 width=3\nblock 12 width=3\n{inner}end\nend\n"),
+    );
+    sandbox.run("asm in.txt -o in.bc").expect(0);
+    sandbox.run("check --no-llvm in.bc").expect(1).says("block 8 > 12, record 0");
+}

@@ -171,3 +171,31 @@ fn both_sides_must_give_a_mistake_the_same_verdict() {
         .expect(1)
         .says("only the implementation refuses a mistake");
 }
+
+#[test]
+fn nodes_in_cycles_are_joined_as_llvm_joins_them() {
+    fn tuple(random: &mut fastrand::Rng, nodes: usize, depth: usize) -> String {
+        let operand = |random: &mut fastrand::Rng| match depth < 2 && random.u8(..4) == 0 {
+            true => tuple(random, nodes, depth + 1),
+            false => format!("!{}", random.usize(..nodes)),
+        };
+        format!(
+            "!{{{}}}",
+            (0..random.usize(1..3)).map(|_| operand(random)).collect::<Vec<_>>().join(", ")
+        )
+    }
+    let (sandbox, random) = (Sandbox::linked_only(), &mut fastrand::Rng::with_seed(1));
+    for case in 0..2000 {
+        let mut numbers: Vec<_> = (0..random.usize(2..6)).collect();
+        let names: Vec<_> = numbers.iter().map(|number| format!("!{number}")).collect();
+        let mut lines = vec![format!("!all = !{{{}}}", names.join(", "))];
+        random.shuffle(&mut numbers);
+        for number in numbers {
+            let distinct = if random.u8(..12) == 0 { "distinct " } else { "" };
+            lines.push(format!("!{number} = {distinct}{}", tuple(random, names.len(), 0)));
+        }
+        let file = serde_json::json!({"format": 1, "target": "program", "case": {"text": lines}});
+        sandbox.write(&format!("cases/{case}.json"), file.to_string());
+    }
+    assert_eq!(count(&row(&sandbox, "replay cases", 0), "agreed"), 2000);
+}

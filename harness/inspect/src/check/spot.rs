@@ -50,10 +50,12 @@ impl Spot {
         let (mut names, mut before) = (Names::new(walker.frame().magic), VecDeque::new());
         // The spots that still want their later neighbours, and the next to be found.
         let (mut waiting, mut next) = (0, 0);
-        let (mut modules, mut bodies, mut after) = (0, 0, vec![0; bits.len()]);
+        let (mut modules, mut bodies, mut after) = (0, 0_usize, vec![0; bits.len()]);
+        let mut open = Vec::new();
         while waiting < bits.len() {
             let (at, found) = (walker.bit(), next);
             next += bits[next..].iter().take_while(|&&bit| bit <= at).count();
+            let is_in_module = open == [MODULE];
             let place = (found < next).then(|| walker.place());
             walker.watched = place.as_ref().map(|_| (at, Vec::new()));
             let Some(step) = walker.next() else { break };
@@ -61,7 +63,9 @@ impl Spot {
                 || bits.get(next).is_some_and(|&bit| bit.saturating_sub(step.end) < NEAR);
             let shown = is_near
                 .then(|| Shown { bit: step.bit, entry: step.line.brief(step.block, &names) });
-            let opens_body = matches!(step.line.entry, Entry::Enter { block: FUNCTION, .. });
+            // A damaged file may have any block within any other.
+            let opens_body =
+                is_in_module && matches!(step.line.entry, Entry::Enter { block: FUNCTION, .. });
             for index in waiting..found {
                 spots[index].is_before_body |= after[index] == 0 && opens_body;
                 spots[index].context.extend(shown.clone());
@@ -76,15 +80,19 @@ impl Spot {
                 spot.record =
                     step.line.record().map(|record| (record.code, record.operands.to_vec()));
                 spot.module = modules;
-                spot.function =
-                    spot.place.blocks.starts_with(&[MODULE, FUNCTION]).then(|| bodies - 1);
+                spot.function = bodies
+                    .checked_sub(1)
+                    .filter(|_| spot.place.blocks.starts_with(&[MODULE, FUNCTION]));
                 spot.context = before.iter().cloned().chain(shown.clone()).collect();
             }
             before.extend(shown);
             before.drain(..before.len().saturating_sub(NEIGHBOURS));
             bodies += usize::from(opens_body);
-            match step.block.filter(|_| step.line.entry.closes_block()) {
-                Some(MODULE) => (modules, bodies) = (modules + 1, 0),
+            if let Entry::Enter { block, .. } = step.line.entry {
+                open.push(block);
+            }
+            match open.pop_if(|_| step.line.entry.closes_block()) {
+                Some(MODULE) if is_in_module => (modules, bodies) = (modules + 1, 0),
                 Some(BLOCKINFO) => names.learn(walker.block_info()),
                 _ => {}
             }

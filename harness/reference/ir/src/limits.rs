@@ -30,9 +30,9 @@ pub const MANGLED_BYTES: usize = 1 << 16;
 /// Types and constants that share their parts print to a text that is exponentially longer.
 pub const TEXT_PER_ENTITY: usize = 4096;
 
-/// How often equal nodes of a text may be joined, where that makes others in their cycle equal. A text
-/// that LLVM has printed has no equal nodes.
-pub const JOINING_ROUNDS: usize = 64;
+/// How often, on average, an operand in a text may be replaced since its node has turned out to equal another.
+/// A text that LLVM has printed has no equal nodes.
+pub const REPLACEMENTS: usize = 64;
 
 /// How many attributes one group may have in a file that is examined. Real ones have under 100.
 pub const GROUP_ATTRIBUTES: usize = 4096;

@@ -137,6 +137,8 @@ pub(super) static FAULTS: &[Fault] = &[
         r"0xM[7F]FF(0*[1-9A-F])", By("0xM3FF$1")),
     fault("has two zeros of a vector of bytes", &[READS, PARSES, WRITES_TOO, READS_TOO], ANY,
         r"([<(](?:[^<>\n]*, )?b[0-9]+) (?:0|zeroinitializer)\b", By("$1 -1")),
+    fault("has two zeros of a vector of floats", &[READS, PARSES, WRITES_TOO, READS_TOO], ANY,
+        r"<(?:(?:half|bfloat|float|double|x86_fp80|fp128|ppc_fp128) (?:zeroinitializer|0\.0+(?:e[-+]?[0-9]+)?|f?0x[HRKLM]?0+)(?:, )?)+>", By("zeroinitializer")),
     fault("does not parse an empty line of `module asm` that it has printed", &[PARSES], &["a string against", "module against"],
         r#"^(module asm "(?:[^"]*\\0A)?)\\0A"#, By(r"${1}a\0A")),
     fault("takes string types for one that differ only in their lengths or places", &[WRITES_TOO], &["block 15"],

@@ -19,7 +19,7 @@ impl Parser<'_> {
         self.all_are_defined()?;
         self.apply_groups().map_err(placed(end))?;
         self.default_alignments().map_err(placed(end))?;
-        unique_nodes(self.module).map_err(placed(end))?;
+        unique_nodes(self.module, &self.names.definitions).map_err(placed(end))?;
         self.module
             .globals
             .values_mut()

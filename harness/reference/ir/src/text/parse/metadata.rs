@@ -42,6 +42,7 @@ impl Parser<'_> {
         let distinct = self.lexer().eat("distinct")?;
         self.module.metadata.all[id] = Metadata::Node(self.spelled_node(distinct)?);
         self.module.metadata.origins[id] = origin;
+        self.names.definitions.push((id, self.module.metadata.len()));
         Ok(())
     }
 

@@ -20,6 +20,7 @@ mod nodes;
 mod state;
 mod types;
 mod unique;
+mod uniquer;
 
 pub use entities::parse;
 pub use intrinsics::reset_intrinsics;

@@ -6,6 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::locals::Locals;
 use super::types::Syntax;
+use super::uniquer::Definition;
 use crate::limits::INTEGER_BYTES;
 use crate::module::{
     Attribute, AttributesId, BlockId, ComdatId, GlobalId, InstructionId, MetadataId, Module, Origin,
@@ -33,6 +34,8 @@ pub(super) struct Names {
     pub(super) next_number: u64,
     pub(super) comdats: HashMap<Text, Named<ComdatId>>,
     pub(super) nodes: HashMap<u32, Named<MetadataId>>,
+    /// In the order of the text.
+    pub(super) definitions: Vec<Definition>,
     pub(super) strings: HashMap<Text, MetadataId>,
     pub(super) named_metadata: HashMap<Text, usize>,
     /// The indexes of the kinds of metadata, of the tags of bundles, and of the scopes.

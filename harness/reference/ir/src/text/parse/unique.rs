@@ -1,28 +1,19 @@
 //! Makes equal nodes one, as LLVM's context does.
 
-use foldhash::HashMap;
-
+use super::uniquer::{Definition, twins};
 use crate::Error;
-use crate::limits::JOINING_ROUNDS;
-use crate::module::{Id, Metadata, MetadataId, MetadataTable, Module, NodeKind, Value};
+use crate::module::{Id, MetadataId, MetadataTable, Module, NodeKind, Value};
 
-/// A node that is its own operand becomes distinct. Other cycles stay as they are spelled.
-pub(super) fn unique_nodes(module: &mut Module) -> Result<(), Error> {
+pub(super) fn unique_nodes(module: &mut Module, definitions: &[Definition]) -> Result<(), Error> {
     let empty = module.metadata.add_tuple(&[], false);
-    for _ in 0..JOINING_ROUNDS {
-        let (same, is_settled) = twins(&mut module.metadata);
-        join(module, &same, empty);
-        if is_settled {
-            return Ok(());
-        }
-    }
-    let words = format!("equal nodes in cycles are joined for at most {JOINING_ROUNDS} rounds");
-    Err(Error::new("limit", words))
+    let same = twins(&mut module.metadata, definitions)?;
+    join(module, &same, empty);
+    Ok(())
 }
 
 fn join(module: &mut Module, same: &[MetadataId], empty: MetadataId) {
     let replace = |id: &mut MetadataId| *id = same[id.index()];
-    for id in (0..same.len()).map(Id::new) {
+    for id in (0..module.metadata.len()).map(Id::new) {
         replace_operands(&mut module.metadata, id, same);
     }
     module.named_metadata.iter_mut().flat_map(|named| &mut named.operands).for_each(replace);
@@ -62,43 +53,4 @@ fn replace_operands(table: &mut MetadataTable, id: MetadataId, same: &[MetadataI
         *cell =
             MetadataTable::cell(MetadataTable::operand(*cell).map(|operand| same[operand.index()]));
     }
-}
-
-/// For each piece of metadata, the first that is equal to it once its operands are. That is settled
-/// unless a node has a twin, and was used within its own cycle before this was known.
-fn twins(table: &mut MetadataTable) -> (Vec<MetadataId>, bool) {
-    let mut same: Vec<_> = (0..table.len()).map(MetadataId::new).collect();
-    let (mut is_met, mut known) = (vec![false; same.len()], HashMap::default());
-    let mut own_operands = HashMap::default();
-    let (mut is_open, mut used_early) = (vec![false; same.len()], Vec::new());
-    let mut stack: Vec<_> = same.iter().rev().map(|&id| (id, false)).collect();
-    while let Some((id, is_leaving)) = stack.pop() {
-        let Metadata::Node(mut node) = table[id] else { continue };
-        if is_leaving {
-            is_open[id.index()] = false;
-            let spelled: Vec<_> = table.operands(id).flatten().collect();
-            used_early.extend(spelled.iter().copied().filter(|own| is_open[own.index()]));
-            let names = |node| spelled.iter().all(|&own| own == node || same[own.index()] != node);
-            replace_operands(table, id, &same);
-            let key = (node.kind, table.cells[node.cells.range()].to_vec());
-            // Until it is defined, such a node is like any other with the same operands.
-            same[id.index()] = match own_operands.get(&key) {
-                _ if node.distinct => {
-                    let first = own_operands.entry(key).or_insert(id);
-                    *first = std::cmp::min_by_key(*first, id, |&id| table.origin(id));
-                    id
-                }
-                Some(&later) if table.origin(id) < table.origin(later) && names(later) => later,
-                _ => *known.entry(key).or_insert(id),
-            };
-        } else if !std::mem::replace(&mut is_met[id.index()], true) && !node.distinct {
-            node.distinct = table.operands(id).any(|operand| operand == Some(id));
-            table.all[id] = Metadata::Node(node);
-            is_open[id.index()] = true;
-            stack.push((id, true));
-            stack.extend(table.operands(id).flatten().map(|operand| (operand, false)));
-        }
-    }
-    let is_settled = used_early.iter().all(|&id| same[id.index()] == id);
-    (same, is_settled)
 }
