@@ -16,12 +16,13 @@ from_debian() {
 
 # from_conda PREFIX PACKAGE... installs into $tools/PREFIX.
 from_conda() {
-  local prefix=$tools/$1 verb=create
+  local prefix=$tools/$1 verb=create said
   shift
   have micromamba || die "$* must come from conda-forge here, and micromamba is not on the PATH"
   [[ -d $prefix/conda-meta ]] && verb=install
   say "installing conda-forge's $* into $prefix"
   mkdir -p "$tools"
-  micromamba "$verb" --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" >&2 ||
-    die "micromamba could not install $*"
+  # With --quiet it does not say why it fails.
+  said=$(micromamba "$verb" --yes --prefix "$prefix" --override-channels -c conda-forge "$@" 2>&1) ||
+    die "micromamba could not install $*:"$'\n'"$(tail -n 12 <<<"$said")"
 }
