@@ -32,7 +32,7 @@ extern "C" void bp_catch_signals(void (*printer)()) {
   struct sigaction action = {};
   action.sa_handler = last_words;
   action.sa_flags = SA_ONSTACK | SA_RESETHAND;
-  for (int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT})
+  for (int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT, SIGXCPU})
     sigaction(signal, &action, nullptr);
 }
 

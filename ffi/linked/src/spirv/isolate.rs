@@ -18,6 +18,9 @@ const LAST_WORDS: u64 = 8 << 10;
 /// How many cases one copy answers. It keeps a little memory for each.
 const LIFETIME: u32 = 1000;
 
+/// A case takes milliseconds. One that takes so many seconds of CPU time has run into an endless loop.
+const CPU_SECONDS: libc::rlim_t = 2;
+
 unsafe extern "C" {
     safe fn bp_catch_signals(print_stack: extern "C" fn());
 }
@@ -148,11 +151,27 @@ impl Drop for Child {
 fn serve(mut line: &UnixStream, work: Work) {
     for request in BufReader::new(line).lines().map_while(Result::ok) {
         let case = serde_json::from_str(&request).expect("the worker has just written it");
+        limit_time();
         work(&case, &mut |answer| {
             let reply = serde_json::to_string(answer).expect("answers are plain data") + "\n";
             let _ = line.write_all(reply.as_bytes());
         });
         let _ = line.write_all(b"\n");
+    }
+}
+
+/// Past the limit the copy gets SIGXCPU. It then dies with a stage and a stack, which a hang would not have.
+fn limit_time() {
+    // SAFETY: both structs are plain numbers, and are valid for writes.
+    unsafe {
+        let (mut usage, mut limit): (libc::rusage, libc::rlimit) = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+        libc::getrlimit(libc::RLIMIT_CPU, &mut limit);
+        let used = [usage.ru_utime, usage.ru_stime]
+            .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6);
+        limit.rlim_cur =
+            limit.rlim_max.min((used[0] + used[1]).ceil() as libc::rlim_t + CPU_SECONDS);
+        libc::setrlimit(libc::RLIMIT_CPU, &limit);
     }
 }
 
