@@ -213,7 +213,8 @@ const FAULTS: &[Fault<Unit>] = &[
         applies: |unit| pointed_to(unit).any(|function| function.declared),
         repair: repairs::addresses,
         words: &["has not been defined", "have not been defined"],
-        differences: &[RETYPED, "only the oracle has a Function"],
+        // Its parameters are left among another function's.
+        differences: &[RETYPED, "only the oracle has a Function", "a function's length differs"],
     },
     Fault {
         name: "makes the struct of a push constant a block wherever it is used",
