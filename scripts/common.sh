@@ -144,3 +144,10 @@ machine() {
     "$(rustc --version | cut -d' ' -f1,2); g++ $(g++ -dumpfullversion);" \
     "LLVM $("$bitparity" oracles --json | jq -rs '.[0].version')."
 }
+
+# unpack_base COMMIT puts that commit's files into the build folder, and sets $base to them.
+unpack_base() {
+  base=$build/base/$(git -C "$root" rev-parse --short --verify --quiet "$1^{commit}") || die "there is no commit $1"
+  [[ ! -d $base ]] || return 0
+  mkdir -p "$base.part" && git -C "$root" archive "$1" | tar -xC "$base.part" && mv "$base.part" "$base"
+}

@@ -18,7 +18,7 @@ fn main() {
         build.compiler(llvm.clang()).flag(if rustflags.contains("trace-pc-guard") {
             "-fsanitize-coverage=trace-pc-guard,trace-cmp"
         } else {
-            "-fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp"
+            "-fsanitize-coverage=inline-8bit-counters,pc-table"
         });
         if env::var("CARGO_CFG_SANITIZE").is_ok_and(|sanitizers| sanitizers.contains("address")) {
             build.flag("-fsanitize=address");
@@ -38,7 +38,7 @@ fn main() {
 fn compile_layout(llvm: &Llvm) {
     let mut build = llvm.cxx();
     // Two specifiers of a data layout have no accessor in every release.
-    build.file("shim/layout.cpp").define("NDEBUG", None).flag("-fno-access-control");
+    build.debug(false).file("shim/layout.cpp").define("NDEBUG", None).flag("-fno-access-control");
     build.files(["shim/file.cpp", "shim/spirv.cpp", "shim/thin.cpp"]).compile("bitparity_layout");
     if env::var_os("CARGO_FEATURE_MLIR").is_some() {
         if !Path::new(&llvm.lib_dir()).join("libMLIR.so").exists() {

@@ -2,4 +2,4 @@
 
 #![cfg_attr(not(test), no_main)]
 
-bitparity_fuzz::libfuzzer!("roundtrip");
+bitparity_fuzz::libfuzzer!(ROUNDTRIP);

@@ -2,4 +2,4 @@
 
 #![cfg_attr(not(test), no_main)]
 
-bitparity_fuzz::libfuzzer!("schema");
+bitparity_fuzz::libfuzzer!(SCHEMA);

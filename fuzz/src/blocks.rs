@@ -19,10 +19,7 @@ pub(crate) struct Blocks {
 impl Blocks {
     pub(crate) fn new(engine: Engine, oracle: &Oracle) -> Result<Self> {
         let covered = Covered::new(oracle)?;
-        let edges = match engine {
-            Engine::LibFuzzer => Edges::counters(covered.meter.blocks()),
-            Engine::Honggfuzz => Edges::guards(covered.meter.blocks()),
-        };
+        let edges = engine.edges(covered.meter.blocks());
         Ok(Self { covered, edges })
     }
 

@@ -1,5 +1,7 @@
 //! The two fuzzers.
 
+use bitparity_coverage::Edges;
+
 /// Which fuzzer drives the body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
@@ -7,4 +9,14 @@ pub enum Engine {
     LibFuzzer,
     /// honggfuzz.
     Honggfuzz,
+}
+
+impl Engine {
+    /// So many edges more.
+    pub(crate) fn edges(self, count: usize) -> Edges {
+        match self {
+            Self::LibFuzzer => Edges::counters(count),
+            Self::Honggfuzz => Edges::guards(count),
+        }
+    }
 }

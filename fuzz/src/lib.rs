@@ -15,23 +15,28 @@ mod feedback;
 mod oracle;
 mod seeds;
 mod session;
+mod targets;
 
 use std::cell::RefCell;
 
+use bitparity_engine::Build;
 pub use engine::Engine;
 #[cfg(feature = "libfuzzer")]
 #[doc(hidden)]
 pub use libfuzzer_sys;
 use session::Session;
+pub use targets::Fuzzed;
 
 thread_local! {
     static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
 }
 
-/// Prepares to fuzz `target`; or, if this process was started as a worker, serves and exits.
-pub fn start(engine: Engine, target: &str) {
-    oracle::serve_if_worker();
-    SESSION.set(Some(Session::start(engine, target).unwrap_or_else(|error| {
+/// Prepares to fuzz a target; or, if this process was started as a worker, serves and exits.
+pub fn start(engine: Engine, fuzzed: Fuzzed) {
+    // Its only worker is this very program.
+    Build { commit: "", sources: "this-fuzzer" }.declare();
+    oracle::serve_if_worker(fuzzed);
+    SESSION.set(Some(Session::start(engine, fuzzed).unwrap_or_else(|error| {
         eprintln!("bitparity: {error}");
         std::process::exit(2)
     })));
@@ -51,9 +56,9 @@ pub fn check(input: &[u8]) {
 /// The libFuzzer entry points for one target.
 #[macro_export]
 macro_rules! libfuzzer {
-    ($target:literal) => {
+    ($target:ident) => {
         $crate::libfuzzer_sys::fuzz_target!(
-            init: $crate::start($crate::Engine::LibFuzzer, $target),
+            init: $crate::start($crate::Engine::LibFuzzer, $crate::Fuzzed::$target),
             |input: &[u8]| $crate::check(input)
         );
     };

@@ -5,13 +5,15 @@ use std::path::PathBuf;
 use std::{env, process};
 
 use bitparity_cases::{Facts, Target};
+use bitparity_engine::corpus::KnownFault;
 use bitparity_engine::summary::Summary;
 use bitparity_engine::worker::Limits;
-use bitparity_engine::{Error, Judge, Result, Setup, Subject, Tally, corpus, files, triage};
+use bitparity_engine::{Error, Judge, Result, Setup, Subject, Tally, files, triage};
 
 use crate::blocks::Blocks;
 use crate::engine::Engine;
-use crate::{feedback, oracle, seeds};
+use crate::feedback::Feedback;
+use crate::{Fuzzed, oracle, seeds};
 
 /// Counts are saved this often, since a fuzzer gives no notice before it stops. A run with no
 /// agreed case by then has compared nothing, and fails.
@@ -21,7 +23,10 @@ pub(crate) struct Session {
     target: &'static Target,
     setup: &'static Setup,
     judge: Judge,
+    /// Asks the worker that marks the blocks, where `judge` does not.
+    second: Option<Judge>,
     blocks: Option<Blocks>,
+    feedback: Feedback,
     facts: Facts,
     tally: Tally<'static>,
     out: Option<PathBuf>,
@@ -31,9 +36,8 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) fn start(engine: Engine, name: &str) -> Result<Self> {
-        let target =
-            Target::named(name).ok_or_else(|| Error(format!("there is no target {name:?}")))?;
+    pub(crate) fn start(engine: Engine, fuzzed: Fuzzed) -> Result<Self> {
+        let target = fuzzed.target;
         let out = env::var_os("BITPARITY_FUZZ_OUT").map(PathBuf::from);
         // scripts/fuzz plants the seeds itself, unless it is told not to.
         if out.is_none() {
@@ -42,9 +46,10 @@ impl Session {
         let only_measure = env::var_os("BITPARITY_FUZZ_MEASURE").is_some();
         let setup: &Setup = Box::leak(Box::new(Setup {
             subject: Subject::Reference(None),
-            oracles: vec![oracle::worker()?],
+            reference: fuzzed.reference,
+            oracles: vec![oracle::worker(fuzzed)?],
             installed: std::sync::LazyLock::new(Vec::new),
-            known: corpus::known_faults(&corpus::built_in(bitparity_corpus::cases())),
+            known: known_faults()?,
             baseline: Default::default(),
             // A watchdog's edges would count as coverage. The engine has a timeout of its own.
             limits: if only_measure { Limits::NONE } else { Limits::default() },
@@ -52,13 +57,16 @@ impl Session {
         let worker = &setup.oracles[0];
         let source = if engine == Engine::LibFuzzer { "libfuzzer" } else { "honggfuzz" };
         let seed = env::args().find_map(|argument| argument.strip_prefix("-seed=")?.parse().ok());
-        let wants_blocks =
-            oracle::asks_worker(target) && env::var_os("BITPARITY_FUZZ_NO_BLOCKS").is_none();
+        // A measure of inputs can afford a worker, and so counts the blocks of LLVM's cursor too.
+        let wants_blocks = (!fuzzed.is_in_process || only_measure)
+            && env::var_os("BITPARITY_FUZZ_NO_BLOCKS").is_none();
         let blocks = wants_blocks.then(|| Blocks::new(engine, worker)).and_then(|blocks| {
             blocks.inspect_err(|why| eprintln!("bitparity: {why}; fuzzing without it")).ok()
         });
         let asked = blocks.as_ref().map_or(worker, Blocks::oracle);
-        let oracle = oracle::side(target, asked, setup.limits)?;
+        let oracle = oracle::side(fuzzed, asked, setup.limits)?;
+        let second =
+            (fuzzed.is_in_process && blocks.is_some()).then(|| setup.judge(asked)).transpose()?;
         let mut judge =
             Judge::new(setup.implementation(worker)?, oracle).knowing(setup.faults_of(worker));
         Ok(Self {
@@ -66,7 +74,9 @@ impl Session {
             setup,
             facts: judge.facts(target)?,
             judge,
+            second,
             blocks,
+            feedback: Feedback::new(engine),
             tally: Tally::new(setup, target, worker, source, seed),
             out,
             only_measure,
@@ -81,7 +91,8 @@ impl Session {
             true => self.judge.try_once(&*case)?,
             false => self.judge.check(&*case)?,
         };
-        feedback::show(&outcome);
+        self.second.as_mut().map(|judge| judge.try_once(&*case)).transpose()?;
+        self.feedback.show(&outcome);
         self.blocks.iter_mut().for_each(Blocks::show);
         if self.only_measure {
             return Ok(());
@@ -133,6 +144,11 @@ impl Session {
         let problems = summary.problems.iter().map(|problem| problem.message.clone());
         Ok(Error(findings.chain(problems).collect::<Vec<_>>().join("\n")))
     }
+}
+
+fn known_faults() -> Result<Vec<KnownFault>> {
+    let files = bitparity_corpus::cases().into_iter();
+    files.filter_map(|(path, bytes)| KnownFault::of_file(path, bytes).transpose()).collect()
 }
 
 fn counted() -> Result<HashSet<Vec<u8>>> {

@@ -105,9 +105,23 @@ impl Llvm {
         bitparity_coverage::arm(&self.loaded().ok_or("the loader does not know its file")?, board)
     }
 
+    /// A side of this name that says what it is, and answers nothing.
+    pub fn described(self, name: &str) -> Service {
+        let mut service = Service::new(name, &self.version());
+        let loaded = self.loaded();
+        service.description.assertions = loaded.as_ref().is_some_and(assertions::are_in);
+        service.description.library = loaded.as_ref().map(|one| one.path().display().to_string());
+        let major = service.description.major().to_string();
+        let beside = || Some(tools::folder(loaded.as_ref()?.path(), &major)?.display().to_string());
+        service.description.tools =
+            self.tools.filter(|tools| Path::new(tools).is_dir()).map(Into::into).or_else(beside);
+        service
+    }
+
     /// A side of this name that answers all that the C API can.
     pub fn oracle(self, name: &str) -> Service {
-        let mut service = Service::new(name, &self.version())
+        let mut service = self
+            .described(name)
             .on(MEASURE, move |case| comparable(self.measure(case, |_, _| {})))
             .on(DEFAULT_LAYOUT, move |triple| Ok(targets::data_layout(self.api, triple).into()));
         // Making a machine for each target takes longer than all the rest of a worker's start.
@@ -119,20 +133,9 @@ impl Llvm {
             );
             facts
         };
-        let needy = [
-            &bitparity_cases::layout::TARGET,
-            &modules::TARGET,
-            &schema::TARGET,
-            &intrinsics::TARGET,
-        ];
-        service.description.facts.set(ON_REQUEST, &needy.map(|target| target.name.into()).into());
-        let loaded = self.loaded();
-        service.description.assertions = loaded.as_ref().is_some_and(assertions::are_in);
-        service.description.library = loaded.as_ref().map(|one| one.path().display().to_string());
-        let major = service.description.major().to_string();
-        let beside = || Some(tools::folder(loaded.as_ref()?.path(), &major)?.display().to_string());
-        service.description.tools =
-            self.tools.filter(|tools| Path::new(tools).is_dir()).map(Into::into).or_else(beside);
+        let needy =
+            [MEASURE.key, modules::WRITE.key, schema::PRODUCE.key, intrinsics::INSTANTIATE.key];
+        service.description.facts.set(ON_REQUEST, &needy.map(|key| key.target.into()).into());
         // MLIR has no view of its own on modules and intrinsics.
         if name == MLIR {
             return service.on(FACTS, move |_| Ok(layouts()));
@@ -140,7 +143,7 @@ impl Llvm {
         let revision = unless_declined(|| module::revision(self.api, &self.version()));
         service.description.facts.set(REVISION, &revision.unwrap_or_default());
         // It judges this target through the questions of others, and answers none of its own.
-        service.description.targets.insert(schema::TARGET.name.into(), Vec::new());
+        service.description.targets.insert(schema::PRODUCE.key.target.into(), Vec::new());
         let service = service
             .on(modules::WRITE, move |input| module::write(self.api, &input.source))
             .on(modules::READ, move |file| Ok(module::read(self.api, file).into()));

@@ -16,10 +16,10 @@ pub(crate) struct Component {
 pub(crate) const COMPONENTS: [Component; 4] = [
     Component {
         name: "reader",
-        files: "BitcodeAnalyzer BitReader BitcodeReader MetadataLoader ValueList",
+        files: "BitcodeAnalyzer BitReader BitcodeReader BitstreamReader MetadataLoader ValueList",
         marks: "BitcodeAnalyzer LLVMParseBitcode LLVMParseBitcodeInContext LLVMGetBitcodeModule2 \
             errorToErrorCodeAndEmitErrors BitcodeModule getBitcodeFileContents parseBitcodeFile \
-            getModuleSummaryIndexForFile MetadataLoader BitcodeReaderValueList",
+            getModuleSummaryIndexForFile MetadataLoader BitcodeReaderValueList BitstreamCursor",
     },
     Component {
         name: "writer",

@@ -23,20 +23,39 @@ pub const DEFAULT_RELEASE: &str = "22";
 
 /// The reference, modelling `release`: `19`, `19.1.7` or `main`.
 pub fn service(release: &str) -> Result<Service, String> {
+    use parts::*;
+    service_of(release, &[SPIRV, LAYOUT, MODULE, SCHEMA, PROGRAM, INTRINSIC])
+}
+
+/// The same with only the bitstream and these parts, so that a fuzzer need not hold the others.
+pub fn service_of(release: &str, parts: &[Part]) -> Result<Service, String> {
     let modelled = Release::of_version(release).map_err(|error| error.to_string())?;
     let mut service = Service::new("reference", release)
         .on(roundtrip::WRITE, stream::write)
         .on(roundtrip::READ, stream::read)
-        .on(decode::READ, stream::read_and_skim)
-        .on(LOWER, spirv::lower)
-        .on(MEASURE, move |case| layout::measure(case, modelled));
-    service = schema::register(module::register(service, modelled), modelled);
-    service = program::register(service, modelled);
+        .on(decode::READ, stream::read_and_skim);
     service.description.extensions =
         [EXT_ARRAY, SKIP_BLOCKS, COMPLETE, SAME_REASONS, CHECKED_WRITES, EXACT]
             .map(Into::into)
             .into();
-    Ok(intrinsic::serve(service, modelled))
+    Ok(parts.iter().fold(service, |service, Part(add)| add(service, modelled)))
+}
+
+/// The answers to one target's own questions.
+pub struct Part(fn(Service, Release) -> Service);
+
+/// The parts, by their targets.
+#[allow(missing_docs, reason = "the names say it")]
+pub mod parts {
+    use super::*;
+
+    pub const LAYOUT: Part =
+        Part(|service, release| service.on(MEASURE, move |case| layout::measure(case, release)));
+    pub const MODULE: Part = Part(module::register);
+    pub const PROGRAM: Part = Part(program::register);
+    pub const SCHEMA: Part = Part(schema::register);
+    pub const INTRINSIC: Part = Part(intrinsic::serve);
+    pub const SPIRV: Part = Part(|service, _| service.on(LOWER, spirv::lower));
 }
 
 /// The manual's page on the library, whose examples are tests.

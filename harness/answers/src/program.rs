@@ -1,5 +1,7 @@
 //! The reference's answers to the `program` target.
 
+use std::num::NonZero;
+
 use bitparity_cases::program::{JUDGE, READ, Source, ToWrite, WRITE, Written, bare};
 use bitparity_ir::bitcode::{self, Form, Producer, ReadOptions, SILENT};
 use bitparity_ir::{Error, Release, problems, text};
@@ -33,6 +35,8 @@ fn write(text: &str, producer: &Producer) -> Result<Written, Error> {
 }
 
 fn read(file: &[u8], release: Release) -> Result<String, Error> {
-    let options = ReadOptions { release: Some(release), ..ReadOptions::default() };
+    // So that LLVM judges what a large module gets.
+    let threads = NonZero::new(1 + file.len() / 4 % 3);
+    let options = ReadOptions { release: Some(release), threads, ..ReadOptions::default() };
     Ok(bare(text::print(&bitcode::read(file, options)?[0].module)?.as_bytes()))
 }

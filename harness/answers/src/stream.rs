@@ -1,4 +1,6 @@
 //! The bitstream crate's answers to `roundtrip` and `decode`.
+//!
+//! They are never inlined, or the reference's inline code would be compiled where no fuzzer sees it: see `fuzz/rustc`.
 
 use bitparity_bitstream::{
     self as bitstream, Abbreviation, BLOCKINFO, Dialect, Op, ReadError, ReadRule, Reader, Record,
@@ -15,6 +17,7 @@ fn dialect(ext_array: bool) -> Dialect {
     if ext_array { Dialect::ExtArray } else { Dialect::Standard }
 }
 
+#[inline(never)]
 pub(super) fn write(stream: &Stream) -> Result<Output, String> {
     match bitstream::write_stream(stream, dialect(stream.has_ext_array())) {
         Ok(bytes) => Ok(Output::Bytes(Bytes(bytes))),
@@ -36,6 +39,7 @@ pub(super) fn read_and_skim(file: &ToRead) -> Result<Reading, String> {
     Ok(read)
 }
 
+#[inline(never)]
 fn walk(file: &ToRead, skims: bool) -> Result<Reading, String> {
     let mut walk = Walk { skims, open: vec![Open::default()], ..Walk::default() };
     let error = match walk.run(file) {

@@ -8,13 +8,13 @@ mod commands;
 mod given;
 mod options;
 mod output;
+mod program;
 mod progress;
 mod results;
 mod types;
 
 use std::process::ExitCode;
 
-use bitparity_engine::Build;
 use clap::Parser;
 
 /// Holds an implementation of LLVM's interchange formats against real LLVM.
@@ -33,7 +33,7 @@ struct Arguments {
 
 fn main() -> ExitCode {
     bitparity_engine::child::keeper::install();
-    Build { commit: env!("BITPARITY_COMMIT"), sources: env!("BITPARITY_SOURCES") }.declare();
+    program::BUILD.declare();
     ExitCode::from(Arguments::parse().command.run().unwrap_or_else(|error| {
         output::error(&error);
         2

@@ -47,6 +47,7 @@ impl SubjectOptions {
     /// With the built-in known faults, and the usual limits.
     pub(crate) fn setup(&self, oracles: Vec<Oracle>) -> Result<Setup> {
         Ok(Setup {
+            reference: bitparity_answers::service,
             subject: self.implementation.clone().map_or(Subject::Reference(None), Subject::Program),
             oracles,
             installed: LazyLock::new(|| Installed::find().oracles),

@@ -7,7 +7,7 @@ use bitparity_protocol::Finding;
 
 use crate::known::Known;
 use crate::oracles::Oracle;
-use crate::stored::{CASE_FILE, REPORT_FILE, Stored};
+use crate::stored::{CASE_FILE, File, REPORT_FILE, Stored};
 use crate::summary::SUMMARY_FILE;
 use crate::{Error, Releases, Result, files};
 
@@ -110,7 +110,7 @@ pub struct KnownFault {
     pub id: String,
     /// Its witness.
     pub path: PathBuf,
-    target: &'static str,
+    target: String,
     oracle: String,
     releases: Releases,
     /// A fault that shows without assertions may show with them too, in other cases than its witness.
@@ -124,12 +124,29 @@ impl KnownFault {
         Some(Self {
             id: entry.path.file_stem()?.to_string_lossy().into(),
             path: entry.path.clone(),
-            target: stored.target.name,
+            target: stored.target.name.into(),
             oracle: stored.oracle.clone(),
             releases: stored.releases.clone()?,
             needs_assertions: stored.assertions == Some(true),
             entry: stored.known.clone()?,
         })
+    }
+
+    /// That of a case file, if it is a witness. The case is not read, so this needs no target's code.
+    pub fn of_file(path: PathBuf, bytes: &[u8]) -> Result<Option<Self>> {
+        let File { target, oracle, releases, assertions, known, .. } =
+            File::heading(bytes).map_err(Error::at(&path))?;
+        let id = path.file_stem().unwrap_or_default().to_string_lossy().into();
+        let needs_assertions = assertions == Some(true);
+        Ok(releases.zip(known).map(|(releases, entry)| Self {
+            id,
+            path,
+            target,
+            oracle,
+            releases,
+            needs_assertions,
+            entry,
+        }))
     }
 
     pub(crate) fn covers(&self, target: &Target, oracle: &Oracle, finding: &Finding) -> bool {

@@ -64,16 +64,10 @@ impl Covered {
         program.arguments.extend([FLAG.into(), meter.board().into()]);
         Ok(Self { oracle: Oracle::new(program, oracle.description.clone()), meter })
     }
-
-    /// What has been reached so far, by the cases of these targets.
-    pub(crate) fn coverage(&self, targets: Vec<String>) -> Coverage {
-        let components = self.meter.reached().map(Component::of).into();
-        Coverage { oracle: self.oracle.to_string(), targets, components }
-    }
 }
 
 impl Component {
-    fn of(Reached { component, blocks, reached, unreached }: Reached<'_>) -> Self {
+    pub(crate) fn of(Reached { component, blocks, reached, unreached }: Reached<'_>) -> Self {
         let mut names: Vec<_> = unreached.iter().flatten().map(|name| readable(name)).collect();
         let unreached_without_name = unreached.len() - names.len();
         names.sort();

@@ -56,6 +56,22 @@ struct Watched {
     waited: f64,
 }
 
+impl Watched {
+    fn watch<'s, R>(
+        &'s mut self,
+        key: Key,
+        ask: impl FnOnce(&'s mut dyn Implementation) -> R,
+    ) -> R {
+        if !self.asked.contains(&key) {
+            self.asked.push(key);
+        }
+        let asked = Instant::now();
+        let reply = ask(&mut *self.side);
+        self.waited += asked.elapsed().as_secs_f64();
+        reply
+    }
+}
+
 impl Implementation for Watched {
     fn description(&self) -> &Description {
         self.side.description()
@@ -66,13 +82,19 @@ impl Implementation for Watched {
         key: Key,
         input: &dyn Input,
     ) -> std::result::Result<Reply<'_>, NoAnswer> {
-        if !self.asked.contains(&key) {
-            self.asked.push(key);
-        }
-        let asked = Instant::now();
-        let reply = self.side.exchange(key, input);
-        self.waited += asked.elapsed().as_secs_f64();
-        reply
+        self.watch(key, |side| side.exchange(key, input))
+    }
+
+    fn takes_frames(&self) -> bool {
+        self.side.takes_frames()
+    }
+
+    fn exchange_frame(
+        &mut self,
+        key: Key,
+        input: &dyn Fn(&mut Vec<u8>),
+    ) -> std::result::Result<&[u8], NoAnswer> {
+        self.watch(key, |side| side.exchange_frame(key, input))
     }
 
     fn refresh(&mut self) {
@@ -174,7 +196,16 @@ impl Judge {
             Some(_) => case.contrast(&mut sides),
             None => case.check(&mut sides, &mut reached),
         };
-        let verdict = match verdict {
+        self.outcome(verdict, reached)
+    }
+
+    /// That of a check which has ended so.
+    pub(crate) fn outcome(
+        &mut self,
+        end: std::result::Result<Strength, Stop>,
+        reached: Features,
+    ) -> Result<Outcome> {
+        let verdict = match end {
             Ok(strength) => Verdict::Agreed(strength),
             Err(Stop::BothRejected) => Verdict::BothRejected,
             Err(Stop::Skipped(why)) => Verdict::Skipped(why),
@@ -200,7 +231,13 @@ impl Judge {
     ///
     /// A known fault is not tried again: if it is undefined behaviour, it may end otherwise each time.
     pub fn check(&mut self, case: &dyn Case) -> Result<Outcome> {
-        let mut first = match self.try_once(case)? {
+        let first = self.try_once(case)?;
+        self.settle(case, first)
+    }
+
+    /// Goes on with a [check](Self::check) after its first try.
+    pub(crate) fn settle(&mut self, case: &dyn Case, first: Outcome) -> Result<Outcome> {
+        let mut first = match first {
             Outcome { verdict: Verdict::Finding(finding), .. }
                 if !finding.is_confirmed
                     && !self.confirmed.contains(&finding.signature)

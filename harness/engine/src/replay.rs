@@ -6,10 +6,11 @@ use bitparity_cases::{Case, NOT_INSTALLED, NOT_LINKED, TARGETS, Target};
 
 use crate::corpus::{Content, Entry};
 use crate::ledger::Origin;
+use crate::meters::Meters;
 use crate::oracles::Oracle;
 use crate::stored::Stored;
 use crate::summary::{Pair, ProblemKind, Row, Summary};
-use crate::{Error, Outcome, Result, Setup, Subject, Tally, Verdict, text};
+use crate::{Error, Judge, Outcome, Result, Setup, Subject, Tally, Verdict, text};
 
 /// How to replay.
 pub struct Replay<'a> {
@@ -19,6 +20,8 @@ pub struct Replay<'a> {
     pub require_oracles: bool,
     /// Whether a witness that shows a new finding gets a folder too.
     pub unfolds_witnesses: bool,
+    /// Whether to measure how much of each chosen LLVM the cases reach.
+    pub measures: bool,
     /// Where the findings of fuzzer inputs and of users' files go.
     pub out: &'a Path,
 }
@@ -29,6 +32,10 @@ pub fn replay(setup: &Setup, entries: &[Entry], options: &Replay<'_>) -> Result<
         return Err(Error("there are no cases to replay".into()));
     }
     let mut summary = Summary::new(setup.subject_name());
+    let meters = match options.measures {
+        true => Meters::new(setup.oracles.iter(), setup.limits)?,
+        false => Meters::default(),
+    };
     let mut ran = vec![false; entries.len()];
     for &target in TARGETS {
         let chosen = setup.oracles.iter().map(|oracle| (oracle, false));
@@ -48,7 +55,8 @@ pub fn replay(setup: &Setup, entries: &[Entry], options: &Replay<'_>) -> Result<
             let due: Vec<_> = (0..entries.len()).filter(due).collect();
             if !due.is_empty() {
                 let due_entries = due.iter().map(|&index| &entries[index]);
-                replay_pair(setup, target, oracle, due_entries, options, &mut summary)?;
+                let judge = setup.judge(meters.stand_in(oracle))?;
+                replay_pair(setup, target, oracle, judge, due_entries, options, &mut summary)?;
                 due.into_iter().for_each(|index| ran[index] = true);
             }
         }
@@ -59,6 +67,7 @@ pub fn replay(setup: &Setup, entries: &[Entry], options: &Replay<'_>) -> Result<
     if summary.targets.iter().all(|row| row.cases == row.skipped) {
         summary.complain(ProblemKind::NothingCompared, "no case was compared".into());
     }
+    meters.report(&mut summary);
     Ok(summary)
 }
 
@@ -85,11 +94,11 @@ fn replay_pair<'e>(
     setup: &Setup,
     target: &'static Target,
     oracle: &Oracle,
+    mut judge: Judge,
     entries: impl Iterator<Item = &'e Entry>,
     options: &Replay<'_>,
     summary: &mut Summary,
 ) -> Result<()> {
-    let mut judge = setup.judge(oracle)?;
     let (entries, lacking): (Vec<_>, Vec<_>) = entries.partition(|entry| match entry.content {
         Content::Given(..) => target.has_files_read_by(judge.implementation()),
         _ => judge.implementation().targets.contains_key(target.name),

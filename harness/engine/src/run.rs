@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
-use std::{ptr, thread};
+use std::{iter, ptr, thread};
 
 use bitparity_cases::Target;
 
-use crate::coverage::Covered;
+use crate::lanes::Tried;
 use crate::lists::add_missing;
+use crate::meters::Meters;
 use crate::oracles::{KINDS, Oracle, how_to_link};
 use crate::summary::{Pair, ProblemKind, Summary};
 use crate::{Error, Result, Setup, Tally, interrupt};
@@ -66,8 +67,7 @@ pub fn entropy(seed: u64, target: &Target, index: u64) -> Vec<u8> {
 pub struct Plan<'s> {
     setup: &'s Setup,
     pairs: Vec<(&'static Target, &'s Oracle)>,
-    /// The oracles that are measured, each with its stand-in.
-    covered: Vec<(&'s Oracle, Covered)>,
+    meters: Meters<'s>,
     summary: Summary,
 }
 
@@ -76,7 +76,12 @@ impl<'s> Plan<'s> {
     /// run can start.
     pub fn new(setup: &'s Setup, named: &[&'static Target]) -> Result<Self> {
         let mut summary = Summary::new(setup.subject_name());
-        Ok(Self { setup, pairs: pairs(setup, named, &mut summary)?, covered: Vec::new(), summary })
+        Ok(Self {
+            setup,
+            pairs: pairs(setup, named, &mut summary)?,
+            meters: Meters::default(),
+            summary,
+        })
     }
 
     /// Its pairs, and a summary that names those which do not apply.
@@ -86,24 +91,16 @@ impl<'s> Plan<'s> {
 
     /// Also measures how much of each LLVM the cases reach. The error says why that cannot be done.
     pub fn with_coverage(mut self) -> Result<Self> {
-        for oracle in self.setup.oracles.iter().filter(|oracle| oracle.kind() == KINDS[0]) {
-            if self.pairs.iter().any(|&(_, asked)| ptr::eq(asked, oracle)) {
-                let covered = Covered::new(oracle)?;
-                // A system may forbid a process to change its code.
-                covered.oracle.start(self.setup.limits)?;
-                self.covered.push((oracle, covered));
-            }
-        }
-        match self.covered.is_empty() {
-            true => Err(Error("coverage is measured in LLVM, and this run asks only MLIR".into())),
-            false => Ok(self),
-        }
+        let is_asked =
+            |oracle: &&Oracle| self.pairs.iter().any(|&(_, asked)| ptr::eq(asked, *oracle));
+        self.meters = Meters::new(self.setup.oracles.iter().filter(is_asked), self.setup.limits)?;
+        Ok(self)
     }
 }
 
 /// Runs each pair. An [interruption](crate::interrupt) keeps what was found until then.
 pub fn run(
-    Plan { setup, pairs, covered, mut summary }: Plan<'_>,
+    Plan { setup, pairs, meters, mut summary }: Plan<'_>,
     campaign: &Campaign<'_>,
 ) -> Summary {
     let budget = match campaign.budget {
@@ -112,9 +109,7 @@ pub fn run(
     };
     for (target, oracle) in pairs {
         campaign.progress.begin(&pair(target, oracle), budget);
-        // Findings are reduced on the oracle itself, so that does not count as coverage.
-        let stand_in = covered.iter().find(|&&(own, _)| ptr::eq(own, oracle));
-        let asked = stand_in.map_or(oracle, |(_, covered)| &covered.oracle);
+        let asked = meters.stand_in(oracle);
         let (mut tally, error) = run_pair(setup, campaign, target, oracle, asked, budget);
         campaign.progress.reduce();
         tally.report(&mut summary, campaign.out);
@@ -126,10 +121,7 @@ pub fn run(
             break;
         }
     }
-    for (oracle, covered) in covered {
-        let own = summary.targets.iter().filter(|row| row.pair.oracle == oracle.to_string());
-        summary.coverage.push(covered.coverage(own.map(|row| row.pair.target.clone()).collect()));
-    }
+    meters.report(&mut summary);
     summary
 }
 
@@ -211,20 +203,38 @@ fn run_pair<'s>(
     let work = |tally: &mut Tally<'s>| -> Result<()> {
         let mut judge = setup.judge(asked)?;
         let facts = judge.facts(target)?;
-        while !failed.load(Relaxed) && !interrupt::is_requested() {
+        let mut cases = iter::from_fn(|| {
             let index = next.fetch_add(1, Relaxed);
-            match budget {
-                Budget::Cases(cases) if index >= cases => break,
-                Budget::Time(time) if started.elapsed() >= time => break,
-                _ if tally.gives_up() => break,
-                _ => {}
+            let is_spent = match budget {
+                Budget::Cases(cases) => index >= cases,
+                Budget::Time(time) => started.elapsed() >= time,
+            };
+            if is_spent || failed.load(Relaxed) || interrupt::is_requested() {
+                return None;
             }
             let place = campaign.first_case.wrapping_add(index);
-            let case = target.case_from(&entropy(campaign.seed, target, place), &facts);
-            tally.add(judge.check(&*case)?, case, index);
+            Some((index, target.case_from(&entropy(campaign.seed, target, place), &facts)))
+        })
+        .fuse();
+        let mut lanes = setup.lanes(target, asked)?;
+        while let Some(Tried { index, case, end }) = match &mut lanes {
+            Some(lanes) => lanes.next(&mut cases),
+            None => cases.next().filter(|_| !tally.gives_up()).map(|(index, case)| Tried {
+                index,
+                case,
+                end: None,
+            }),
+        } {
+            let first = match end {
+                Some((end, reached)) => judge.outcome(end, reached)?,
+                None => judge.try_once(&*case)?,
+            };
+            tally.add(judge.settle(&*case, first)?, case, index);
             campaign.progress.advance();
         }
-        tally.waited(judge.time_in_oracle() / campaign.jobs as u32);
+        let waited =
+            judge.time_in_oracle() + lanes.map_or(Duration::ZERO, |lanes| lanes.time_in_oracle());
+        tally.waited(waited / campaign.jobs as u32);
         Ok(())
     };
     let job = || {

@@ -1,15 +1,16 @@
 use std::sync::LazyLock;
 
 use bitparity_cases::Target;
-use bitparity_protocol::{COMPLETE, Finding, Implementation};
+use bitparity_protocol::{COMPLETE, Finding, Implementation, Service};
 
 use crate::baseline::Baseline;
 use crate::corpus::KnownFault;
 use crate::earlier::Earlier;
 use crate::known::Known;
+use crate::lanes::Lanes;
 use crate::oracles::Oracle;
 use crate::stored::Stored;
-use crate::worker::{Limits, Program, Worker};
+use crate::worker::{self, Limits, Program, Worker};
 use crate::{Guarded, Judge, Result};
 
 /// What is under test.
@@ -27,6 +28,8 @@ pub enum Subject {
 pub struct Setup {
     /// What is under test.
     pub subject: Subject,
+    /// Gives the reference for a release.
+    pub reference: fn(&str) -> std::result::Result<Service, String>,
     /// The oracles that were asked for.
     pub oracles: Vec<Oracle>,
     /// All that there are. A finding is tried on these to learn which releases it affects. Each
@@ -51,7 +54,7 @@ impl Setup {
             }
             Subject::Reference(release) => {
                 let version = release.as_ref().unwrap_or(&oracle.description.version);
-                let mut service = bitparity_answers::service(version).map_err(crate::Error)?;
+                let mut service = (self.reference)(version).map_err(crate::Error)?;
                 // What is plain for the oracle's release may be beyond another.
                 service.description.extensions.retain(|name| release.is_none() || name != COMPLETE);
                 Box::new(Guarded::new(
@@ -99,12 +102,23 @@ impl Setup {
         let worker = oracle.start(self.limits)?;
         let judge = Judge::new(self.implementation(oracle)?, Box::new(worker));
         if let Subject::Base(..) = self.subject {
-            let reader = bitparity_answers::service(bitparity_answers::DEFAULT_RELEASE);
+            let reader = (self.reference)(bitparity_answers::DEFAULT_RELEASE);
             return Ok(judge.between_builds(Box::new(reader.map_err(crate::Error)?)));
         }
         Ok(judge
             .knowing(self.faults_of(oracle))
             .beside(Earlier { limits: self.limits, started: Default::default() }))
+    }
+
+    /// Starts both sides once more, for many cases at a time, where that can be done and pays.
+    pub(crate) fn lanes(&self, target: &Target, oracle: &Oracle) -> Result<Option<Lanes>> {
+        if !target.is_quick
+            || !matches!(self.subject, Subject::Reference(_))
+            || !worker::takes_frames(&oracle.description)
+        {
+            return Ok(None);
+        }
+        Lanes::new(self.implementation(oracle)?, oracle.start(self.limits)?).map(Some)
     }
 
     /// The known faults of an oracle, in any target.

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use bitparity_cases::{Case, Target};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -40,15 +41,15 @@ pub struct Stored {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct File<C> {
+pub(crate) struct File<C> {
     format: u32,
-    target: String,
+    pub(crate) target: String,
     #[serde(default = "llvm")]
-    oracle: String,
+    pub(crate) oracle: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    releases: Option<Releases>,
+    pub(crate) releases: Option<Releases>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    assertions: Option<bool>,
+    pub(crate) assertions: Option<bool>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     found_on: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -56,8 +57,15 @@ struct File<C> {
     #[serde(default)]
     note: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    known: Option<Known>,
+    pub(crate) known: Option<Known>,
     case: C,
+}
+
+impl File<IgnoredAny> {
+    /// All of a case file but the case.
+    pub(crate) fn heading(bytes: &[u8]) -> std::result::Result<Self, String> {
+        json::versioned(&bitparity_protocol::text(bytes)?, FORMAT)
+    }
 }
 
 fn llvm() -> String {

@@ -30,6 +30,7 @@ fn the_differential_run_finds_nothing_new() {
     // Only their signatures are used: no stored case is run.
     let known = corpus::load(Path::new("../../corpus/cases/known")).unwrap();
     let setup = Setup {
+        reference: bitparity_answers::service,
         subject: Subject::Reference(None),
         oracles: setting("MUTANT_WORKERS").lines().map(oracle).collect(),
         installed: std::sync::LazyLock::new(Vec::new),

@@ -3,6 +3,7 @@ use std::ops::Deref;
 
 /// Bytes that print, and serialize, as lower-case hexadecimal.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Bytes(pub Vec<u8>);
 
 impl Bytes {

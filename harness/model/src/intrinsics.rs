@@ -8,6 +8,7 @@ use crate::Bytes;
 
 /// The types of a `def ... : Intrinsic<results, parameters>`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub struct Definition {
     /// None is `void`, and several are a struct.
@@ -19,6 +20,7 @@ pub struct Definition {
 /// One `LLVMType` of a definition. Each `of` counts the definition's [`Any`](Self::Any) types
 /// from 0, results first.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 pub enum Declared {
     /// `LLVMType`, with the name of a value type: `i32`, `nxv4f32`, `token`.
@@ -61,6 +63,7 @@ pub enum Declared {
 
 /// What a definition allows an overload type to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 pub enum AnyKind {
     /// Anything.
@@ -87,6 +90,7 @@ pub enum AnyKind {
 
 /// How a type follows from an overload type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 pub enum Derivation {
     /// It is that type.
@@ -113,6 +117,7 @@ pub enum Derivation {
 
 /// `IIT_Table` and `IIT_LongEncodingTable`, each with its closing entry.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct Tables {
     /// For each intrinsic, its codes as nibbles or, if the top bit is set, their offset in `long`.
@@ -124,6 +129,7 @@ pub struct Tables {
 /// An `IITDescriptor`. A signature is a list of them: the result, then each parameter, each
 /// followed by its parts. Here `index` and `of` count all overload types of the mangled name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 pub enum Descriptor {
     /// `void`.
@@ -202,6 +208,7 @@ pub enum Descriptor {
 
 /// An intrinsic as LLVM knows it at run time.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
 pub struct Intrinsic {
     /// Its name without overload types: `llvm.ctpop`.
@@ -212,6 +219,7 @@ pub struct Intrinsic {
 
 /// What a module does with a function that has an intrinsic's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 pub enum Usage {
     /// It only declares it.
@@ -228,6 +236,7 @@ pub enum Usage {
 
 /// A place in a module where the rules for tokens may refuse a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Place {
     /// A parameter of a function whose name does not start with `llvm.`.

@@ -4,6 +4,7 @@ use std::ops::Deref;
 
 /// A name, which may be any bytes. In JSON it is a string, or `{"hex": "..."}` if it is not UTF-8.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "borsh", derive(borsh::BorshSerialize, borsh::BorshDeserialize))]
 pub struct Text(pub Vec<u8>);
 
 impl Text {

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use crate::Crash;
 
 /// A value, or the reason why the input has none.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome<T> {
     /// The input is valid.
@@ -33,7 +34,7 @@ impl<T> From<Result<T, Rejection>> for Outcome<T> {
 }
 
 /// Why a side refused an input.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct Rejection {
     /// The kind of reason, from the target's list. Two rejections agree only if this is the same.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -1,19 +1,20 @@
 //! Typed questions, and whatever answers them.
 
 use std::any::Any;
-use std::marker::PhantomData;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::wire::{self, parse_reply};
+use crate::compact::Codec;
+use crate::wire::{self, Envelope, parse_reply};
 use crate::{Description, Facts, Input, Key, NoAnswer, Verb};
 
 /// A question with input `I` and answer `A`.
-pub struct Call<I, A> {
+pub struct Call<I: 'static, A: 'static> {
     /// Its name on the wire.
     pub key: Key,
-    types: PhantomData<fn(&I) -> A>,
+    pub(crate) codec: Option<&'static Codec<I, A>>,
 }
 
 impl<I, A> Clone for Call<I, A> {
@@ -27,7 +28,16 @@ impl<I, A> Copy for Call<I, A> {}
 impl<I, A> Call<I, A> {
     /// The question with this name on the wire.
     pub const fn new(verb: Verb, target: &'static str) -> Self {
-        Self { key: Key { verb, target }, types: PhantomData }
+        Self { key: Key { verb, target }, codec: None }
+    }
+
+    /// The same for one that is asked so often that it is worth [a frame](crate::compact).
+    pub const fn compact(verb: Verb, target: &'static str) -> Self
+    where
+        I: BorshSerialize + BorshDeserialize,
+        A: BorshSerialize + BorshDeserialize,
+    {
+        Self { key: Key { verb, target }, codec: Some(&Codec::BORSH) }
     }
 }
 
@@ -47,28 +57,52 @@ impl<I: Serialize + 'static, A: DeserializeOwned + 'static> Call<I, A> {
     where
         A: Serialize,
     {
-        match self.send(side, input)? {
-            Reply::Line(line) if wire::spells(line, likely) => Ok(None),
-            reply => Self::read(reply).map(Some),
-        }
+        let reply = self.send(side, input)?;
+        let is_likely = match reply {
+            Got::Plain(Reply::Line(line)) => wire::spells(line, likely),
+            Got::Plain(Reply::Value(_)) => false,
+            Got::Packed(contents, codec) => {
+                let mut packed = Vec::with_capacity(contents.len());
+                (codec.pack_answer)(&Envelope::Ok(likely), &mut packed);
+                packed == contents
+            }
+        };
+        if is_likely { Ok(None) } else { Self::read(reply).map(Some) }
     }
 
-    fn send<'s>(self, side: &'s mut dyn Implementation, input: &I) -> Result<Reply<'s>, NoAnswer> {
+    fn send<'s>(
+        self,
+        side: &'s mut dyn Implementation,
+        input: &I,
+    ) -> Result<Got<'s, I, A>, NoAnswer> {
         let Key { verb, target } = self.key;
         if !side.description().answers(self.key) {
             return Err(NoAnswer::Unsupported(format!("no {verb} for {target}")));
         }
-        side.exchange(self.key, input)
-    }
-
-    fn read(reply: Reply<'_>) -> Result<A, NoAnswer> {
-        match reply {
-            Reply::Value(value) => {
-                Ok(*(value as Box<dyn Any>).downcast().expect("a key has one type of answer"))
-            }
-            Reply::Line(line) => parse_reply(line),
+        match self.codec.filter(|_| side.takes_frames()) {
+            Some(codec) => side
+                .exchange_frame(self.key, &|out| (codec.pack_input)(input, out))
+                .map(|contents| Got::Packed(contents, codec)),
+            None => side.exchange(self.key, input).map(Got::Plain),
         }
     }
+
+    fn read(reply: Got<'_, I, A>) -> Result<A, NoAnswer> {
+        match reply {
+            Got::Plain(Reply::Value(value)) => {
+                Ok(*(value as Box<dyn Any>).downcast().expect("a key has one type of answer"))
+            }
+            Got::Plain(Reply::Line(line)) => parse_reply(line),
+            Got::Packed(contents, codec) => (codec.unpack_answer)(contents)
+                .map_err(|why| NoAnswer::Broken(format!("a reply's frame is damaged: {why}")))?
+                .open(),
+        }
+    }
+}
+
+enum Got<'a, I: 'static, A: 'static> {
+    Plain(Reply<'a>),
+    Packed(&'a [u8], &'static Codec<I, A>),
 }
 
 /// Gives the facts for the target of this name, if it is among [`ON_REQUEST`](crate::ON_REQUEST).
@@ -89,6 +123,20 @@ pub trait Implementation {
 
     /// Answers one question. Callers use [`Call::ask`].
     fn exchange(&mut self, key: Key, input: &dyn Input) -> Result<Reply<'_>, NoAnswer>;
+
+    /// Whether it is a worker of this build, which takes [frames](crate::compact).
+    fn takes_frames(&self) -> bool {
+        false
+    }
+
+    /// If so, answers the question whose input `_input` appends, with the contents of a frame.
+    fn exchange_frame(
+        &mut self,
+        key: Key,
+        _input: &dyn Fn(&mut Vec<u8>),
+    ) -> Result<&[u8], NoAnswer> {
+        Err(NoAnswer::Broken(format!("it takes no frame for {}", key.target)))
+    }
 
     /// Forgets whatever earlier questions left behind.
     fn refresh(&mut self) {}

@@ -2,32 +2,34 @@
 //! generates their inputs.
 
 use bitparity_model::Bytes;
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use crate::{Call, Rejection, Verb};
 
 /// Reads every record with `BitstreamCursor`.
-pub const DIGEST: Call<Bytes, Digested> = Call::new(Verb::Consume, "file-stream");
+pub const DIGEST: Call<Bytes, Digested> = Call::compact(Verb::Consume, "file-stream");
 /// Reads each module with the IR reader, then verifies it.
-pub const LOAD: Call<Bytes, Loaded> = Call::new(Verb::Consume, "file-module");
+pub const LOAD: Call<Bytes, Loaded> = Call::compact(Verb::Consume, "file-module");
 /// Reads and prints each module, and says what LLVM then holds.
-pub const READINGS: Call<Bytes, Answered<Vec<Reading>>> = Call::new(Verb::Consume, "file-readings");
+pub const READINGS: Call<Bytes, Answered<Vec<Reading>>> =
+    Call::compact(Verb::Consume, "file-readings");
 /// Reads each module as linkers do. They put off its metadata, pass over blocks by their lengths and
 /// follow offsets, where the plain reader does not.
-pub const LINK: Call<Bytes, Answered<()>> = Call::new(Verb::Consume, "file-link");
+pub const LINK: Call<Bytes, Answered<()>> = Call::compact(Verb::Consume, "file-link");
 /// Reads and prints the summary or the combined index of each module that has one.
-pub const SUMMARIES: Call<Bytes, Answered<()>> = Call::new(Verb::Consume, "file-summaries");
+pub const SUMMARIES: Call<Bytes, Answered<()>> = Call::compact(Verb::Consume, "file-summaries");
 /// Makes a symbol table from the modules. Unless the flag is set, it makes none if
 /// it would give a linker the file's own.
 pub const SYMBOLS: Call<(Bytes, bool), Answered<Option<Table>>> =
-    Call::new(Verb::Consume, "file-symbols");
+    Call::compact(Verb::Consume, "file-symbols");
 /// Reads each module, and writes it as a file of its own.
-pub const REWRITE: Call<Bytes, Answered<Vec<Bytes>>> = Call::new(Verb::Consume, "file-rewrite");
+pub const REWRITE: Call<Bytes, Answered<Vec<Bytes>>> = Call::compact(Verb::Consume, "file-rewrite");
 /// Reads each module, and gives its text.
-pub const PRINT: Call<Bytes, Answered<Vec<String>>> = Call::new(Verb::Consume, "file-print");
+pub const PRINT: Call<Bytes, Answered<Vec<String>>> = Call::compact(Verb::Consume, "file-print");
 /// Compares each module of a file with what another release gave for it under [`REWRITE`].
 pub const COMPARE: Call<(Bytes, Vec<Bytes>), Answered<Vec<Misreadings>>> =
-    Call::new(Verb::Consume, "file-compare");
+    Call::compact(Verb::Consume, "file-compare");
 
 /// An answer, or LLVM's words against the file.
 pub type Answered<T> = Result<T, String>;
@@ -39,7 +41,9 @@ pub type Table = [Bytes; 2];
 pub type Misreadings = Vec<Misreading>;
 
 /// What LLVM holds of a module that it has read and upgraded.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
+)]
 pub struct Reading {
     /// Its data layout.
     pub datalayout: String,
@@ -54,7 +58,7 @@ pub struct Reading {
 }
 
 /// A symbol or an instruction that a release has read as something else.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct Misreading {
     /// The symbol's name, or its number if it has none.
     pub symbol: String,
@@ -67,7 +71,18 @@ pub struct Misreading {
 }
 
 /// A summary of the records outside BLOCKINFO, which shows that two readers saw the same.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 pub struct Digest {
     /// How many there are.
     pub records: u64,
@@ -87,7 +102,7 @@ impl Digest {
 }
 
 /// The answer to [`DIGEST`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct Digested {
     /// The records up to the end, or up to the error.
     pub digest: Digest,
@@ -96,7 +111,7 @@ pub struct Digested {
 }
 
 /// The answer to [`LOAD`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Loaded {
     /// It reads and verifies.

@@ -8,6 +8,7 @@
 
 mod answer;
 mod call;
+pub mod compact;
 mod crash;
 mod description;
 mod facts;

@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::compact;
 use crate::wire::{Envelope, Request};
 use crate::{Call, Description, Implementation, Input, Key, NoAnswer, Reply, VERSION, text};
 
@@ -37,6 +38,7 @@ pub fn unless_declined<T>(work: impl FnOnce() -> T) -> Declined<T> {
 trait Handler {
     fn by_value(&mut self, input: &dyn Any) -> Declined<Box<dyn Input>>;
     fn by_json(&mut self, input: &str, reply: &mut Vec<u8>) -> serde_json::Result<()>;
+    fn by_frame(&mut self, input: &[u8], reply: &mut Vec<u8>) -> io::Result<()>;
 }
 
 impl<I, A, F> Handler for (Call<I, A>, F)
@@ -53,6 +55,15 @@ where
         self.1(&serde_json::from_str(input)?)
             .map_or_else(Envelope::Unsupported, Envelope::Ok)
             .write_json(reply);
+        Ok(())
+    }
+
+    fn by_frame(&mut self, input: &[u8], reply: &mut Vec<u8>) -> io::Result<()> {
+        let codec = self.0.codec.ok_or(io::ErrorKind::Unsupported)?;
+        match self.1(&(codec.unpack_input)(input)?) {
+            Ok(answer) => (codec.pack_answer)(&Envelope::Ok(&answer), reply),
+            Err(why) => (codec.pack_answer)(&Envelope::Unsupported(why), reply),
+        }
         Ok(())
     }
 }
@@ -84,25 +95,68 @@ impl Service {
 
     /// Answers each line of `requests` until they end.
     pub fn serve(&mut self, mut requests: impl BufRead, mut replies: impl Write) -> io::Result<()> {
-        let (mut line, mut reply) = (Vec::new(), Vec::new());
-        while requests.read_until(b'\n', &mut line)? > 0 {
-            if !line.trim_ascii().is_empty() {
-                if let Err(why) = self.answer(&line, &mut reply) {
-                    Envelope::<()>::Error(why).write_json(&mut reply);
-                }
-                reply.push(b'\n');
-                replies.write_all(&reply)?;
-                replies.flush()?;
-            }
-            line.clear();
-            reply.clear();
+        let (mut request, mut reply) = (Vec::new(), Vec::new());
+        while self.serve_line(&mut requests, &mut request, &mut reply)? {
+            replies.write_all(&reply)?;
+            replies.flush()?;
         }
         Ok(())
     }
 
-    fn handler(&mut self, verb: &str, target: &str) -> Option<&mut Box<dyn Handler>> {
-        let is_asked = |key: &Key| key.target == target && key.verb.name() == verb;
+    /// The same, with [frames](compact) among the lines. Each reply is written before the next request is
+    /// begun, so a death belongs to the first request that has none. `mark` is called after each answer.
+    pub fn serve_frames(
+        &mut self,
+        mut requests: impl BufRead,
+        mut replies: impl Write,
+        mut mark: impl FnMut() -> u64,
+    ) -> io::Result<()> {
+        let (mut request, mut reply) = (Vec::new(), Vec::new());
+        loop {
+            if requests.fill_buf()?.first() == Some(&compact::START) {
+                compact::read(&mut requests, &mut request, u32::MAX)?;
+                reply.clear();
+                compact::write(&mut reply, |reply| {
+                    if let Err(why) = self.answer_frame(&request, reply) {
+                        compact::pack(&Envelope::<()>::Error(why.to_string()), reply);
+                    }
+                    mark()
+                });
+            } else if !self.serve_line(&mut requests, &mut request, &mut reply)? {
+                return Ok(());
+            }
+            replies.write_all(&reply)?;
+            replies.flush()?;
+        }
+    }
+
+    /// Replaces `reply` with that to the next line, unless the lines have ended.
+    fn serve_line(
+        &mut self,
+        requests: &mut impl BufRead,
+        line: &mut Vec<u8>,
+        reply: &mut Vec<u8>,
+    ) -> io::Result<bool> {
+        line.clear();
+        reply.clear();
+        requests.read_until(b'\n', line)?;
+        if !line.trim_ascii().is_empty() {
+            if let Err(why) = self.answer(line, reply) {
+                Envelope::<()>::Error(why).write_json(reply);
+            }
+            reply.push(b'\n');
+        }
+        Ok(!line.is_empty())
+    }
+
+    fn handler(&mut self, verb: &str, target: &[u8]) -> Option<&mut Box<dyn Handler>> {
+        let is_asked = |key: &Key| key.target.as_bytes() == target && key.verb.name() == verb;
         self.handlers.iter_mut().find(|(key, _)| is_asked(key)).map(|(_, handler)| handler)
+    }
+
+    fn answer_frame(&mut self, contents: &[u8], reply: &mut Vec<u8>) -> io::Result<()> {
+        let (verb, target, input) = compact::request(contents)?;
+        self.handler(verb.name(), target).ok_or(io::ErrorKind::NotFound)?.by_frame(input, reply)
     }
 
     fn answer(&mut self, line: &[u8], reply: &mut Vec<u8>) -> Result<(), String> {
@@ -114,7 +168,7 @@ impl Service {
             return Ok(());
         }
         let handler = self
-            .handler(verb, target)
+            .handler(verb, target.as_bytes())
             .ok_or_else(|| format!("there is no {verb:?} for target {target:?}"))?;
         let input = input.ok_or("the request has no input")?;
         handler.by_json(input, reply).map_err(|error| format!("in the input: {error}"))

@@ -1,5 +1,6 @@
 //! The lines of JSON that pass between processes.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
@@ -23,13 +24,23 @@ fn raw<'a, D: Deserializer<'a>>(from: D) -> Result<Option<&'a str>, D::Error> {
     Ok(Option::<&RawValue>::deserialize(from)?.map(RawValue::get))
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Envelope<A> {
     Ok(A),
     Unsupported(String),
     /// The request itself was not understood.
     Error(String),
+}
+
+impl<A> Envelope<A> {
+    pub(super) fn open(self) -> Result<A, NoAnswer> {
+        match self {
+            Self::Ok(answer) => Ok(answer),
+            Self::Unsupported(why) => Err(NoAnswer::Unsupported(why)),
+            Self::Error(why) => Err(NoAnswer::Broken(format!("a request was refused: {why}"))),
+        }
+    }
 }
 
 /// The line that opens every conversation.
@@ -52,9 +63,7 @@ pub fn write_request(key: Key, input: &dyn Input, line: &mut Vec<u8>) {
 pub fn parse_reply<A: DeserializeOwned>(line: &[u8]) -> Result<A, NoAnswer> {
     let broken = |why| format!("a reply breaks the protocol: {why}\n  reply: {}", excerpt(line));
     match serde_json::from_str(&text(line).map_err(|why| NoAnswer::Broken(broken(why)))?) {
-        Ok(Envelope::Ok(answer)) => Ok(answer),
-        Ok(Envelope::Unsupported(why)) => Err(NoAnswer::Unsupported(why)),
-        Ok(Envelope::Error(why)) => Err(NoAnswer::Broken(format!("a request was refused: {why}"))),
+        Ok(envelope) => Envelope::open(envelope),
         Err(error) => {
             let why = match error.is_data() {
                 true => error.to_string(),

@@ -32,8 +32,8 @@ pub use features::Features;
 pub use sides::{NOT_INSTALLED, NOT_LINKED, Releases, Sides};
 pub use target::{Case, Target};
 
-/// Every target, in the order in which they run.
-pub static TARGETS: &[&Target] = &[
+/// Every target, in the order in which they run. These are no statics, which would put all of them into every fuzzer.
+pub const TARGETS: &[&Target] = &[
     &roundtrip::TARGET,
     &decode::TARGET,
     &layout::TARGET,

@@ -16,6 +16,8 @@ pub struct Target {
     pub question: &'static str,
     /// The part of LLVM that it is about, as the title of a report names that.
     pub component: &'static str,
+    /// Whether its cases take so little time that they are best sent in batches. Such a case needs no second LLVM.
+    pub is_quick: bool,
     /// The names of the features that its cases can reach.
     pub features: &'static [&'static str],
     /// Makes a case from any bytes, and from the facts that an oracle gives.

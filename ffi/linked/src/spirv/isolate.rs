@@ -18,8 +18,8 @@ const LAST_WORDS: u64 = 8 << 10;
 /// How many cases one copy answers. It keeps a little memory for each.
 const LIFETIME: u32 = 1000;
 
-/// A case takes milliseconds. One that takes so many seconds of CPU time has run into an endless loop.
-const CPU_SECONDS: libc::rlim_t = 2;
+/// A case takes milliseconds. One that takes more seconds than this of CPU time has run into an endless loop.
+const CPU_SECONDS: libc::rlim_t = 1;
 
 unsafe extern "C" {
     safe fn bp_catch_signals(print_stack: extern "C" fn());

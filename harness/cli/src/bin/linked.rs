@@ -1,10 +1,21 @@
 //! The worker that links LLVM. `bitparity` starts it, and finds it beside itself.
 
+#[path = "../program.rs"]
+mod program;
+
 use std::{env, io};
 
 use bitparity_engine::{coverage, worker};
 
+/// A case is many small allocations. LLVM keeps the system's allocator, so that its faults stay as users meet them.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> io::Result<()> {
+    program::BUILD.declare();
     let board = coverage::board(env::args_os());
-    worker::serve(bitparity_linked::worker(board.as_deref()).map_err(io::Error::other)?)
+    worker::serve(
+        bitparity_linked::worker(bitparity_linked::oracle, board.as_deref())
+            .map_err(io::Error::other)?,
+    )
 }

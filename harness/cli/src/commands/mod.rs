@@ -18,6 +18,7 @@ mod reduce;
 mod replay;
 mod report;
 mod run;
+mod seeds;
 mod serve;
 mod shard;
 mod spirv;
@@ -34,6 +35,7 @@ pub(crate) enum Command {
     Campaign(campaign::Campaign),
     Replay(replay::Replay),
     Triage(triage::Triage),
+    Seeds(seeds::Seeds),
     Reduce(reduce::Reduce),
     Promote(promote::Promote),
     Report(report::Report),
@@ -66,6 +68,7 @@ impl Command {
             Self::Shard(command) => command.run(),
             Self::Replay(command) => command.run(),
             Self::Triage(command) => command.run(),
+            Self::Seeds(command) => command.run(),
             Self::Reduce(command) => command.run(),
             Self::Promote(command) => command.run(),
             Self::Report(command) => command.run(),

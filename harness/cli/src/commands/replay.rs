@@ -22,6 +22,9 @@ pub(crate) struct Replay {
     /// Fail if a case's oracle is not installed
     #[arg(long, env = "CI", value_parser = FalseyValueParser::new(), hide_env_values = true)]
     require_oracles: bool,
+    /// Report the share of LLVM's reader, writer, verifier and parser that the cases reach
+    #[arg(long)]
+    coverage: bool,
     #[command(flatten)]
     setup: SetupOptions,
     #[command(flatten)]
@@ -55,6 +58,7 @@ impl Replay {
             any_oracle: chosen.llvm.is_empty() && chosen.oracle.is_none(),
             require_oracles: self.require_oracles,
             unfolds_witnesses: self.results.out.is_some(),
+            measures: self.coverage,
             out: &out.folder,
         };
         self.results.finish(&replay::replay(&setup, &entries, &options)?, &out)

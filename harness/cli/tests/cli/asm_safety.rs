@@ -1,6 +1,6 @@
 //! `asm` makes no file that links to another program than its text says.
 
-use crate::sandbox::{Ran, Sandbox};
+use crate::sandbox::{Ran, Sandbox, tool_path};
 
 /// Integers are written doubled.
 const OTHER_ANSWER: &str = r"sed 's/\[2222\]/[4444]/'";
@@ -66,10 +66,15 @@ fn a_function_made_strong_links_as_strong() {
     with_dumps(|sandbox, _, _| {
         for (option, is_weak) in [("", false), ("--verbatim", true)] {
             sandbox.shell(&format!("{STRONG} in.txt | $B asm {option} - -o out.bc")).expect(0);
-            let symbols = sandbox.llvm_tool("llvm-lto2", "dump-symtab out.bc").expect(0).stdout;
+            // LLVM takes a stored table only from its own version, so it poses as the file's.
+            let run = |command: &str| {
+                sandbox.shell(&format!("LLVM_OVERRIDE_PRODUCER=22.1.8 {command} out.bc"))
+            };
+            let symbols =
+                run(&format!("'{}' dump-symtab", tool_path("llvm-lto2"))).expect(0).stdout;
             let row = symbols.lines().find(|row| row.ends_with(" answer")).unwrap();
             assert_eq!(row.contains('W'), is_weak, "{row}");
-            sandbox.run("check out.bc").expect(is_weak.into());
+            run("$B check").expect(is_weak.into());
         }
     });
 }

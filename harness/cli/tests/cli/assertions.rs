@@ -20,7 +20,8 @@ fn it_is_listed_and_is_chosen_only_by_name_or_path() {
     let with_assertions = |arguments: &str| -> Vec<String> {
         let all = sandbox.run(&format!("oracles --json {arguments}")).expect(0).lines();
         let own = all.iter().filter(|oracle| oracle["assertions"].as_bool().unwrap());
-        own.map(|oracle| text(&oracle["oracle"]).into()).collect()
+        // Beside another build of its version, its path follows.
+        own.map(|oracle| text(&oracle["oracle"]).split(" (").next().unwrap().into()).collect()
     };
     assert_eq!(with_assertions(""), [NAME]);
     assert_eq!(with_assertions("--llvm assertions"), [NAME]);

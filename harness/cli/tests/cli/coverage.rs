@@ -57,6 +57,7 @@ fn breakpoints_change_no_verdict() {
 fn a_crash_is_told_as_before_and_its_blocks_are_kept() {
     let oracle = Oracle::probe(Program { path: LINKED.into(), arguments: Vec::new() }).unwrap();
     let setup = Setup {
+        reference: bitparity_answers::service,
         subject: Subject::Reference(None),
         oracles: Vec::new(),
         installed: LazyLock::new(Vec::new),

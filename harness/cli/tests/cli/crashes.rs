@@ -58,7 +58,7 @@ fn a_crash_of_the_implementation_is_not_lost_when_the_next_try_shows_a_known_fau
     let sandbox = Sandbox::new();
     let filter = r#"while read -r line; do
         case $line in *produce*) [ -e died ] || { : > died; exit; } ;; esac; printf '%s\n' "$line"; done"#;
-    sandbox.write("once.sh", format!("{filter} | $B serve"));
+    sandbox.write("once.sh", format!("{filter} | {}", crate::sandbox::reference()));
     let witness = "$DATA/../../../../corpus/cases/known/layout/native-width-cut.json";
     let ran = sandbox.run(&format!("replay {witness} --oracle llvm --impl 'sh once.sh'"));
     ran.expect(1).says("only after other cases");

@@ -10,7 +10,7 @@ const ALL_GONE: &str = "flock -w 30 alive true";
 /// Starts a job, and sends it a signal once `ready` is there. Prints `code N`.
 fn signalled(job: &str, signal: &str) -> String {
     format!(
-        "rm -f ready; $B {job} & until [ -e ready ] || ! kill -0 $!; do sleep 0.05; done
+        "rm -f ready; env --default-signal=HUP $B {job} & until [ -e ready ] || ! kill -0 $!; do sleep 0.05; done
         kill -{signal} $!; wait $!; echo code $?; {ALL_GONE}"
     )
 }

@@ -34,7 +34,10 @@ fn a_release_that_cannot_be_asked_is_not_compared() {
         return;
     }
     let sandbox = Sandbox::new();
-    sandbox.write("wrong", r#"$B serve | sed -u 's/"records":[[][[]/"records":[[],[/'"#);
+    sandbox.write(
+        "wrong",
+        crate::sandbox::reference() + r#" | sed -u 's/"records":[[][[]/"records":[[],[/'"#,
+    );
     let summary =
         sandbox.run("run schema --seed 1 --cases 20 --impl 'sh wrong' --json").expect(1).json();
     let path = text(&summary["findings"][0]["path"]);

@@ -5,6 +5,7 @@
 mod architecture;
 mod asm_safety;
 mod assertions;
+mod batches;
 mod builds;
 mod campaign;
 mod check_command;
@@ -48,6 +49,7 @@ mod shards;
 mod spirv_command;
 mod spirv_target;
 mod terminal;
+mod threads;
 mod upgrades;
 mod upstream_reports;
 mod whole_programs;

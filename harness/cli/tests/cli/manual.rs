@@ -75,6 +75,11 @@ fn each_example_gives_the_output_that_is_shown() {
             let output = sandbox
                 .shell(&start.replace("scripts", &format!("\"{}\"/scripts", root.display())))
                 .stdout;
+            // A slow machine has time for these.
+            let output: String = output
+                .split_inclusive('\n')
+                .filter(|line| !(line.starts_with("progress: ") && line.contains(" against ")))
+                .collect();
             if !shows(shown, &output) {
                 wrong += &format!("\n{}:\n$ {command}\n{output}", path.display());
             }

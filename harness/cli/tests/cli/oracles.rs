@@ -52,7 +52,7 @@ fn a_library_is_found_where_the_script_installs_it_and_gives_its_own_version() {
         "BITPARITY_LLVM_PATH= $B oracles --json --llvm llvm-17/lib/libLLVM-17.so",
     ] {
         let found = sandbox.shell(command).expect(0).lines();
-        assert_eq!(names(&found), [text(&linked["oracle"])], "{command}");
+        assert_eq!(names(&found), [format!("llvm {}", text(&linked["version"]))], "{command}");
         assert_eq!(
             found[0]["targets"],
             serde_json::json!(["layout", "module", "program", "schema", "intrinsic"])

@@ -136,8 +136,8 @@ fn an_exported_suite_judges_them_by_meaning_too() {
 #[test]
 fn a_finding_shrinks_to_a_few_lines() {
     let sandbox = Sandbox::linked_only();
-    sandbox.write("reader.sh", "\"$1\" serve | sed -u 's/ udiv / sdiv /g'");
-    let run = "run program --seed 1 --cases 40 --jobs 1 --impl \"sh reader.sh $B\" --json";
+    sandbox.write("reader.sh", crate::sandbox::reference() + " | sed -u 's/ udiv / sdiv /g'");
+    let run = "run program --seed 1 --cases 40 --jobs 1 --impl 'sh reader.sh' --json";
     let summary = sandbox.run(run).expect(1).json();
     let found = list(&summary["findings"]).iter().find(|finding| finding["known"] == false);
     let program = sandbox.read(&format!("{}/input.ll", text(&found.unwrap()["path"])));
@@ -154,7 +154,10 @@ fn both_sides_must_give_a_mistake_the_same_verdict() {
             json!({"format": 1, "target": "program", "oracle": "llvm", "case": case}).to_string(),
         );
         sandbox.write("edit.sed", answer);
-        sandbox.run("replay --json case.json --impl \"sh -c '$B serve | sed -u -E -f edit.sed'\"")
+        sandbox.run(&format!(
+            "replay --json case.json --impl \"sh -c '{} | sed -u -E -f edit.sed'\"",
+            crate::sandbox::reference()
+        ))
     };
     let (lenient, strict) = (
         r#"s/"rejected":.*/"accepted":null}}/"#,

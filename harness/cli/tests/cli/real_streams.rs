@@ -107,11 +107,15 @@ fn ten_modules_are_checked_in_the_size_of_their_file_and_of_one_module() {
     let large = [&module[..4], &module[4..].repeat(10)].concat();
     let cap = (large.len() + 24_000_000 + 8 * module.len()) / 1024;
     sandbox.write("large.bc", large);
-    let tenfold = sandbox
-        .shell(&format!("ulimit -d {cap}; $B check --no-llvm --json large.bc"))
-        .expect(0)
-        .json();
-    assert_eq!(count(&tenfold, "records"), 10 * count(&once, "records"));
+    // A second thread has its own stack, and a copy of the module's tables.
+    for (cores, cap) in [("0", cap), ("0,1", cap + 32_000)] {
+        let check =
+            format!("ulimit -d {cap}; taskset -c {cores} $B check --no-llvm --json large.bc");
+        assert_eq!(
+            count(&sandbox.shell(&check).expect(0).json(), "records"),
+            10 * count(&once, "records")
+        );
+    }
 }
 
 /// A second thread takes the nodes and the last bodies of such a module.

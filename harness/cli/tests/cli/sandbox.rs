@@ -23,6 +23,12 @@ pub(crate) fn tool_path(tool: &str) -> String {
     String::from_utf8(find.arg(tool).output().unwrap().stdout).unwrap().trim().into()
 }
 
+/// The command for the reference, as it is held against the linked LLVM.
+pub(crate) fn reference() -> String {
+    let version = bitparity_linked::oracle(bitparity_linked::Host::Worker).description.version;
+    format!("$B serve --release {version}")
+}
+
 /// `--impl` for LLVM itself with one fault: where a record ends in 2^64 - 1, it reads one less.
 pub(crate) fn misreader() -> String {
     format!("--impl \"sh -c '{LINKED} | sed -u s/9551615]/9551614]/g'\"")
@@ -64,9 +70,16 @@ impl Sandbox {
 
     /// The program, with an oracle that runs `shell` on each request, `$line`, before LLVM does.
     pub(crate) fn with_oracle(shell: &str) -> Self {
-        let sandbox = Self { finds_libraries: false, ..Self::without_worker() };
         let filter = format!("while read -r line; do\n{shell}\nprintf '%s\\n' \"$line\"\ndone");
-        sandbox.write("worker", format!("#!/bin/sh\n{filter} | {LINKED}\n"));
+        Self::with_worker(&format!(
+            "#!/bin/sh\n{filter} | {LINKED} | sed -u s/frames-of/lines-of/\n"
+        ))
+    }
+
+    /// The program, with this script for its linked worker.
+    pub(crate) fn with_worker(script: &str) -> Self {
+        let sandbox = Self { finds_libraries: false, ..Self::without_worker() };
+        sandbox.write("worker", script);
         fs::set_permissions(sandbox.path("worker"), fs::Permissions::from_mode(0o755)).unwrap();
         // A file that this process wrote may still be open in a child that another test forked,
         // and then cannot be executed.

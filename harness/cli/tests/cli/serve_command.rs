@@ -13,8 +13,7 @@ fn the_served_reference_gets_the_verdicts_of_the_built_in_one() {
             |row: &serde_json::Value| ["target", "agreed", "known"].map(|key| row[key].clone());
         list(&summary["targets"]).iter().map(row).collect::<Vec<_>>()
     };
-    let version = bitparity_linked::oracle(bitparity_linked::Host::Worker).description.version;
-    assert_eq!(counts(&format!("--impl \"$B serve --release {version}\"")), counts(""));
+    assert_eq!(counts(&format!("--impl \"{}\"", crate::sandbox::reference())), counts(""));
     if is_installed(17) {
         sandbox.write(
             "mmx.json",

@@ -151,7 +151,7 @@ pub fn absent<'o>(
     mut installed: impl Iterator<Item = &'o Oracle>,
     targets: &[&Target],
 ) -> Option<String> {
-    let is_wanted = targets.iter().any(|target| target.name == layout::TARGET.name);
+    let is_wanted = targets.iter().any(|target| target.name == layout::MEASURE.key.target);
     (is_wanted && installed.all(|oracle| oracle.kind() != MLIR))
         .then(|| format!("there is no {MLIR} oracle. {}", how_to_install("22", MLIR)))
 }

@@ -46,7 +46,7 @@ impl Oracle {
         let idle = self.idle.lock().ok().and_then(|mut idle| idle.take());
         let idle = idle.and_then(|worker| worker.taken_over(&self.program, limits));
         let worker = idle.map_or_else(|| Worker::start(&self.program, limits), Ok)?;
-        Ok(worker.placed(self.description.place.clone()))
+        Ok(worker.into_oracle(self.description.place.clone()))
     }
 
     /// The same, with a path in its name to tell it from another of its version.

@@ -3,23 +3,29 @@
 mod death;
 mod limits;
 mod process;
+mod queue;
 
+use std::fs::File;
+use std::io::{BufReader, Seek, SeekFrom};
+use std::os::fd::AsFd;
 use std::{fmt, io};
 
 use bitparity_protocol::{
-    self as protocol, Description, Implementation, Input, Key, NoAnswer, Reply, Service,
+    self as protocol, Description, Implementation, Input, Key, NoAnswer, Reply, Service, compact,
 };
 pub use limits::Limits;
 use process::Process;
+pub(crate) use queue::Queue;
 
 pub use crate::child::Program;
-use crate::{Error, Result};
+use crate::{Build, Error, Result};
 
 /// The parent's end of a worker.
 pub struct Worker {
     program: Program,
     limits: Limits,
     description: Description,
+    takes_frames: bool,
     /// None after a death, until the next question.
     process: Option<Process>,
     /// A breach of the protocol that was seen when the last process was ended.
@@ -36,7 +42,17 @@ impl Worker {
         let (process, description) = greet(program, limits).map_err(Error)?;
         let (program, process) = (program.clone(), Some(process));
         let (line, life) = (Vec::new(), usize::MAX);
-        Ok(Self { program, limits, description, process, breach: None, line, sent: 0, life })
+        Ok(Self {
+            program,
+            limits,
+            description,
+            takes_frames: false,
+            process,
+            breach: None,
+            line,
+            sent: 0,
+            life,
+        })
     }
 
     /// The same under other limits, if it runs `program`.
@@ -45,9 +61,9 @@ impl Worker {
         (self.program == *program).then_some(Self { limits, ..self })
     }
 
-    /// The same, with this [place](Description::place) in its label.
-    pub(crate) fn placed(mut self, place: Option<String>) -> Self {
-        self.description.place = place;
+    /// The same as an oracle, with this [place](Description::place) in its label. Any other program gets only JSON.
+    pub(crate) fn into_oracle(mut self, place: Option<String>) -> Self {
+        (self.description.place, self.takes_frames) = (place, takes_frames(&self.description));
         self
     }
 
@@ -57,6 +73,27 @@ impl Worker {
     pub fn recycled(self) -> Self {
         Self { life: 128 << 20, ..self }
     }
+
+    /// Takes its process, or starts one.
+    fn process(&mut self) -> std::result::Result<Process, NoAnswer> {
+        if self.sent > self.life {
+            self.refresh();
+        }
+        self.breach.take().map_or(Ok(()), Err)?;
+        match self.process.take() {
+            Some(process) => Ok(process),
+            None => Ok(greet(&self.program, self.limits).map_err(NoAnswer::Broken)?.0),
+        }
+    }
+}
+
+/// Whether a worker that describes itself so is of this build.
+pub(crate) fn takes_frames(worker: &Description) -> bool {
+    frames_of_this_build().is_some_and(|own| worker.has(&own))
+}
+
+fn frames_of_this_build() -> Option<String> {
+    Some(Build::own().sources).filter(|sources| !sources.is_empty()).map(compact::extension)
 }
 
 fn greet(program: &Program, limits: Limits) -> std::result::Result<(Process, Description), String> {
@@ -103,20 +140,33 @@ impl Implementation for Worker {
         key: Key,
         input: &dyn Input,
     ) -> std::result::Result<Reply<'_>, NoAnswer> {
-        if self.sent > self.life {
-            self.refresh();
-        }
-        self.breach.take().map_or(Ok(()), Err)?;
-        let mut process = match self.process.take() {
-            Some(process) => process,
-            None => greet(&self.program, self.limits).map_err(NoAnswer::Broken)?.0,
-        };
+        let mut process = self.process()?;
         self.line.clear();
         protocol::write_request(key, input, &mut self.line);
         self.sent += self.line.len();
         process.exchange(&mut self.line, self.limits.deadline)?;
         self.process = Some(process);
         Ok(Reply::Line(&self.line))
+    }
+
+    fn takes_frames(&self) -> bool {
+        self.takes_frames
+    }
+
+    fn exchange_frame(
+        &mut self,
+        key: Key,
+        input: &dyn Fn(&mut Vec<u8>),
+    ) -> std::result::Result<&[u8], NoAnswer> {
+        let mut process = self.process()?;
+        self.line.clear();
+        compact::write_request(key, input, &mut self.line);
+        self.sent += self.line.len();
+        process.send(&self.line, self.limits.deadline);
+        process.receive(&mut self.line)?;
+        process.allow(None);
+        self.process = Some(process);
+        Ok(&self.line)
     }
 
     fn refresh(&mut self) {
@@ -133,5 +183,11 @@ pub fn serve(mut service: Service) -> io::Result<()> {
     #[cfg(target_os = "linux")]
     rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
     crate::child::forbid_core_dumps()?;
-    service.serve(io::stdin().lock(), io::stdout().lock())
+    service.description.extensions.extend(frames_of_this_build());
+    // Rust's own standard output would write a frame in pieces, a line at a time.
+    let replies = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    let requests = BufReader::with_capacity(64 << 10, io::stdin().lock());
+    // The parent may read a reply long after it was written, and must know what had been logged by then.
+    let mut log = File::from(io::stderr().as_fd().try_clone_to_owned()?);
+    service.serve_frames(requests, replies, || log.seek(SeekFrom::End(0)).unwrap_or(0))
 }

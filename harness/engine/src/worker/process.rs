@@ -9,14 +9,15 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use bitparity_protocol::{NoAnswer, excerpt};
+use bitparity_protocol::{NoAnswer, compact, excerpt};
 
 use super::death::{self, Breach};
 use super::limits::Limits;
 use crate::child::{Child, Handle, Program, TICK};
 use crate::{Error, interrupt};
 
-const MAX_REPLY: u64 = 256 << 20;
+const MAX_REPLY: u32 = 256 << 20;
+const WIDE_PIPE: usize = 512 << 10;
 /// How long an answer is waited for after Ctrl-C. Findings are still reduced, unless they hang.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -67,12 +68,14 @@ impl Process {
         deadline: Duration,
     ) -> Result<(), NoAnswer> {
         self.expect_silence()?;
-        set(&self.pending, Some((Instant::now(), deadline)));
-        let sent = self.requests.write_all(line);
+        let is_sent = self.send(line, deadline);
         line.clear();
-        while sent.is_ok() && line.trim_ascii().is_empty() {
+        while is_sent && line.trim_ascii().is_empty() {
             line.clear();
-            if !matches!((&mut self.replies).take(MAX_REPLY).read_until(b'\n', line), Ok(1..)) {
+            if !matches!(
+                (&mut self.replies).take(MAX_REPLY.into()).read_until(b'\n', line),
+                Ok(1..)
+            ) {
                 break;
             }
         }
@@ -81,17 +84,70 @@ impl Process {
             self.log_start = self.child.handle.log.length();
             return Ok(());
         }
-        if line.len() as u64 == MAX_REPLY {
+        if line.len() == MAX_REPLY as usize {
             return Err(NoAnswer::Broken(format!(
                 "a reply is longer than {} MiB",
                 MAX_REPLY >> 20
             )));
         }
+        Err(self.death(line))
+    }
+
+    /// Starts the clock and writes requests. Says whether the worker has taken them.
+    pub(super) fn send(&mut self, requests: &[u8], deadline: Duration) -> bool {
+        self.allow(Some(deadline));
+        self.requests.write_all(requests).is_ok()
+    }
+
+    /// Gives it this long from now. With none, it has no question and is not watched.
+    pub(super) fn allow(&self, deadline: Option<Duration>) {
+        set(&self.pending, deadline.map(|deadline| (Instant::now(), deadline)));
+    }
+
+    /// Replaces `contents` with those of the next frame. After an error the process is of no more use.
+    pub(super) fn receive(&mut self, contents: &mut Vec<u8>) -> Result<(), NoAnswer> {
+        match compact::read(&mut self.replies, contents, MAX_REPLY) {
+            Ok(log_length) => self.log_start = log_length,
+            Err(_) if contents.is_empty() => return Err(self.death(contents)),
+            Err(_) => {
+                let why = format!("a reply is no frame of at most {} MiB", MAX_REPLY >> 20);
+                return Err(NoAnswer::Broken(format!("{why}: {}", excerpt(contents))));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether something can be read without a wait.
+    pub(super) fn has_spoken(&self) -> bool {
+        !self.replies.buffer().is_empty()
+            || rustix::io::ioctl_fionread(self.replies.get_ref()).is_ok_and(|bytes| bytes > 0)
+    }
+
+    /// Widens its pipes, and says how many bytes of requests can lie in one without a write having to wait.
+    pub(super) fn widen(&self) -> usize {
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::pipe::{fcntl_getpipe_size, fcntl_setpipe_size};
+            let _ = fcntl_setpipe_size(self.replies.get_ref(), WIDE_PIPE);
+            let _ = fcntl_setpipe_size(&self.requests, WIDE_PIPE);
+            // A pipe holds pages, which may be half empty.
+            let size = fcntl_getpipe_size(&self.requests).unwrap_or(0);
+            (size / 2).saturating_sub(rustix::param::page_size())
+        }
+        #[cfg(not(target_os = "linux"))]
+        0
+    }
+
+    /// `line` is as much of its reply as it has written.
+    fn death(&mut self, line: &[u8]) -> NoAnswer {
         // It has closed its pipes. Let it finish dying, so that the status is its own; the
         // watchdog still bounds the wait.
         self.child.await_end();
         let breach = self.stop_watching();
-        let status = self.child.finish().map_err(|Error(why)| NoAnswer::Broken(why))?;
+        let status = match self.child.finish() {
+            Ok(status) => status,
+            Err(Error(why)) => return NoAnswer::Broken(why),
+        };
         let words = self.child.handle.log.last_words(self.log_start);
         let mut no_answer = death::explain(breach, status, &words);
         if let NoAnswer::Crashed { words, .. } | NoAnswer::Hung { words, .. } = &mut no_answer
@@ -99,14 +155,12 @@ impl Process {
         {
             words.insert_str(0, &format!("its reply has no line break: {}\n", excerpt(line)));
         }
-        Err(no_answer)
+        no_answer
     }
 
     /// A line too many would be taken for the next reply, and put every later one out of step.
     pub(super) fn expect_silence(&mut self) -> Result<(), NoAnswer> {
-        let is_waiting = !self.replies.buffer().is_empty()
-            || rustix::io::ioctl_fionread(self.replies.get_ref()).is_ok_and(|bytes| bytes > 0);
-        match is_waiting.then(|| self.replies.fill_buf()) {
+        match self.has_spoken().then(|| self.replies.fill_buf()) {
             Some(Ok(extra)) if !extra.trim_ascii().is_empty() => Err(NoAnswer::Broken(format!(
                 "it breaks the protocol with more than one line for a request; print logs to \
                  standard error\n  unasked: {}",

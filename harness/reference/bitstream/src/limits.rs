@@ -63,7 +63,7 @@ impl Cost {
 }
 
 /// Keeps count of [`TABLE_BYTES`].
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Tables {
     all: usize,
     /// The parts of `all` in the open BLOCKINFO, and in the last complete one.
@@ -113,7 +113,7 @@ impl Tables {
 
 /// Keeps count of [`SURPLUS_LITERALS`].
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Surplus(u64);
+pub(crate) struct Surplus(pub(crate) u64);
 
 impl Surplus {
     /// The count after a record that has so many.

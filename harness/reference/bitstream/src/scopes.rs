@@ -18,6 +18,7 @@ pub(crate) enum Misfit {
     Limit(Limit),
 }
 
+#[derive(Clone)]
 pub(crate) struct Scope {
     /// None at the top level.
     pub(crate) block: Option<u32>,
@@ -31,11 +32,14 @@ pub(crate) struct Scope {
     first_defined: usize,
 }
 
+#[derive(Clone)]
 pub(crate) struct Scopes {
     pub(crate) current: Scope,
     outer: Vec<Scope>,
     defined: Vec<Plan>,
     table: BTreeMap<u32, BlockInfo>,
+    /// How often that has been replaced.
+    pub(crate) tables: u64,
     /// The BLOCKINFO that is open. It replaces `table` when it ends.
     draft: BTreeMap<u32, BlockInfo>,
     subject: Option<u32>,
@@ -58,6 +62,7 @@ impl Scopes {
             outer: Vec::new(),
             defined: Vec::new(),
             table: BTreeMap::new(),
+            tables: 0,
             draft: BTreeMap::new(),
             subject: None,
             no_plans,
@@ -128,6 +133,7 @@ impl Scopes {
             let replaced = std::mem::replace(&mut self.table, std::mem::take(&mut self.draft));
             self.memory.replace(replaced.values().map(|info| &info.plans), &closed.inherited);
             self.subject = None;
+            self.tables += 1;
         }
         if self.outer.is_empty() {
             self.memory.settle();

@@ -47,6 +47,7 @@ mod bounds;
 pub mod codes;
 pub mod compare;
 mod convert;
+mod cores;
 pub mod data_layout;
 mod error;
 mod facts;

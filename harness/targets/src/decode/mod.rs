@@ -15,17 +15,18 @@ use crate::target::Question;
 use crate::{Features, Sides, Target, plain, roundtrip, target};
 
 /// The target.
-pub static TARGET: Target = Target {
+pub const TARGET: Target = Target {
     name: "decode",
     question: "Do both accept or reject these bytes, and read the same records up to that point?",
     component: "Bitstream",
+    is_quick: true,
     features: reached::FEATURES,
     generate: |u, facts| Box::new(generate::case(u, facts)),
     parse: target::parse::<Decode>,
 };
 
 /// Reads any bytes.
-pub const READ: Call<ToRead, Reading> = Call::new(Verb::Consume, "decode");
+pub const READ: Call<ToRead, Reading> = Call::compact(Verb::Consume, "decode");
 
 impl Decode {
     fn compare(

@@ -2,6 +2,7 @@
 
 use bitparity_model::intrinsics::{Definition, Descriptor, Intrinsic, Tables};
 use bitparity_protocol::{Call, Outcome, Verb};
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::Language;
@@ -9,34 +10,35 @@ use super::case::{Declaration, Instance, Placement};
 
 /// Gives an instance's name and type.
 pub const INSTANTIATE: Call<Given<Instance>, Outcome<Instantiated>> =
-    Call::new(Verb::Produce, "intrinsic");
+    Call::compact(Verb::Produce, "intrinsic");
 /// Says which intrinsic a declaration is, and what it should be named.
 pub const IDENTIFY: Call<Given<Declaration>, Option<Identified>> =
-    Call::new(Verb::Consume, "intrinsic");
+    Call::compact(Verb::Consume, "intrinsic");
 /// Verifies the module of a declaration that is an intrinsic. It gives the function's final name.
 pub const VERIFY: Call<Given<Declaration>, Outcome<String>> =
-    Call::new(Verb::Consume, "intrinsic-module");
+    Call::compact(Verb::Consume, "intrinsic-module");
 /// Says whether a type may stand at a place.
-pub const PLACE: Call<Placement, Placed> = Call::new(Verb::Consume, "intrinsic-token");
+pub const PLACE: Call<Placement, Placed> = Call::compact(Verb::Consume, "intrinsic-token");
 /// Makes the tables of some definitions.
-pub const ENCODE: Call<ToEncode, Encoded> = Call::new(Verb::Produce, "intrinsic-table");
+pub const ENCODE: Call<ToEncode, Encoded> = Call::compact(Verb::Produce, "intrinsic-table");
 
 /// For an implementation: decodes each entry of the tables.
 pub const DECODE: Call<Tables, Vec<Outcome<Vec<Descriptor>>>> =
-    Call::new(Verb::Consume, "intrinsic-table");
+    Call::compact(Verb::Consume, "intrinsic-table");
 /// Gives the size in bits of each value type, or null if it has none.
-pub const SIZES: Call<Vec<String>, Vec<Option<u64>>> = Call::new(Verb::Produce, "value-type");
+pub const SIZES: Call<Vec<String>, Vec<Option<u64>>> = Call::compact(Verb::Produce, "value-type");
 
 /// For an oracle: gives the intrinsics that a function of this name could be, in the order of
 /// their ids. For the empty name it gives all.
-pub const CANDIDATES: Call<String, Vec<Intrinsic>> = Call::new(Verb::Produce, "intrinsic-list");
+pub const CANDIDATES: Call<String, Vec<Intrinsic>> = Call::compact(Verb::Produce, "intrinsic-list");
 /// For an oracle: gives its own definitions.
 pub const DEFINITIONS: Call<All, Installed> = Call::new(Verb::Produce, "intrinsic-definitions");
 /// For an oracle: runs TableGen on its own definitions.
 pub const OWN_TABLES: Call<All, Encoded> = Call::new(Verb::Consume, "intrinsic-definitions");
 
 /// For an oracle: gives one intrinsic, and its own tables with no other word than that one's.
-pub const ENTRY: Call<String, (Intrinsic, Tables)> = Call::new(Verb::Produce, "intrinsic-entry");
+pub const ENTRY: Call<String, (Intrinsic, Tables)> =
+    Call::compact(Verb::Produce, "intrinsic-entry");
 
 /// The kind of an oracle's rejection in [`VERIFY`] if its parser left the module pointing to freed
 /// memory.
@@ -47,7 +49,7 @@ pub const DANGLING: &str = "dangling";
 pub struct All {}
 
 /// A case, with the intrinsics that bear on it as the oracle has them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct Given<T> {
     /// The intrinsics.
     pub intrinsics: Vec<Intrinsic>,
@@ -56,7 +58,7 @@ pub struct Given<T> {
 }
 
 /// The answer to [`INSTANTIATE`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct Instantiated {
     /// The mangled name.
     pub name: String,
@@ -65,7 +67,7 @@ pub struct Instantiated {
 }
 
 /// The answer to [`IDENTIFY`], if the function is an intrinsic.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct Identified {
     /// Which one.
     pub intrinsic: String,
@@ -74,7 +76,7 @@ pub struct Identified {
 }
 
 /// The answer to [`PLACE`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct Placed {
     /// Whether it is a target extension type with `IsTokenLike`.
     pub token_like: bool,
@@ -83,7 +85,7 @@ pub struct Placed {
 }
 
 /// The input of [`ENCODE`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct ToEncode {
     /// In the order of their ids.
     pub definitions: Vec<Definition>,
@@ -93,7 +95,7 @@ pub struct ToEncode {
 }
 
 /// The answer to [`ENCODE`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Encoded {
     /// The definitions are valid.

@@ -2,6 +2,7 @@
 
 use bitparity_model::intrinsics::{Declared, Definition, Place, Usage};
 use bitparity_model::types::{Type, TypeId};
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use crate::layout::Table;
@@ -27,7 +28,7 @@ pub(super) enum Subject {
 }
 
 /// An intrinsic with overload types.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Instance {
     /// Its name without them.
@@ -39,7 +40,7 @@ pub struct Instance {
 }
 
 /// A function that may be an intrinsic, rightly declared or not.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Declaration {
     /// Its name.
@@ -53,7 +54,7 @@ pub struct Declaration {
 }
 
 /// A type at a place where tokens are restricted.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Placement {
     /// The last of these is the type.

@@ -32,10 +32,11 @@ use crate::target::Question;
 use crate::{Features, Sides, Target, target};
 
 /// The target.
-pub static TARGET: Target = Target {
+pub const TARGET: Target = Target {
     name: "intrinsic",
     question: "Do both encode, decode, mangle and verify this intrinsic's signature alike?",
     component: "Intrinsics",
+    is_quick: true,
     features: reached::FEATURES,
     generate: |u, facts| Box::new(generate::case(u, facts)),
     parse: target::parse::<Subject>,

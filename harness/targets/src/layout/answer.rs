@@ -3,11 +3,14 @@
 //! An oracle leaves out what its interface cannot give, and that is not compared. An
 //! implementation must give whatever the oracle gives.
 
+use std::io;
+
 use bitparity_protocol::{Outcome, Rejection};
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 /// The answer to [`MEASURE`](super::MEASURE).
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct Answer {
     /// What the data layout says. If it is rejected, nothing else is answered.
     pub datalayout: Outcome<Traits>,
@@ -31,7 +34,9 @@ impl Answer {
 }
 
 /// What a data layout says apart from the sizes of types.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
+)]
 pub struct Traits {
     /// `E`.
     pub big_endian: bool,
@@ -50,11 +55,12 @@ pub struct Traits {
     pub follows_function: Option<bool>,
     /// The letter of `m`, or `-`.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[borsh(serialize_with = "pack_letter", deserialize_with = "unpack_letter")]
     pub mangling: Option<char>,
 }
 
 /// One valid type.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct Measured {
     /// How it is printed; for a named struct, its definition.
     pub text: String,
@@ -66,7 +72,7 @@ pub struct Measured {
 }
 
 /// How a type lies in memory.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Size {
     /// It has no size.
@@ -79,7 +85,9 @@ pub enum Size {
 }
 
 /// The numbers of a sized type. If it is scalable, they are for each unit of `vscale`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
+)]
 pub struct Sizes {
     /// Whether its size is a multiple of `vscale`.
     pub scalable: bool,
@@ -111,7 +119,7 @@ pub struct Sizes {
 }
 
 /// What only a target extension type has.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct TargetType {
     /// Its layout type as it is printed, or null if its parameters give it none.
     pub layout: Option<String>,
@@ -121,7 +129,18 @@ pub struct TargetType {
 }
 
 /// What MLIR's `DataLayout` says of a type.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 pub struct MlirSizes {
     /// Whether its size is a multiple of `vscale`.
     pub scalable: bool,
@@ -134,4 +153,12 @@ pub struct MlirSizes {
     /// For a pointer, the width of its index.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub index_bits: Option<u32>,
+}
+
+fn pack_letter(letter: &Option<char>, out: &mut impl io::Write) -> io::Result<()> {
+    BorshSerialize::serialize(&letter.map(u32::from), out)
+}
+
+fn unpack_letter(from: &mut impl io::Read) -> io::Result<Option<char>> {
+    Ok(Option::<u32>::deserialize_reader(from)?.and_then(char::from_u32))
 }

@@ -1,6 +1,7 @@
 //! A case.
 
 use bitparity_model::types::TypeId;
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::spell;
@@ -13,7 +14,9 @@ pub const MLIR: &str = "mlir";
 pub const SUBJECT: &str = "t";
 
 /// A case.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
+)]
 #[serde(deny_unknown_fields)]
 pub struct Layout {
     /// The data layout string, valid or not.

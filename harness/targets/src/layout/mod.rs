@@ -27,11 +27,12 @@ use crate::target::Question;
 use crate::{Features, Sides, Target, plain, target};
 
 /// The target.
-pub static TARGET: Target = Target {
+pub const TARGET: Target = Target {
     name: "layout",
     question: "Do both accept this data layout, and give these types the same size, alignments, \
                offsets and properties?",
     component: "DataLayout",
+    is_quick: true,
     features: reached::FEATURES,
     generate: |u, facts| Box::new(generate::case(u, facts)),
     parse: target::parse::<Layout>,

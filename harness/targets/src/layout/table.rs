@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Deref;
 
 use bitparity_model::types::{Name, Type};
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 /// The most types that a table may have. LLVM recurses once for each level.
@@ -15,7 +16,9 @@ const MAX_WEIGHT: usize = 1 << 14;
 ///
 /// A type may be invalid in any way that the API has a check for. What only LLVM's parser checks,
 /// such as an integer of no bits, belongs in a case's text.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
+)]
 #[serde(try_from = "Vec<Type>")]
 pub struct Table(Vec<Type>);
 

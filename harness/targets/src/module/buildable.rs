@@ -3,13 +3,14 @@ use std::ops::Deref;
 
 use bitparity_model::module::{DllStorage, Linkage, Module, Symbol, Value, Visibility};
 use bitparity_model::types::Type;
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use crate::layout::Table;
 
 /// A module that LLVM's API can be asked to build: its types are as in a [`Table`], and its symbols
 /// break no rule that only LLVM's parser, or an assertion, checks. The verifier may refuse it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(try_from = "Module")]
 pub struct Buildable(Box<Module>);
 

@@ -35,10 +35,11 @@ use crate::target::Question;
 use crate::{Features, Sides, Target, plain, target};
 
 /// The target.
-pub static TARGET: Target = Target {
+pub const TARGET: Target = Target {
     name: "module",
     question: "Do both write the same file for this module, and read the same module back?",
     component: "IR",
+    is_quick: true,
     features: reached::FEATURES,
     generate: |u, facts| Box::new(generate::case(u, facts)),
     parse: target::parse::<Case>,

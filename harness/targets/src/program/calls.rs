@@ -2,27 +2,28 @@
 
 use bitparity_model::Bytes;
 use bitparity_protocol::{Call, Outcome, Verb};
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 /// Parses a program, and writes its file. An oracle verifies it first.
-pub const WRITE: Call<ToWrite, Outcome<Written>> = Call::new(Verb::Produce, "program");
+pub const WRITE: Call<ToWrite, Outcome<Written>> = Call::compact(Verb::Produce, "program");
 
 /// Reads a file of one module, and prints it. An oracle verifies it first.
-pub const READ: Call<Bytes, Outcome<String>> = Call::new(Verb::Consume, "program");
+pub const READ: Call<Bytes, Outcome<String>> = Call::compact(Verb::Consume, "program");
 
 /// Parses a program, verifies it and prints it. Only an oracle is asked this.
-pub const RESPELL: Call<String, Outcome<String>> = Call::new(Verb::Consume, "program-text");
+pub const RESPELL: Call<String, Outcome<String>> = Call::compact(Verb::Consume, "program-text");
 
 /// Loads a file as ThinLTO does: lazily, and one function at a time. Then writes it with its use-list
 /// order and its summary, and reads that summary. Only the linked oracle answers this.
-pub const THIN: Call<ToThin, Outcome<Bytes>> = Call::new(Verb::Consume, "program-thin");
+pub const THIN: Call<ToThin, Outcome<Bytes>> = Call::compact(Verb::Consume, "program-thin");
 
 /// Says whether a reader or parser, and then the verifier, take a program that may have a mistake. Only an
 /// implementation is asked this.
-pub const JUDGE: Call<Source, Outcome<()>> = Call::new(Verb::Consume, "program-verdict");
+pub const JUDGE: Call<Source, Outcome<()>> = Call::compact(Verb::Consume, "program-verdict");
 
 /// The input of [`JUDGE`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Source {
     /// A program's text.
@@ -36,7 +37,7 @@ pub enum Source {
 pub const EXACT: &str = "exact";
 
 /// The input of [`WRITE`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct ToWrite {
     /// The program. Its `source_filename` is empty unless it gives one.
     pub text: String,
@@ -46,7 +47,7 @@ pub struct ToWrite {
 }
 
 /// The input of [`THIN`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct ToThin {
     /// The bitcode.
     pub file: Bytes,
@@ -55,7 +56,7 @@ pub struct ToThin {
 }
 
 /// The answer to [`WRITE`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct Written {
     /// The bitcode.
     pub file: Bytes,

@@ -25,10 +25,11 @@ use crate::target::Question;
 use crate::{Facts, Features, NOT_INSTALLED, NOT_LINKED, Sides, Target, recipes, target};
 
 /// The target.
-pub static TARGET: Target = Target {
+pub const TARGET: Target = Target {
     name: "program",
     question: "Do both write, read and print this whole program alike, and does LLVM keep it?",
     component: "IR",
+    is_quick: false,
     features: reached::FEATURES,
     generate: |u, facts| Box::new(generate(u, facts)),
     parse: target::parse::<Case>,

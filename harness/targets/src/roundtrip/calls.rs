@@ -3,18 +3,19 @@
 use bitparity_model::Bytes;
 use bitparity_model::stream::Stream;
 use bitparity_protocol::{Call, Rejection, Verb};
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use crate::stream::{Reading, ToRead};
 
 /// Writes a stream. It is valid, unless the side [checks](crate::stream::CHECKED_WRITES) that.
-pub const WRITE: Call<Stream, Output> = Call::new(Verb::Produce, "roundtrip");
+pub const WRITE: Call<Stream, Output> = Call::compact(Verb::Produce, "roundtrip");
 
 /// Reads what the other side wrote.
-pub const READ: Call<ToRead, Reading> = Call::new(Verb::Consume, "roundtrip");
+pub const READ: Call<ToRead, Reading> = Call::compact(Verb::Consume, "roundtrip");
 
 /// What a writer made of its input.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Output {
     /// It wrote this file.

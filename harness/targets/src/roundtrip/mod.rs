@@ -24,10 +24,11 @@ use crate::target::Question;
 use crate::{Features, Sides, Target, plain, target};
 
 /// The target.
-pub static TARGET: Target = Target {
+pub const TARGET: Target = Target {
     name: "roundtrip",
     question: "Do both write the same bytes for this stream, and read the same records back?",
     component: "Bitstream",
+    is_quick: true,
     features: reached::FEATURES,
     generate: |u, _| Box::new(Roundtrip(generate::for_writing(u))),
     parse: target::parse::<Roundtrip>,

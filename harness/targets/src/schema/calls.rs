@@ -4,19 +4,20 @@ use bitparity_model::Bytes;
 use bitparity_model::stream::Stream;
 use bitparity_model::structured::{Field, Form};
 use bitparity_protocol::{Call, Outcome, Verb};
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::records::Data;
 use crate::module::Buildable;
 
 /// Writes a file with structured data.
-pub const PRODUCE: Call<ToProduce, Outcome<Produced>> = Call::new(Verb::Produce, "schema");
+pub const PRODUCE: Call<ToProduce, Outcome<Produced>> = Call::compact(Verb::Produce, "schema");
 
 /// Reads or lowers such a file.
-pub const CONSUME: Call<ToConsume, Outcome<Consumed>> = Call::new(Verb::Consume, "schema");
+pub const CONSUME: Call<ToConsume, Outcome<Consumed>> = Call::compact(Verb::Consume, "schema");
 
 /// The input of [`PRODUCE`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ToProduce {
     /// Records of any schema, in a [`file`] of their own.
@@ -33,7 +34,7 @@ pub enum ToProduce {
 }
 
 /// A file that was written.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 pub struct Produced {
     /// The file.
     pub bytes: Bytes,
@@ -42,7 +43,7 @@ pub struct Produced {
 }
 
 /// The input of [`CONSUME`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ToConsume {
     /// A [`file`] of records, to be read.
@@ -52,7 +53,7 @@ pub enum ToConsume {
 }
 
 /// The answer to [`CONSUME`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Consumed {
     /// The fields of each record.

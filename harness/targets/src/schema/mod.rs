@@ -25,11 +25,12 @@ use crate::target::Question;
 use crate::{Features, Sides, Target, plain, target};
 
 /// The target.
-pub static TARGET: Target = Target {
+pub const TARGET: Target = Target {
     name: "schema",
     question: "Does structured data survive its schema abbreviation, and mean the same to LLVM once \
                lowered?",
     component: "IR",
+    is_quick: true,
     features: reached::FEATURES,
     generate: |u, facts| Box::new(generate::case(u, facts)),
     parse: target::parse::<Case>,

@@ -1,6 +1,7 @@
 //! Records of any schema, and the file that they are written to.
 
 use bitparity_model::structured::{Field, SchemaField, Value};
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 /// The file that [`Data`] is written to: a block with the abbreviation, if any, and the records,
@@ -19,7 +20,7 @@ pub mod file {
 }
 
 /// Records that follow one schema.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Data {
     /// The schema.

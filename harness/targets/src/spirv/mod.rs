@@ -32,10 +32,11 @@ use crate::target::Question;
 use crate::{Features, Sides, Target, target};
 
 /// The target.
-pub static TARGET: Target = Target {
+pub const TARGET: Target = Target {
     name: "spirv",
     question: "Do both lower these types, constants and globals to the same SPIR-V, and is it valid?",
     component: "SPIR-V",
+    is_quick: false,
     features: reached::FEATURES,
     generate: |u, facts| match facts.name == MLIR {
         true => Box::new(Spirv::Dialect(dialect::generate(u))),

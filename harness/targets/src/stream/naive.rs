@@ -1,4 +1,4 @@
-//! A bit-by-bit writer that checks nothing, and damages the fields that it is told to.
+//! A plain writer that checks nothing, and damages the fields that it is told to.
 
 use serde::{Deserialize, Serialize};
 
@@ -43,7 +43,8 @@ pub(crate) struct Written {
 
 impl Written {
     pub(crate) fn new(magic: [u8; 4], fields: &[Spelled<'_>], damage: &[Damage]) -> Self {
-        let mut out = Self { bytes: magic.to_vec(), starts: Vec::new(), bits: 32 };
+        let mut out =
+            Self { bytes: magic.to_vec(), starts: Vec::with_capacity(fields.len() + 1), bits: 32 };
         // For each open block: the bit of its length, and the damage to that.
         let mut open = Vec::new();
         for &Spelled { item, field, form } in fields {
@@ -67,7 +68,7 @@ impl Written {
             if let Some(Change::Flip(bit)) = change
                 && out.bits > start
             {
-                out.flip(start + u64::from(bit) % (out.bits - start));
+                out.xor(start + u64::from(bit) % (out.bits - start), 1);
             }
             if let Form::EndPadding = form
                 && let Some((at, change)) = open.pop()
@@ -80,6 +81,7 @@ impl Written {
         while let Some((at, change)) = open.pop() {
             out.fill_length(at, change);
         }
+        out.bytes.truncate(out.bits as usize / 8);
         out
     }
 
@@ -89,23 +91,19 @@ impl Written {
         (after < self.starts.len()).then(|| after.checked_sub(1))?
     }
 
-    fn flip(&mut self, bit: u64) {
-        self.bytes[(bit / 8) as usize] ^= 1 << (bit % 8);
-    }
-
     /// Flips the bits of `value`, from `start` on.
-    fn xor(&mut self, start: u64, mut value: u64) {
-        while value != 0 {
-            self.flip(start + u64::from(value.trailing_zeros()));
-            value &= value - 1;
+    fn xor(&mut self, start: u64, value: u64) {
+        let at = (start / 8) as usize;
+        if self.bytes.len() < at + 16 {
+            self.bytes.resize(2 * at + 256, 0);
         }
+        let window = self.bytes[at..].first_chunk_mut().expect("there is room");
+        *window = (u128::from_le_bytes(*window) ^ u128::from(value) << (start % 8)).to_le_bytes();
     }
 
     fn put(&mut self, value: u64, width: u32) {
-        let start = self.bits;
+        self.xor(self.bits, value & ones(width));
         self.bits += u64::from(width);
-        self.bytes.resize(self.bits.div_ceil(8) as usize, 0);
-        self.xor(start, value & ones(width));
     }
 
     fn vbr(&mut self, value: u64, width: u32, change: Option<Change>) {
@@ -118,8 +116,8 @@ impl Written {
         for chunk in 0..needed + extra {
             let is_last = chunk + 1 == needed + extra;
             let bits = value.checked_shr(chunk * payload).unwrap_or(0);
-            self.put(if is_last && extra > 0 { last } else { bits }, payload);
-            self.put((!is_last).into(), 1);
+            let bits = if is_last && extra > 0 { last } else { bits };
+            self.put(bits & ones(payload) | u64::from(!is_last) << payload, width);
         }
     }
 

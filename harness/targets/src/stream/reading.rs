@@ -5,6 +5,7 @@ use std::fmt;
 use bitparity_model::Bytes;
 use bitparity_model::stream::{Abbreviation, Item, Record, Stream};
 use bitparity_protocol::{Description, Rejection};
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::in_force::InForce;
@@ -24,7 +25,9 @@ pub const SAME_REASONS: &str = "same-reasons";
 pub const CHECKED_WRITES: &str = "checked-writes";
 
 /// A file to read to its end, or to its first error.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
+)]
 pub struct ToRead {
     /// A raw or wrapped stream.
     pub bytes: Bytes,
@@ -37,7 +40,9 @@ pub struct ToRead {
 }
 
 /// What a reader saw.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
+)]
 pub struct Reading {
     /// Blocks and records, without BLOCKINFO and without definitions.
     pub entries: Vec<Entry>,
@@ -50,7 +55,7 @@ pub struct Reading {
 }
 
 /// One thing that a reader hands to its caller.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Entry {
     /// The start of the block with this id.
@@ -64,7 +69,9 @@ pub enum Entry {
 }
 
 /// What a reader's interface may not show.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
+)]
 pub struct Details {
     /// The first bit of each entry.
     pub bits: Vec<u64>,
@@ -77,7 +84,9 @@ pub struct Details {
 }
 
 /// What one BLOCKINFO says about one block id.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, BorshSerialize, BorshDeserialize,
+)]
 pub struct BlockInfo {
     /// The id.
     pub block: u32,

@@ -66,6 +66,7 @@ static SETUP: LazyLock<Setup> = LazyLock::new(|| {
         Oracle::probe(Program { path: format!("{LINKED}{suffix}").into(), arguments: Vec::new() })
     };
     Setup {
+        reference: bitparity_answers::service,
         subject: Subject::Reference(None),
         oracles: [linked("").unwrap()].into_iter().chain(linked("-mlir").ok()).collect(),
         installed: LazyLock::new(Vec::new),

@@ -80,6 +80,15 @@ pub struct Reader<'a> {
     operands: Operands,
     surplus: Surplus,
     skip: Box<dyn Fn(u32) -> bool + Send + 'a>,
+    forked: Option<Forked>,
+}
+
+/// How things stood when a reader was forked.
+#[derive(Clone, Copy)]
+struct Forked {
+    /// The bit; then the start of the block, how many records and abbreviations it has had, and how many BLOCKINFOs there were.
+    stand: (u64, [u64; 4]),
+    surplus: Surplus,
 }
 
 impl<'a> Reader<'a> {
@@ -99,6 +108,7 @@ impl<'a> Reader<'a> {
             operands: Operands::default(),
             surplus: Surplus::default(),
             skip: Box::new(|_| false),
+            forked: None,
         })
     }
 
@@ -160,6 +170,42 @@ impl<'a> Reader<'a> {
             self.bits.at = end;
         }
         is_ahead
+    }
+
+    /// A second reader that goes on from here and skips nothing. Blocks have their lengths, so with these
+    /// several threads can read a stream.
+    #[must_use]
+    pub fn fork(&self) -> Self {
+        Self {
+            scopes: self.scopes.clone(),
+            operands: Operands::default(),
+            skip: Box::new(|_| false),
+            forked: Some(Forked { stand: self.stand(), surplus: self.surplus }),
+            ..*self
+        }
+    }
+
+    /// Passes over the whole blocks that a [fork](Self::fork) has read. Does nothing, and says so, unless this
+    /// reader has come to where that began, and would have read the same.
+    pub fn join(&mut self, fork: &Self) -> bool {
+        let (here, (end, counts)) = (self.stand(), fork.stand());
+        let forked = fork.forked.filter(|forked| forked.stand == here && counts == here.1);
+        let surplus =
+            forked.and_then(|forked| self.surplus.plus(fork.surplus.0 - forked.surplus.0).ok());
+        surplus.map(|surplus| (self.bits.at, self.surplus) = (end, surplus)).is_some()
+    }
+
+    fn stand(&self) -> (u64, [u64; 4]) {
+        let scopes = &self.scopes;
+        (
+            self.bits.at,
+            [
+                scopes.current.start,
+                scopes.current.records,
+                scopes.plan_count().into(),
+                scopes.tables,
+            ],
+        )
     }
 
     /// The next entry, or none at the end of the stream. After an error the reader stays at the

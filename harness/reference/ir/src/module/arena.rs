@@ -182,6 +182,11 @@ impl<T> List<T> {
         Self { start: start as u32, length: (pool.len() - start) as u32, of: PhantomData }
     }
 
+    /// The same once its pool has been put after so many other things.
+    pub(crate) fn moved(self, by: usize) -> Self {
+        self.part(by, self.length as usize)
+    }
+
     /// A part of it.
     pub(crate) fn part(self, start: usize, length: usize) -> Self {
         Self { start: self.start + start as u32, length: length as u32, of: PhantomData }

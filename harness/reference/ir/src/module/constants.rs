@@ -172,6 +172,10 @@ impl Constants {
         self.add(ty, kind).expect("it has no parts")
     }
 
+    pub(super) fn without_origins(&self) -> Self {
+        Self { all: self.all.clone(), depths: self.depths.clone(), origins: Vec::new() }
+    }
+
     pub(super) fn shrink_to_fit(&mut self) {
         self.all.shrink_to_fit();
         self.depths.shrink_to_fit();

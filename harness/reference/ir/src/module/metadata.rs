@@ -76,6 +76,13 @@ impl MetadataTable {
         self.all.push(metadata)
     }
 
+    /// A table with the same ids, in which no earlier node or string may be looked into.
+    pub(super) fn without_contents(&self) -> Self {
+        let (all, origins, of_constants) =
+            (self.all.clone(), self.origins.clone(), self.of_constants.clone());
+        Self { all, origins, of_constants, ..Self::default() }
+    }
+
     /// Adds a string.
     pub fn add_string(&mut self, text: &[u8]) -> MetadataId {
         let string = Metadata::String(List::new(&mut self.bytes, text));

@@ -8,6 +8,7 @@ mod attributes;
 mod body;
 mod constants;
 mod globals;
+pub(crate) mod graft;
 mod infer;
 mod integer;
 mod locals;

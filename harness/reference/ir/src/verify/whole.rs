@@ -1,8 +1,7 @@
 //! The order of the checks, and which of their errors are independent.
 
-use std::panic::resume_unwind;
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::thread;
 
 use foldhash::HashSet;
@@ -17,10 +16,10 @@ use super::links::Progress;
 use super::symbols::Verifier;
 use crate::limits::PROBLEMS;
 use crate::module::{Global, Id, Metadata, MetadataId, Module, NodeKind, Origin, Value};
-use crate::{DataLayout, Error, Type};
+use crate::{DataLayout, Error, Type, cores};
 
-/// From so many nodes on, a second thread helps.
-const MANY_NODES: usize = 20_000;
+/// So many nodes and instructions are worth a thread.
+const SHARE: usize = 10_000;
 
 /// Whose rules a module was written by.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,30 +62,71 @@ pub(crate) fn problems_in(module: &Module, era: Era) -> Vec<Error> {
         (Err(error), _) => return vec![error.at(module.layout_origin.place())],
     };
     let context = &Context::new(module, &data_layout);
-    let is_large = era == Era::Modelled && module.metadata.len() >= MANY_NODES;
-    let meeting = &Meeting { front: 0.into(), back: usize::MAX.into() };
+    let instructions = module
+        .symbols()
+        .filter_map(|global| global.body.as_ref())
+        .map(|body| body.instructions.len());
+    let work =
+        if era == Era::Modelled { module.metadata.len() + instructions.sum::<usize>() } else { 0 };
+    let helpers = cores::threads(work / SHARE) - 1;
+    let meeting = &Meeting::new(module, helpers > 0);
     thread::scope(|scope| {
         let help =
             || Walk::new(&Context::new(module, &data_layout), &data_layout, era).help(meeting);
-        let helper =
-            is_large.then(|| thread::Builder::new().spawn_scoped(scope, help).ok()).flatten();
+        let helpers: Vec<_> = (0..helpers).map_while(|_| cores::start(scope, help)).collect();
         let are_nodes_right = || {
-            helper.is_some_and(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)))
+            let is_helped = !helpers.is_empty();
+            is_helped.then(help);
+            helpers.into_iter().for_each(cores::finish);
+            is_helped && meeting.are_nodes_right()
         };
         gather(Walk::new(context, &data_layout, era), meeting, are_nodes_right)
     })
 }
 
-/// How far two threads have come among the symbols, one from each end. Only the first reports errors.
-struct Meeting {
+/// How far the threads have come. The first goes through the symbols from the front, and only it reports errors.
+/// The others share out the nodes, in use or not, and then the symbols from the back.
+struct Meeting<'m> {
+    /// Each with whether it is known to be right. Empty if nobody helps.
+    symbols: Vec<(&'m Global, AtomicBool)>,
     front: AtomicUsize,
-    /// All nodes are right, and so are the bodies from this one on.
+    /// How many symbols have been taken from the back, and how many nodes from the front.
     back: AtomicUsize,
+    nodes: AtomicUsize,
+    /// How many nodes are not yet known to be right.
+    doubtful: AtomicUsize,
+}
+
+impl<'m> Meeting<'m> {
+    fn new(module: &'m Module, is_helped: bool) -> Self {
+        let symbols = module
+            .symbols()
+            .take_while(|_| is_helped)
+            .map(|global| (global, false.into()))
+            .collect();
+        Self {
+            symbols,
+            front: 0.into(),
+            back: 0.into(),
+            nodes: 0.into(),
+            doubtful: module.metadata.len().into(),
+        }
+    }
+
+    fn are_nodes_right(&self) -> bool {
+        self.doubtful.load(Relaxed) == 0
+    }
+
+    /// A body that is passed over leads to no node, so all of those must be right.
+    fn needs_body(&self, index: usize) -> bool {
+        !(self.are_nodes_right()
+            && self.symbols.get(index).is_some_and(|(_, is_right)| is_right.load(Relaxed)))
+    }
 }
 
 fn gather(
     mut walk: Walk<'_, '_>,
-    meeting: &Meeting,
+    meeting: &Meeting<'_>,
     are_nodes_right: impl FnOnce() -> bool,
 ) -> Vec<Error> {
     let (context, module) = (walk.context, walk.context.module);
@@ -103,7 +143,7 @@ fn gather(
     }
     let of_symbols = module.symbols().enumerate().filter_map(|(index, global)| {
         meeting.front.store(index, Relaxed);
-        Some(global.blame(walk.symbol(global, index < meeting.back.load(Relaxed)).err()?))
+        Some(global.blame(walk.symbol(global, meeting.needs_body(index)).err()?))
     });
     let of_symbols: Vec<_> = of_symbols.take(PROBLEMS).collect();
     meeting.front.store(usize::MAX, Relaxed);
@@ -171,21 +211,27 @@ impl<'c, 'm> Walk<'c, 'm> {
         }
     }
 
-    /// Says whether all nodes are right, in use or not. If they are, it goes on with the last symbols.
-    fn help(mut self, meeting: &Meeting) -> bool {
+    /// Stops at the first error.
+    fn help(mut self, meeting: &Meeting<'m>) {
         self.nodes.seen.fill(true);
-        self.nodes.stack.extend((0..self.nodes.seen.len()).rev().map(MetadataId::new));
-        if self.next_wrong_node(true).is_some() {
-            return false;
-        }
-        let symbols: Vec<_> = self.context.module.symbols().collect();
-        for (index, global) in symbols.into_iter().enumerate().rev() {
-            if index <= meeting.front.load(Relaxed) || self.symbol(global, true).is_err() {
-                break;
+        let count = self.nodes.seen.len();
+        while let Some(left) = count.checked_sub(meeting.nodes.fetch_add(SHARE, Relaxed)) {
+            let taken = count - left..count.min(count - left + SHARE);
+            self.nodes.stack.extend(taken.clone().rev().map(MetadataId::new));
+            if self.next_wrong_node(true).is_some() {
+                return;
             }
-            meeting.back.store(index, Relaxed);
+            meeting.doubtful.fetch_sub(taken.len(), Relaxed);
         }
-        true
+        while let Some(index) =
+            meeting.symbols.len().checked_sub(1 + meeting.back.fetch_add(1, Relaxed))
+        {
+            let (global, is_right) = &meeting.symbols[index];
+            if index <= meeting.front.load(Relaxed) || self.symbol(global, true).is_err() {
+                return;
+            }
+            is_right.store(true, Relaxed);
+        }
     }
 
     fn symbol(&mut self, global: &'m Global, with_body: bool) -> Checked {

@@ -30,6 +30,7 @@ impl State<'_> {
         }
         self.tables.values.truncate(values);
         self.tables.metadata.truncate(metadata);
+        self.tables.zeros.retain(|_, number| *number < values);
         Ok(())
     }
 
@@ -171,7 +172,8 @@ impl State<'_> {
             let table = &self.module.metadata;
             let cells = &table.cells[node.cells.range()][..2];
             let mut named = cells.iter().map(|&cell| MetadataTable::operand(cell));
-            if let Some(index) = named.position(|id| id.is_some_and(|id| table.node(id).is_none()))
+            if let Some(index) =
+                named.position(|id| id.is_some_and(|id| !matches!(table[id], Metadata::Node(_))))
             {
                 let message = format!("its {} is no node", ["scope", "`inlinedAt`"][index]);
                 return Err(Error::new("metadata-operand", message).in_operand(2 + index));

@@ -1,8 +1,11 @@
 //! What a reader is asked, and what it gives.
 
-use bitparity_bitstream::Dialect;
+use std::num::NonZero;
+
+use bitparity_bitstream::{BLOCKINFO, Dialect};
 use bitparity_model::structured::Form;
 
+use crate::codes::{Block, block};
 use crate::module::Module;
 use crate::{Release, TypeId};
 
@@ -16,18 +19,26 @@ pub struct ReadOptions {
     pub dialect: Dialect,
     /// How much to read.
     pub depth: Depth,
+    /// How many threads read the bodies of functions. By default a large module gets one for each core. The
+    /// result is the same for any number.
+    pub threads: Option<NonZero<usize>>,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { release: None, dialect: Dialect::ExtArray, depth: Depth::Whole }
+        Self { release: None, dialect: Dialect::ExtArray, depth: Depth::Whole, threads: None }
     }
 }
 
 impl ReadOptions {
     /// What the linkers of a release read first.
     pub fn symbols(release: Release) -> Self {
-        Self { release: Some(release), dialect: Dialect::Standard, depth: Depth::Symbols }
+        Self {
+            release: Some(release),
+            dialect: Dialect::Standard,
+            depth: Depth::Symbols,
+            threads: None,
+        }
     }
 }
 
@@ -62,4 +73,17 @@ pub struct Contents {
     /// The first thing that has a meaning and is not in `module`, such as a summary, and its first
     /// bit. The order of use lists has none.
     pub passed_over: Option<(String, u64)>,
+}
+
+/// The blocks that are passed over by their lengths, as LLVM's linkers do, or that no module has. LLVM
+/// reads any other that it knows, and so takes a wrong length there.
+const NEVER_READ: [u32; 4] =
+    [block::USE_LIST, block::MODULE_STRTAB, block::SUMMARY, block::FULL_LTO_SUMMARY];
+const READ_LATE: [u32; 3] = [block::FUNCTION, block::METADATA, block::ATTACHMENTS];
+
+impl Depth {
+    pub(super) fn skips(self, id: u32) -> bool {
+        let is_known = id == BLOCKINFO || Block::of(id).is_some();
+        !is_known || NEVER_READ.contains(&id) || (self == Self::Symbols && READ_LATE.contains(&id))
+    }
 }

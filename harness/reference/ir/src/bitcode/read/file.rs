@@ -1,22 +1,19 @@
 //! The modules of a file, and the records and blocks of each.
 
-use bitparity_bitstream::{BLOCKINFO, Entry, Reader};
+use std::num::NonZero;
+
+use bitparity_bitstream::{Entry, Reader};
 
 use super::contents::{Contents, Depth, ReadOptions};
+use super::shares::Met;
 use super::state::{Notes, State, Strict};
 use crate::bitcode::outline::{open, outline, pass, records, text, top_level_block};
-use crate::codes::{Block, block, module as code};
+use crate::codes::{block, module as code};
 use crate::limits::NAME_SHARING;
 use crate::module::{Module, Origin};
 use crate::records::symbols::Layout;
 use crate::verify::Era;
 use crate::{Error, Place, Release, Text};
-
-/// The blocks that are passed over by their lengths, as LLVM's linkers do, or that no module has. LLVM
-/// reads any other that it knows, and so takes a wrong length there.
-const NEVER_READ: [u32; 4] =
-    [block::USE_LIST, block::MODULE_STRTAB, block::SUMMARY, block::FULL_LTO_SUMMARY];
-const READ_LATE: [u32; 3] = [block::FUNCTION, block::METADATA, block::ATTACHMENTS];
 
 /// Reads each module of a raw or wrapped file. It refuses a type table exactly when the release does.
 /// Elsewhere it refuses what it cannot hold, such as an operand that names nothing.
@@ -32,16 +29,11 @@ pub(crate) fn each_module(
     mut errors: Option<&mut Vec<Error>>,
     mut each: impl FnMut(Contents, Era),
 ) -> Result<(), Error> {
-    let ReadOptions { release, dialect, depth } = options;
+    let ReadOptions { release, dialect, depth, threads } = options;
     let mut has_module = false;
     let mut budget = file.len().saturating_mul(NAME_SHARING).saturating_add(1 << 20);
     let (mut reader, mut outlines) = (open(file, dialect)?, outline(file, dialect)?.into_iter());
-    reader.skip_blocks(move |id| {
-        let is_known = id == BLOCKINFO || Block::of(id).is_some();
-        !is_known
-            || NEVER_READ.contains(&id)
-            || (depth == Depth::Symbols && READ_LATE.contains(&id))
-    });
+    reader.skip_blocks(move |id| depth.skips(id));
     while let Some(id) = top_level_block(&mut reader)? {
         let Some(outline) = (id == block::MODULE).then(|| outlines.next()).flatten() else {
             pass(&mut reader)?;
@@ -69,7 +61,7 @@ pub(crate) fn each_module(
             function: Default::default(),
             strict: errors.is_some().then(|| Strict { is_early, ..Strict::default() }),
         };
-        let outcome = state.module_block(&mut reader);
+        let outcome = state.module_block(&mut reader, threads);
         errors
             .iter_mut()
             .zip(state.strict)
@@ -105,29 +97,54 @@ fn nearest_release(producer: &str) -> Release {
 }
 
 impl State<'_> {
-    fn module_block(&mut self, reader: &mut Reader<'_>) -> Result<(), Error> {
-        let mut place = reader.place();
+    fn module_block(
+        &mut self,
+        reader: &mut Reader<'_>,
+        threads: Option<NonZero<usize>>,
+    ) -> Result<(), Error> {
+        let (mut place, mut has_bodies) = (reader.place(), false);
         loop {
-            place.bit = reader.bit();
-            let done = match reader.read()? {
-                Some(Entry::Record(record)) => {
-                    self.is_at(place.bit);
-                    self.record(record.code, record.operands, place.bit).map(|()| place.record += 1)
-                }
-                Some(Entry::Enter(header)) => self.block(header.id, reader),
-                Some(Entry::Skipped(header)) if header.id != block::USE_LIST => {
-                    let what = match header.id {
-                        block::SUMMARY | block::FULL_LTO_SUMMARY => "a summary for LTO".into(),
-                        id => format!("block {id}"),
-                    };
-                    self.pass_over(|| what, place.bit);
-                    Ok(())
-                }
-                Some(Entry::Skipped(_) | Entry::Define { .. }) => Ok(()),
-                Some(Entry::End { .. }) | None => return self.finish(Place::Record(place)),
-            };
-            done.map_err(|error| error.near(|| Place::Record(place.clone())))?;
+            let mut met = self.entry(reader, &mut place)?;
+            // The first body settles all that comes before it.
+            if met == Met::Body && !std::mem::replace(&mut has_bodies, true) {
+                met = self.further_bodies(reader, threads, &mut |state, reader| {
+                    state.entry(reader, &mut place)
+                })?;
+            }
+            if met == Met::End {
+                return self.finish(Place::Record(place));
+            }
         }
+    }
+
+    fn entry(
+        &mut self,
+        reader: &mut Reader<'_>,
+        place: &mut bitparity_bitstream::Place,
+    ) -> Result<Met, Error> {
+        place.bit = reader.bit();
+        let mut met = Met::Other;
+        let done = match reader.read()? {
+            Some(Entry::Record(record)) => {
+                self.is_at(place.bit);
+                self.record(record.code, record.operands, place.bit).map(|()| place.record += 1)
+            }
+            Some(Entry::Enter(header)) => {
+                met = if header.id == block::FUNCTION { Met::Body } else { met };
+                self.block(header.id, reader)
+            }
+            Some(Entry::Skipped(header)) if header.id != block::USE_LIST => {
+                let what = match header.id {
+                    block::SUMMARY | block::FULL_LTO_SUMMARY => "a summary for LTO".into(),
+                    id => format!("block {id}"),
+                };
+                self.pass_over(|| what, place.bit);
+                Ok(())
+            }
+            Some(Entry::Skipped(_) | Entry::Define { .. }) => Ok(()),
+            Some(Entry::End { .. }) | None => return Ok(Met::End),
+        };
+        done.map(|()| met).map_err(|error| error.near(|| Place::Record(place.clone())))
     }
 
     fn block(&mut self, id: u32, reader: &mut Reader<'_>) -> Result<(), Error> {

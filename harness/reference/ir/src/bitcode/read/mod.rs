@@ -10,6 +10,7 @@ mod globals;
 mod instruction;
 mod metadata;
 mod nodes;
+mod shares;
 mod state;
 mod strict;
 mod table;

@@ -24,6 +24,7 @@ pub(super) struct Known {
 }
 
 /// A constant whose parts are still numbers of values.
+#[derive(Clone)]
 pub(super) struct Pending {
     pub(super) number: u32,
     pub(super) constant: Constant,
@@ -109,7 +110,7 @@ pub(super) struct Notes {
 }
 
 /// What the numbers in records stand for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Tables {
     pub(super) version: u64,
     pub(super) types: Table,

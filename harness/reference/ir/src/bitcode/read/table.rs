@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use crate::{Place, TypeId};
 
 /// The file's type ids. They lead to the module's types, where literal types are unique.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Table {
     /// What NUMENTRY says.
     pub(super) count: u64,
