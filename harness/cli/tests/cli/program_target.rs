@@ -202,3 +202,36 @@ fn nodes_in_cycles_are_joined_as_llvm_joins_them() {
     }
     assert_eq!(count(&row(&sandbox, "replay cases", 0), "agreed"), 2000);
 }
+
+#[test]
+fn members_of_a_type_with_an_identifier_are_joined_as_llvm_joins_them() {
+    let (sandbox, random) = (Sandbox::linked_only(), &mut fastrand::Rng::with_seed(1));
+    for case in 0..500 {
+        let mut lines = vec![
+            r#"!4 = !DICompositeType(tag: DW_TAG_structure_type, identifier: "a", elements: !{!0})"#.to_owned(),
+            r#"!5 = !DICompositeType(tag: DW_TAG_structure_type, name: "a")"#.into(),
+        ];
+        for number in 0..4 {
+            let mut pick = |choices: &[&'static str]| choices[random.usize(..choices.len())];
+            let (scope, name) = (pick(&["!4", "!4", "!4", "!5"]), pick(&["m", "m", "m", "n", ""]));
+            let (distinct, tag) =
+                (pick(&["", "", "", "distinct "]), pick(&["member", "member", "typedef"]));
+            let more = pick(&["", "", ", templateParams: !{}"]);
+            lines.push(match case % 2 {
+                0 => format!(r#"!{number} = {distinct}!DIDerivedType(tag: DW_TAG_{tag}, name: "{name}", scope: {scope}, baseType: null, line: {number}, file: !6)"#),
+                _ => format!(r#"!{number} = {distinct}!DISubprogram(linkageName: "{name}", scope: {scope}, spFlags: 0, line: {number}, file: !6{more})"#),
+            });
+        }
+        random.shuffle(&mut lines);
+        let rest = [
+            r#"!6 = !DIFile(filename: "a", directory: "")"#,
+            r#"!7 = !{i32 1, !"Debug Info Version", i32 3}"#,
+            "!llvm.module.flags = !{!7}",
+            "!all = !{!0, !1, !2, !3}",
+        ];
+        lines.extend(rest.map(Into::into));
+        let file = serde_json::json!({"format": 1, "target": "program", "case": {"text": lines}});
+        sandbox.write(&format!("cases/{case}.json"), file.to_string());
+    }
+    assert_eq!(count(&row(&sandbox, "replay cases", 0), "agreed"), 500);
+}

@@ -10,7 +10,7 @@ const FLAGS: Style = Flags("flag");
 const ENCODING: Style = Word("encoding");
 const LANGUAGE: Style = Word("language");
 /// The flag that a subprogram has if its text gives none.
-const DEFINITION: u64 = 8;
+pub(crate) const DEFINITION: u64 = 8;
 const VERSIONED: u64 = 1 << 63;
 const ALL: u64 = u64::MAX;
 /// Of the tags of a derived type, only that of a signed pointer has this bit.

@@ -12,6 +12,10 @@ use foldhash::quality::RandomState;
 use crate::Error;
 use crate::limits::REPLACEMENTS;
 use crate::module::{Id, Metadata, MetadataId, MetadataTable, NodeKind};
+use crate::records::nodes::DEFINITION;
+
+/// `DW_TAG_member`.
+const MEMBER: u64 = 0x0d;
 
 /// A numbered node, and how much metadata there was at the end of its definition.
 pub(super) type Definition = (MetadataId, usize);
@@ -87,6 +91,29 @@ impl Uniquer<'_> {
         }
     }
 
+    /// A type with an identifier has one definition, as in C++. So two of its members, or two declarations of its
+    /// methods, are one if these operands are, whatever else they hold.
+    fn membership(&self, node: usize) -> Option<(NodeKind, [Option<MetadataId>; 3])> {
+        let own = self.table.node(Id::new(node))?;
+        let name = match own.kind {
+            NodeKind::DerivedType if own.number("tag")? == MEMBER => own.operand("name"),
+            NodeKind::Subprogram if own.number("spFlags")? & DEFINITION == 0 => {
+                own.operand("linkageName")
+            }
+            _ => None,
+        }?;
+        let scope = own.operand("scope").filter(|scope| scope.index() < self.count)?;
+        self.table
+            .node(scope)
+            .filter(|scope| scope.kind == NodeKind::CompositeType)?
+            .operand("identifier")?;
+        Some((own.kind, [Some(scope), Some(name), own.operand("templateParams")]))
+    }
+
+    fn hash(&self, node: usize) -> u64 {
+        self.membership(node).map_or(self.hashes[node], |own| self.hasher.hash_one(own))
+    }
+
     fn create(&mut self, node: usize) {
         if self.key(node).is_none() {
             return;
@@ -116,9 +143,14 @@ impl Uniquer<'_> {
 
     /// Makes a node known, unless it joins one that is. Says whether it has joined.
     fn enter(&mut self, node: usize) -> bool {
-        let hash = self.hashes[node];
+        let (hash, membership) = (self.hash(node), self.membership(node));
         let mut alike = self.known.range((hash, 0)..=(hash, usize::MAX));
-        let twin = alike.find(|&&(_, other)| self.key(other) == self.key(node)).copied();
+        let twin = alike
+            .find(|&&(_, other)| match membership {
+                Some(_) => self.membership(other) == membership,
+                None => self.key(other) == self.key(node),
+            })
+            .copied();
         match twin {
             Some((_, twin)) => self.same[node] = Id::new(twin),
             None => drop(self.known.insert((hash, node))),
@@ -149,7 +181,7 @@ impl Uniquer<'_> {
     /// Gives a node another operand. Says whether it has then joined another node.
     fn change(&mut self, node: usize, cell: usize, operand: usize) -> bool {
         let Metadata::Node(mut own) = self.table.all[Id::new(node)] else { return false };
-        if !self.known.remove(&(self.hashes[node], node)) {
+        if !self.known.remove(&(self.hash(node), node)) {
             return false;
         }
         let old = self.table.cells[cell];
