@@ -6,7 +6,7 @@ set -euo pipefail
 unset CC CXX CFLAGS CXXFLAGS
 mkdir -p "$OUT/lib"
 for target in roundtrip decode; do
-  cargo fuzz build --sanitizer "${SANITIZER:-address}" --codegen-units 16 "$target"
+  cargo fuzz build --sanitizer "${SANITIZER:-address}" "$target"
   cp "${CARGO_TARGET_DIR:-target}/$(rustc -vV | sed -n 's/^host: //p')/release/$target" "$OUT"
   # The image that runs them has only the C library.
   ldd "$OUT/$target" | awk '$3 ~ /^\// && $1 !~ /^lib(c|m|dl|rt|pthread)\./ { print $3 }' | xargs cp -L -t "$OUT/lib"

@@ -14,9 +14,7 @@ require_engine() {
 build_engine() {
   if [[ $1 == libfuzzer ]]; then
     have cargo-fuzz || die "cargo-fuzz is missing: run scripts/setup"
-    # One codegen unit, cargo-fuzz's default, takes twice as long to build.
-    (cd "$root" && cargo fuzz build --sanitizer "$3" \
-      --codegen-units 16 --target-dir "$build/libfuzzer-$3" "$2") || die "the libFuzzer target does not build"
+    (cd "$root" && cargo fuzz build --sanitizer "$3" --target-dir "$build/libfuzzer-$3" "$2") || die "the libFuzzer target does not build"
     fuzzer=$build/libfuzzer-$3/$host/release/$2
   else
     have cargo-hfuzz || die "honggfuzz is missing: run scripts/setup --honggfuzz"

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::sandbox::{LINKED, Sandbox, count, list, text};
+use crate::sandbox::{LINKED, Sandbox, WITHOUT_FRAMES, count, list, text};
 
 /// Passes each request on to LLVM. It does `misdeed` in place of one frame in `one_in`, and notes that.
 fn with_misdeed(one_in: u32, misdeed: &str) -> Sandbox {
@@ -75,7 +75,7 @@ fn frames_and_lines_give_the_same_counts() {
         }
         rows
     };
-    let in_lines = format!("#!/bin/sh\n{LINKED} | sed -u s/frames-of/lines-of/\n");
+    let in_lines = format!("#!/bin/sh\n{LINKED} | {WITHOUT_FRAMES}\n");
     assert_eq!(
         rows(Sandbox::with_worker(&format!("#!/bin/sh\nexec {LINKED}\n"))),
         rows(Sandbox::with_worker(&in_lines))

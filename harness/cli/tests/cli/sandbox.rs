@@ -11,6 +11,9 @@ use tempfile::TempDir;
 pub(crate) const BITPARITY: &str = env!("CARGO_BIN_EXE_bitparity");
 pub(crate) const LINKED: &str = env!("CARGO_BIN_EXE_bitparity-linked");
 
+/// Passes a worker's replies on, and hides that it takes frames.
+pub(crate) const WITHOUT_FRAMES: &str = "{ sed -u 's/frames-of/lines-of/; q'; exec cat; }";
+
 /// A path in the checkout.
 pub(crate) fn in_checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
@@ -71,9 +74,7 @@ impl Sandbox {
     /// The program, with an oracle that runs `shell` on each request, `$line`, before LLVM does.
     pub(crate) fn with_oracle(shell: &str) -> Self {
         let filter = format!("while read -r line; do\n{shell}\nprintf '%s\\n' \"$line\"\ndone");
-        Self::with_worker(&format!(
-            "#!/bin/sh\n{filter} | {LINKED} | sed -u s/frames-of/lines-of/\n"
-        ))
+        Self::with_worker(&format!("#!/bin/sh\n{filter} | {LINKED} | {WITHOUT_FRAMES}\n"))
     }
 
     /// The program, with this script for its linked worker.
