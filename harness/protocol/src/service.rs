@@ -113,7 +113,11 @@ impl Service {
     ) -> io::Result<()> {
         let (mut request, mut reply) = (Vec::new(), Vec::new());
         loop {
-            if requests.fill_buf()?.first() == Some(&compact::START) {
+            let first = match requests.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                waiting => waiting?.first().copied(),
+            };
+            if first == Some(compact::START) {
                 compact::read(&mut requests, &mut request, u32::MAX)?;
                 reply.clear();
                 compact::write(&mut reply, |reply| {
