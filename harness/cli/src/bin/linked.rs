@@ -7,10 +7,6 @@ use std::{env, io};
 
 use bitparity_engine::{coverage, worker};
 
-/// A case is many small allocations. LLVM keeps the system's allocator, so that its faults stay as users meet them.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> io::Result<()> {
     program::BUILD.declare();
     let board = coverage::board(env::args_os());
