@@ -132,8 +132,20 @@ pub(crate) fn exit_code(summary: &Summary) -> u8 {
     summary.exit_code()
 }
 
-/// Only if `verbose` does it list the known faults, and what was not compared.
-pub(crate) fn show(summary: &Summary, verbose: bool) -> Result<()> {
+/// How much of a summary is printed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    /// The counts, and the new findings.
+    Brief,
+    /// Also the known faults that were met, and the reasons for skips.
+    Known,
+    /// Also the functions of LLVM that were never reached.
+    Full,
+}
+
+/// Prints a summary for a person.
+pub(crate) fn show(summary: &Summary, detail: Detail) -> Result<()> {
+    let verbose = detail != Detail::Brief;
     let heading = report::COLUMNS.map(String::from).to_vec();
     table(
         [heading].into_iter().chain(summary.targets.iter().map(|row| report::cells(row).to_vec())),
@@ -143,7 +155,7 @@ pub(crate) fn show(summary: &Summary, verbose: bool) -> Result<()> {
     if verbose || summary.exit_code() == 2 {
         report::gaps(summary).iter().try_for_each(line)?;
     }
-    show_coverage(&summary.coverage, verbose)?;
+    show_coverage(&summary.coverage, detail == Detail::Full)?;
     for found in summary.findings.iter().filter(|found| verbose || !found.known) {
         let (tone, status) =
             if found.known { (Tone::Warning, "known") } else { (Tone::Bad, "NEW") };

@@ -6,7 +6,7 @@ use bitparity_engine::summary::Summary;
 use bitparity_engine::{Out, Result, Setup};
 use clap::Args;
 
-use crate::output;
+use crate::output::{self, Detail};
 
 /// Where results go.
 #[derive(Args)]
@@ -35,7 +35,8 @@ impl ResultOptions {
     /// Saves and prints a job's summary, and gives its exit code.
     pub(crate) fn finish(&self, summary: &Summary, out: &Out) -> Result<u8> {
         let saved = out.save(summary);
-        if self.json { output::json(summary) } else { output::show(summary, self.verbose) }?;
+        let detail = if self.verbose { Detail::Full } else { Detail::Brief };
+        if self.json { output::json(summary) } else { output::show(summary, detail) }?;
         let code = output::exit_code(summary);
         saved.map(|()| code)
     }

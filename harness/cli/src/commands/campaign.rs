@@ -102,7 +102,7 @@ impl Campaign {
             say: &output::progress,
         };
         let summary = campaign.run(Plan::new(&setup, &self.targets)?)?;
-        output::show(&summary, true)?;
+        output::show(&summary, output::Detail::Known)?;
         output::note(&format!("the report is {}", self.out.join(REPORT_FILE).display()));
         Ok(output::exit_code(&summary))
     }

@@ -44,7 +44,7 @@ impl Report {
         for (path, format) in self.output.iter().zip(formats) {
             files::write(path, format(&summary, before.as_ref())?.as_bytes())?;
         }
-        output::show(&summary, true)?;
+        output::show(&summary, output::Detail::Known)?;
         Ok(output::exit_code(&summary))
     }
 

@@ -73,8 +73,10 @@ fn a_script_that_does_not_show_the_finding_is_left_out_with_the_reason() {
 fn the_page_has_the_date_an_index_the_ir_and_the_command() {
     let sandbox = Sandbox::linked_only();
     unfolded(&sandbox, "program/largest-alignment");
-    sandbox.run("run layout --oracle llvm --cases 20 --coverage --out covered").expect(0);
-    sandbox.run("report out covered -o page.html").expect(1);
+    let cover = "run layout --oracle llvm --cases 20 --coverage --out covered -v";
+    sandbox.run(cover).expect(0).says("never reached in");
+    let merged = sandbox.run("report out covered -o page.html").expect(1);
+    merged.says("blocks reached").never_says("never reached in");
     let page = sandbox.read("page.html");
     for part in [
         "Started 20",
