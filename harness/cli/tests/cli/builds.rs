@@ -168,5 +168,5 @@ fn a_build_tree_has_its_own_tablegen_and_a_static_one_says_what_to_set() {
         .expect(2)
         .says("BITPARITY_LLVM=")
         .says("LLVM_BUILD_LLVM_DYLIB");
-    sandbox.run(&format!("run decode --base '{LINKED}' --cases 20")).expect(0);
+    sandbox.run(&format!("run decode --base '{LINKED}' --seed 77 --cases 20")).expect(0);
 }

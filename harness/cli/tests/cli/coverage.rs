@@ -88,7 +88,8 @@ fn functions_are_named_only_on_request() {
     if !is_installed(21) {
         return;
     }
-    let (sandbox, arguments) = (Sandbox::new(), "run module --llvm 21 --cases 100 --coverage");
+    let (sandbox, arguments) =
+        (Sandbox::new(), "run module --llvm 21 --seed 77 --cases 100 --coverage");
     let brief = sandbox.run(&format!("{arguments} --out out")).expect(0).says("blocks reached");
     assert!(brief.stdout.lines().count() < 12, "{}", brief.stdout);
     let summary = sandbox.json("out/summary.json");

@@ -67,7 +67,10 @@ fn main_agrees_with_llvm_23_on_the_types_of_pr_236540_but_for_the_barrier() {
 #[cfg(not(feature = "mlir"))]
 #[test]
 fn a_run_without_mlir_says_so() {
-    Sandbox::new().run("run layout --cases 100").expect(0).says("note: there is no mlir oracle");
+    Sandbox::new()
+        .run("run layout --seed 77 --cases 100")
+        .expect(0)
+        .says("note: there is no mlir oracle");
 }
 
 /// The signature of the first finding that is not LLVM's own, when each of the reference's

@@ -16,7 +16,7 @@ fn no_command_loosens_a_files_permissions() {
         ("convert a.bc --to schema -o b.bc", "b.bc"),
         ("reduce $DATA/damaged/array-element.bc -o b.bc", "b.bc"),
         ("report out -o r.md", "r.md"),
-        ("run decode --cases 10 --out out", "out/summary.json"),
+        ("run decode --seed 77 --cases 10 --out out", "out/summary.json"),
     ] {
         for mode in ["600", "640"] {
             let script =
@@ -59,7 +59,7 @@ fn a_second_job_on_one_folder_is_refused_and_touches_nothing() {
 #[test]
 fn a_job_that_cannot_start_leaves_the_summary_and_one_that_dies_leaves_no_pass() {
     let sandbox = Sandbox::linked_only();
-    sandbox.run("run decode --cases 10 --out out").expect(0);
+    sandbox.run("run decode --seed 77 --cases 10 --out out").expect(0);
     let before = sandbox.read("out/summary.json");
     sandbox.shell("mkdir none").expect(0);
     for job in [
@@ -98,7 +98,7 @@ fn a_full_temporary_folder_is_exit_2_and_no_finding() {
         ("4k", "run layout"),
         ("4k", "reduce $DATA/damaged/intact.bc --test false -o small"),
         ("4k", "check $DATA/damaged/intact.bc"),
-        ("80k", "run layout --cases 10000 --jobs 2"),
+        ("80k", "run layout --seed 77 --cases 10000 --jobs 2"),
     ] {
         let mount = format!("mount -t tmpfs -o size={size} none tmp");
         let ran = sandbox.shell(&format!("unshare -rm sh -c '{mount} && TMPDIR=tmp $B {job}'"));
@@ -131,7 +131,7 @@ fn a_name_cannot_forge_a_line() {
 #[test]
 fn junit_is_well_formed_whatever_a_summary_holds() {
     let sandbox = Sandbox::linked_only();
-    sandbox.run("run decode --cases 10 --out out").expect(0);
+    sandbox.run("run decode --seed 77 --cases 10 --out out").expect(0);
     let mut summary = sandbox.json("out/summary.json");
     summary["problems"] = json!([{"kind": "incomplete", "message": "\u{fffe}\u{ffff}\0\u{b}]]>"}]);
     sandbox.write("out/summary.json", summary.to_string());

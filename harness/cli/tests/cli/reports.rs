@@ -33,7 +33,7 @@ fn jobs_merge_into_json_markdown_and_junit() {
 #[test]
 fn a_job_that_left_no_summary_fails_the_report() {
     let sandbox = Sandbox::linked_only();
-    sandbox.run("run decode --cases 20 --out good").expect(0);
+    sandbox.run("run decode --seed 77 --cases 20 --out good").expect(0);
     sandbox.shell("mkdir lost").expect(0);
     sandbox.run("report good lost -o all.md").expect(2).says("lost");
     assert!(sandbox.read("all.md").starts_with("# bitparity inconclusive"));
@@ -45,7 +45,7 @@ fn a_job_that_left_no_summary_fails_the_report() {
 #[test]
 fn a_problem_that_is_told_again_is_listed_once() {
     let sandbox = Sandbox::linked_only();
-    sandbox.run("run decode --cases 20 --out good").expect(0);
+    sandbox.run("run decode --seed 77 --cases 20 --out good").expect(0);
     sandbox.run("report good -o first.json --incomplete 'it goes on'").expect(2);
     sandbox.run("report first.json good -o second.md --incomplete 'it goes on'").expect(2);
     assert_eq!(sandbox.read("second.md").matches("it goes on").count(), 1);
@@ -54,7 +54,7 @@ fn a_problem_that_is_told_again_is_listed_once() {
 #[test]
 fn a_mistyped_input_costs_no_earlier_report() {
     let sandbox = Sandbox::linked_only();
-    sandbox.run("run decode --cases 20 --out good").expect(0);
+    sandbox.run("run decode --seed 77 --cases 20 --out good").expect(0);
     sandbox.shell("mkdir empty").expect(0);
     sandbox.write("notes.txt", "no summary");
     for inputs in ["typo", "good typo", "empty", "notes.txt"] {
@@ -201,7 +201,7 @@ fn no_text_of_a_summary_becomes_markup() {
     });
     let sandbox = Sandbox::linked_only();
     sandbox.write("hostile.json", summary.to_string());
-    sandbox.run("run decode --cases 20 --out plain").expect(0);
+    sandbox.run("run decode --seed 77 --cases 20 --out plain").expect(0);
     for arguments in ["hostile.json --since plain", "plain --since hostile.json"] {
         sandbox.run(&format!("report {arguments} -o page.html")).says("cases agreed");
         let page = sandbox.read("page.html");

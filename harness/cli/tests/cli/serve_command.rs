@@ -52,8 +52,7 @@ fn a_run_that_passes_shows_its_table_and_its_verdict() {
 fn a_slow_run_gives_a_log_signs_of_life() {
     let sandbox = Sandbox::new();
     let reader = sandbox.reader("until grep -q progress:.decode log; do sleep 0.2; done");
-    sandbox.run(&format!("run decode --cases 1 --jobs 1 --deadline 1m {reader} 2> log"));
-    assert!(
-        sandbox.read("log").lines().any(|line| line.starts_with("progress: decode against llvm "))
-    );
+    sandbox.run(&format!("run decode --seed 1 --cases 3 --jobs 1 --deadline 1m {reader} 2> log"));
+    let log = sandbox.read("log");
+    assert!(log.lines().any(|line| line.starts_with("progress: decode against llvm ")), "{log}");
 }

@@ -9,7 +9,9 @@ use crate::sandbox::{BITPARITY, Sandbox, in_checkout};
 fn colour_is_only_for_a_terminal_that_wants_it() {
     let sandbox = Sandbox::linked_only();
     let on_terminal = "python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])'";
-    for (arguments, words) in [("run decode --cases 20", "passed"), ("dump nothing", "error")] {
+    for (arguments, words) in
+        [("run decode --seed 77 --cases 20", "passed"), ("dump nothing", "error")]
+    {
         let is_coloured = |how: &str| {
             let plain = "env -u NO_COLOR -u CLICOLOR -u CLICOLOR_FORCE TERM=xterm";
             let ran = sandbox.shell(&format!("{plain} {how} \"$B\" {arguments} 2>&1 </dev/null"));
@@ -35,7 +37,7 @@ fn a_closed_pipe_changes_no_exit_code() {
         ("completions zsh", 0),
         ("targets", 0),
         ("oracles --json", 0),
-        ("run decode --cases 20 --out out", 0),
+        ("run decode --seed 77 --cases 20 --out out", 0),
         ("report out -o out.md", 0),
         ("replay no-such-file", 2),
         ("export suite decode --cases 20", 0),

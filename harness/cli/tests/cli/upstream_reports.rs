@@ -73,7 +73,7 @@ fn a_script_that_does_not_show_the_finding_is_left_out_with_the_reason() {
 fn the_page_has_the_date_an_index_the_ir_and_the_command() {
     let sandbox = Sandbox::linked_only();
     unfolded(&sandbox, "program/largest-alignment");
-    let cover = "run layout --oracle llvm --cases 20 --coverage --out covered -v";
+    let cover = "run layout --oracle llvm --seed 77 --cases 20 --coverage --out covered -v";
     sandbox.run(cover).expect(0).says("never reached in");
     let merged = sandbox.run("report out covered -o page.html").expect(1);
     merged.says("blocks reached").never_says("never reached in");
@@ -93,7 +93,7 @@ fn the_page_has_the_date_an_index_the_ir_and_the_command() {
 #[test]
 fn a_report_fails_for_a_pair_that_was_expected_and_not_run() {
     let sandbox = Sandbox::linked_only();
-    sandbox.run("run decode --cases 20 --out ran").expect(0);
+    sandbox.run("run decode --seed 77 --cases 20 --out ran").expect(0);
     let oracles = sandbox.run("oracles --oracle llvm --json").expect(0).stdout;
     let first = oracles.lines().next().unwrap();
     sandbox.write("all.json", format!("\u{feff}{first}\r\n\r\n"));

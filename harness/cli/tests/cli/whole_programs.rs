@@ -314,7 +314,7 @@ fn a_build_with_a_suffix_in_its_version_is_matched() {
     let sandbox = Sandbox::new();
     let library =
         sandbox.shell("ls \"$(rustc --print sysroot)\"/lib/libLLVM.so.*-rust-*").expect(0).stdout;
-    let run = format!("run module --llvm '{}' --cases 300 --json", library.trim());
+    let run = format!("run module --llvm '{}' --seed 77 --cases 300 --json", library.trim());
     let features = &sandbox.run(&run).expect(0).json()["targets"][0]["features"];
     assert!(count(features, "bytes.from-text") > 10, "{features}");
 }
