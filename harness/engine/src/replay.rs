@@ -123,7 +123,7 @@ fn replay_pair<'e>(
         }
         match content {
             Content::Case(stored) => {
-                let outcome = judge.check(&*stored.case)?;
+                let outcome = check_stored(setup, oracle, &mut judge, stored)?;
                 let lacks_release = matches!(&outcome.verdict, Verdict::Skipped(why) if why.ends_with(NOT_INSTALLED));
                 if let Some((kind, why)) = objection(setup, oracle, stored, &outcome)
                     .filter(|_| options.require_oracles || !lacks_release)
@@ -166,6 +166,26 @@ fn replay_pair<'e>(
     }
     tally.report(summary, options.out);
     Ok(())
+}
+
+/// Whether a memory error shows may depend on what earlier cases have left in the heap. So a witness that has
+/// shown neither its fault nor a new one is tried again on fresh workers.
+fn check_stored(
+    setup: &Setup,
+    oracle: &Oracle,
+    judge: &mut Judge,
+    stored: &Stored,
+) -> Result<Outcome> {
+    let first = judge.check(&*stored.case)?;
+    let is_new = matches!(&first.verdict, Verdict::Finding(finding)
+        if setup.known_as(stored.target, oracle, finding).is_none());
+    let is_stale =
+        matches!(objection(setup, oracle, stored, &first), Some((ProblemKind::StaleKnownFault, _)));
+    if !is_stale || is_new || first.unconfirmed.is_some() {
+        return Ok(first);
+    }
+    let fresh = judge.try_afresh(&*stored.case)?;
+    judge.settle(&*stored.case, fresh)
 }
 
 /// What is wrong with a stored case's outcome, beyond being a new finding.

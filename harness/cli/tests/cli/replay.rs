@@ -93,6 +93,23 @@ fn a_known_fault_excuses_one_signature_in_its_releases_while_it_lasts() {
 }
 
 #[test]
+fn a_witness_holds_if_only_a_fresh_worker_shows_its_fault() {
+    let sandbox = Sandbox::with_oracle(
+        r#"case $line in *'"width":3}}'*) used=yes ;;
+        *'"width":31}}'*) [ "$used" ] || [ -e fixed ] || kill -SEGV 0 ;; esac"#,
+    );
+    sandbox.write("agrees.json", AGREES);
+    sandbox.write("dies.json", AGREES.replace(r#""width":3}"#, r#""width":31}"#));
+    sandbox.run("promote dies.json --known why").expect(0);
+    let summary = sandbox.run("replay agrees.json corpus --json").expect(0).json();
+    let row = &summary["targets"][0];
+    assert_eq!((count(row, "agreed"), count(row, "known")), (1, 1), "{row}");
+
+    sandbox.write("fixed", "");
+    sandbox.run("replay agrees.json corpus").expect(1).says("the witness no longer shows");
+}
+
+#[test]
 fn a_finding_is_promoted_with_one_command() {
     let sandbox = Sandbox::linked_only();
     sandbox.write("big.json", AGREES);
