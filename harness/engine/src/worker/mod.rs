@@ -20,6 +20,10 @@ pub(crate) use queue::Queue;
 pub use crate::child::Program;
 use crate::{Build, Error, Result};
 
+/// The bytes kept ready for a request. Where a buffer grows depends on earlier cases, and a fuzzer would take
+/// each such place for an edge of the current one.
+const ROOM: usize = 1 << 20;
+
 /// The parent's end of a worker.
 pub struct Worker {
     program: Program,
@@ -41,7 +45,7 @@ impl Worker {
     pub fn start(program: &Program, limits: Limits) -> Result<Self> {
         let (process, description) = greet(program, limits).map_err(Error)?;
         let (program, process) = (program.clone(), Some(process));
-        let (line, life) = (Vec::new(), usize::MAX);
+        let (line, life) = (Vec::with_capacity(ROOM), usize::MAX);
         Ok(Self {
             program,
             limits,

@@ -55,6 +55,9 @@ impl Process {
     /// Watches it with this limit on its memory, in place of any earlier one.
     pub(super) fn limit(&mut self, memory: u64) {
         self.stop_watching();
+        if memory == Limits::NONE.memory {
+            return;
+        }
         let (stop, stopped) = mpsc::channel();
         let (handle, watched) = (self.child.handle.clone(), Arc::clone(&self.pending));
         self.watchdog =
@@ -193,8 +196,7 @@ fn watch(
     pending: &Pending,
     stopped: &mpsc::Receiver<()>,
 ) -> Option<Breach> {
-    let tick = if memory == Limits::NONE.memory { Duration::MAX } else { TICK };
-    while stopped.recv_timeout(tick) == Err(RecvTimeoutError::Timeout) {
+    while stopped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
         let question = *pending.lock().unwrap_or_else(PoisonError::into_inner);
         let Some((asked, deadline)) = question else { continue };
         worker.log.trim();
