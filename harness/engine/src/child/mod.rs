@@ -70,6 +70,8 @@ impl Child {
             command.args(&program.arguments);
             command
         });
+        // With this, a worker would start as honggfuzz's target, and wipe the edges of the input that is running.
+        command.env_remove("HFUZZ_THREAD_NO");
         // In a group of its own, so that Ctrl-C does not look like its crash.
         command.stdin(stdio()).stdout(stdio()).process_group(0);
         let process = log.0.try_clone().and_then(|log| command.stderr(log).spawn());
