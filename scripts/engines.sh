@@ -35,3 +35,6 @@ honggfuzz() {
   exec "$build/honggfuzz/honggfuzz" --persistent --verbose --threads 1 --workspace "$2" \
     --timeout $input_timeout --tmout_sigvtalrm "${@:3}" -- "$fuzzer" "$1"
 }
+
+# Prints the last count of edges in the log of honggfuzz on its standard input.
+honggfuzz_edges() { sed -n 's|.* Cur:[0-9]*/[0-9]*/[0-9]*/\([0-9]*\)/.*|\1|p' | tail -n 1; }
