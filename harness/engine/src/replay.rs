@@ -123,10 +123,10 @@ fn replay_pair<'e>(
         }
         match content {
             Content::Case(stored) => {
-                let outcome = check_stored(setup, oracle, &mut judge, stored)?;
+                let (outcome, objection) = check_stored(setup, oracle, &mut judge, stored)?;
                 let lacks_release = matches!(&outcome.verdict, Verdict::Skipped(why) if why.ends_with(NOT_INSTALLED));
-                if let Some((kind, why)) = objection(setup, oracle, stored, &outcome)
-                    .filter(|_| options.require_oracles || !lacks_release)
+                if let Some((kind, why)) =
+                    objection.filter(|_| options.require_oracles || !lacks_release)
                 {
                     summary
                         .complain(kind, format!("{}: against {oracle}, {why}", text::shown(path)));
@@ -168,6 +168,8 @@ fn replay_pair<'e>(
     Ok(())
 }
 
+/// A stored case's outcome, with the [`objection`] to it.
+///
 /// Whether a memory error shows may depend on what earlier cases have left in the heap. So a witness that has
 /// shown neither its fault nor a new one is tried again on fresh workers.
 fn check_stored(
@@ -175,17 +177,19 @@ fn check_stored(
     oracle: &Oracle,
     judge: &mut Judge,
     stored: &Stored,
-) -> Result<Outcome> {
+) -> Result<(Outcome, Option<(ProblemKind, String)>)> {
     let first = judge.check(&*stored.case)?;
     let is_new = matches!(&first.verdict, Verdict::Finding(finding)
         if setup.known_as(stored.target, oracle, finding).is_none());
-    let is_stale =
-        matches!(objection(setup, oracle, stored, &first), Some((ProblemKind::StaleKnownFault, _)));
+    let objected = objection(setup, oracle, stored, &first);
+    let is_stale = matches!(objected, Some((ProblemKind::StaleKnownFault, _)));
     if !is_stale || is_new || first.unconfirmed.is_some() {
-        return Ok(first);
+        return Ok((first, objected));
     }
     let fresh = judge.try_afresh(&*stored.case)?;
-    judge.settle(&*stored.case, fresh)
+    let last = judge.settle(&*stored.case, fresh)?;
+    let objected = objection(setup, oracle, stored, &last);
+    Ok((last, objected))
 }
 
 /// What is wrong with a stored case's outcome, beyond being a new finding.
