@@ -2,19 +2,45 @@
 
 #![cfg(feature = "libfuzzer")]
 
-use std::mem::{Discriminant, discriminant};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::mem::discriminant;
+use std::rc::Rc;
 
-use bitparity_cases::Features;
 use bitparity_engine::worker::{Limits, Program, Worker};
-use bitparity_engine::{Judge, Verdict, run};
+use bitparity_engine::{Judge, run};
 use bitparity_fuzz::Fuzzed;
-use bitparity_protocol::{Implementation, Role};
+use bitparity_protocol::{Description, Implementation, Input, Key, NoAnswer, Reply, write_request};
 
-#[derive(PartialEq)]
-struct Seen {
-    verdict: Discriminant<Verdict>,
-    reached: Features,
-    has_crashed: bool,
+type Answers = BTreeMap<Vec<u8>, Result<Vec<u8>, NoAnswer>>;
+
+/// An LLVM that is asked each question once. Some cases crash it only now and then, and both references must
+/// meet the same answer.
+struct Remembering {
+    llvm: Worker,
+    answers: Rc<RefCell<Answers>>,
+    line: Vec<u8>,
+}
+
+impl Implementation for Remembering {
+    fn description(&self) -> &Description {
+        self.llvm.description()
+    }
+
+    fn exchange(&mut self, key: Key, input: &dyn Input) -> Result<Reply<'_>, NoAnswer> {
+        let mut request = Vec::new();
+        write_request(key, input, &mut request);
+        let ask = || match self.llvm.exchange(key, input)? {
+            Reply::Line(line) => Ok(line.to_vec()),
+            Reply::Value(_) => unreachable!("a worker answers with a line"),
+        };
+        self.line = self.answers.borrow_mut().entry(request).or_insert_with(ask).clone()?;
+        Ok(Reply::Line(&self.line))
+    }
+
+    fn refresh(&mut self) {
+        self.llvm.refresh();
+    }
 }
 
 #[test]
@@ -23,33 +49,25 @@ fn each_part_gives_the_verdicts_of_the_whole() {
     let program = Program { path: env!("CARGO_BIN_EXE_program").into(), arguments };
     let names = Fuzzed::ALL.iter().map(|fuzzed| fuzzed.target.name);
     assert!(names.eq(bitparity_cases::TARGETS.iter().map(|target| target.name)));
-    let skipped = discriminant(&Verdict::Skipped(String::new()));
     for &Fuzzed { target, reference, .. } in Fuzzed::ALL {
+        let answers = Rc::new(RefCell::new(Answers::new()));
         let [part, whole] = [reference, bitparity_answers::service].map(|reference| {
             let llvm = Worker::start(&program, Limits::default()).unwrap();
             let mut judge = Judge::new(
                 Box::new(reference(&llvm.description().version).unwrap()),
-                Box::new(llvm),
+                Box::new(Remembering { llvm, answers: Rc::clone(&answers), line: Vec::new() }),
             );
             let facts = judge.facts(target).unwrap();
             let outcome = |index| {
                 let outcome = judge
                     .try_once(&*target.case_from(&run::entropy(1, target, index), &facts))
                     .unwrap();
-                let has_crashed = matches!(&outcome.verdict, Verdict::Finding(finding)
-                    if finding.crash.is_some() && finding.culprit == Some(Role::Oracle));
-                Seen {
-                    verdict: discriminant(&outcome.verdict),
-                    reached: outcome.reached,
-                    has_crashed,
-                }
+                (discriminant(&outcome.verdict), outcome.reached)
             };
             (0..if target.is_quick { 1000 } else { 60 }).map(outcome).collect::<Vec<_>>()
         });
         for (index, (part, whole)) in part.iter().zip(&whole).enumerate() {
-            // Where LLVM reads memory that it never wrote, it crashes only now and then.
-            let is_chance = part.has_crashed != whole.has_crashed && part.verdict != skipped;
-            assert!(part == whole || is_chance, "case {index} of {}", target.name);
+            assert_eq!(part, whole, "case {index} of {}", target.name);
         }
     }
 }
