@@ -114,7 +114,9 @@ impl Plan {
         let ops = definition.0.as_slice();
         let (code, head, tail) = match ops.first().and_then(|&op| Scalar::of(op)) {
             Some(code) => {
-                let head: Vec<_> = ops[1..].iter().map_while(|&op| Scalar::of(op)).collect();
+                let scalars = ops[1..].iter().map_while(|&op| Scalar::of(op));
+                let mut head = Vec::with_capacity(scalars.clone().count());
+                head.extend(scalars);
                 let tail = steps(&ops[1 + head.len()..]);
                 (code, head, tail)
             }
@@ -140,7 +142,8 @@ impl Plan {
 }
 
 fn steps(mut ops: &[Op]) -> Vec<Step> {
-    let mut steps = Vec::new();
+    // Nearly always there is one at most, and a vector of the right size is not moved into its box.
+    let mut steps = Vec::with_capacity(ops.len().min(1));
     let mut had_blob = false;
     while let Some((&op, after)) = ops.split_first() {
         ops = after;

@@ -76,6 +76,10 @@ impl<'a> Bits<'a> {
     #[inline(always)]
     pub(super) fn vbr<const W: u32>(&mut self) -> Result<u64, Fault> {
         let word = self.peek();
+        if word >> (W - 1) & 1 == 0 {
+            self.at += u64::from(W);
+            return Ok(word & low_mask(W - 1));
+        }
         let last = !word & Chunks::<W>::MORE;
         if last == 0 {
             return self.vbr_by_chunks(W, 64);

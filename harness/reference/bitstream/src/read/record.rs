@@ -6,6 +6,7 @@
 use super::bits::Bits;
 use super::error::{Fault, ReadRule};
 use crate::Flaw;
+use crate::format::low_mask;
 use crate::limits::Limit;
 use crate::plan::{Plan, Scalar, Step};
 use crate::vbr::Chunks;
@@ -194,7 +195,7 @@ fn array<const KEEP: bool>(
 }
 
 /// Most of any real file is runs of VBR6. Finding where a value ends is the serial step, so this
-/// finds two ends in each word that it loads.
+/// finds two ends in each word that it loads, or takes four values of one chunk each.
 #[inline(always)]
 fn vbr6_run<const KEEP: bool>(
     bits: &mut Bits<'_>,
@@ -204,6 +205,14 @@ fn vbr6_run<const KEEP: bool>(
     let mut index = 0;
     while index < count {
         let word = bits.peek();
+        if word & Chunks::<6>::MORE & low_mask(24) == 0 && index + 4 <= count {
+            if KEEP {
+                slots[index..index + 4].copy_from_slice(&[0, 6, 12, 18].map(|at| word >> at & 31));
+            }
+            bits.at += 24;
+            index += 4;
+            continue;
+        }
         let ends = !word & Chunks::<6>::MORE;
         let later_ends = ends & ends.wrapping_sub(1);
         if later_ends == 0 || index + 1 == count {

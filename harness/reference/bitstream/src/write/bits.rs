@@ -76,6 +76,9 @@ impl Pen<'_> {
     /// A VBR of a common width.
     #[inline(always)]
     pub(super) fn vbr<const W: u32>(&mut self, value: u64) {
+        if value >> (W - 1) == 0 {
+            return self.put(value, W);
+        }
         if value >> (Chunks::<W>::COUNT * (W - 1)) != 0 {
             return self.vbr_by_chunks(value, W);
         }
@@ -86,7 +89,9 @@ impl Pen<'_> {
     /// Two values as VBR6, in one store if both are small, as they mostly are.
     #[inline(always)]
     pub(super) fn vbr6_pair(&mut self, first: u64, second: u64) {
-        if (first | second) >> 20 == 0 {
+        if (first | second) >> 5 == 0 {
+            self.put(first | second << 6, 12);
+        } else if (first | second) >> 20 == 0 {
             let (chunks, width) = Chunks::<6>::encode_pair(first, second);
             self.put(chunks, width);
         } else {
