@@ -6,6 +6,7 @@
 
 mod commands;
 mod given;
+mod heap;
 mod options;
 mod output;
 mod program;

@@ -87,6 +87,7 @@ impl Run {
         let plan = if self.coverage { plan.with_coverage()? } else { plan };
         let out = self.results.claim(&setup)?;
         interrupt::catch()?;
+        crate::heap::HEAP.quicken();
         let summary = run(
             plan,
             &Campaign {
