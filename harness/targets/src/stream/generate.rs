@@ -194,10 +194,11 @@ impl Generator<'_, '_> {
     }
 
     fn define(&mut self) -> Item {
-        let mut ops = vec![match self.u.range(0, 3) {
+        let mut ops = Vec::with_capacity(8);
+        ops.push(match self.u.range(0, 3) {
             0 | 1 => Op::Literal(self.u.boundary(if self.mix.unruly { 64 } else { 32 }, 7)),
             _ => self.element(),
-        }];
+        });
         let fields = if self.u.one_in(24) { self.u.range(14, 17) } else { self.u.range(0, 4) };
         for _ in 0..fields {
             if self.mix.ext_array && self.u.one_in(3) {
@@ -281,7 +282,8 @@ impl Generator<'_, '_> {
             _ => value(self.u, first, 32) as u32,
         };
         let abbreviation = Some(FIRST_DEFINED_ID + index as u32);
-        let mut record = Record { abbreviation, code, ..Record::default() };
+        let operands = Vec::with_capacity(ops.len());
+        let mut record = Record { abbreviation, code, operands, blob: None };
         while let Some((&op, after)) = ops.split_first() {
             ops = after;
             match op {
@@ -331,13 +333,15 @@ impl Generator<'_, '_> {
     }
 
     fn values(&mut self, tuple: &[Op], count: usize) -> Vec<u64> {
-        let ops = std::iter::repeat_n(tuple, count).flatten();
-        if count * tuple.len() < 16 {
-            return ops.map(|&op| value(self.u, op, 64)).collect();
+        let draw = |u: &mut Unstructured<'_>| {
+            let mut values = Vec::with_capacity(count * tuple.len());
+            (0..count).for_each(|_| values.extend(tuple.iter().map(|&op| value(u, op, 64))));
+            values
+        };
+        match count * tuple.len() {
+            ..16 => draw(self.u),
+            many => draw(&mut Unstructured::new(&stretch(self.u, 4 * many))),
         }
-        let entropy = stretch(self.u, 4 * count * tuple.len());
-        let mut u = Unstructured::new(&entropy);
-        ops.map(|&op| value(&mut u, op, 64)).collect()
     }
 }
 
