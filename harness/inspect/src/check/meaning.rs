@@ -1,18 +1,15 @@
 //! The rules that the reference finds broken in a file's programs, weighed against LLVM's verdict.
 
-use std::panic::resume_unwind;
-use std::thread::{Builder, Scope, ScopedJoinHandle};
+use std::thread::{Scope, ScopedJoinHandle};
 
-use bitparity_ir::Release;
 use bitparity_ir::bitcode::{DROPPED_DEBUG_INFO, SILENT, examine};
+use bitparity_ir::{Release, cores};
 
 use super::fault::{Fault, Faults};
 use super::rules::NOT_EXAMINED;
 
 /// From this size on, a thread is worth its start.
 const LARGE: usize = 256 << 10;
-/// The reader's limits of nesting are made for the stack of a main thread.
-const STACK: usize = 8 << 20;
 
 /// Examines a file's programs. For a large file it starts at once, while the stream is still being surveyed.
 pub(super) struct Examiner<'a> {
@@ -23,14 +20,13 @@ pub(super) struct Examiner<'a> {
 impl<'a> Examiner<'a> {
     /// `likely` is the release that will be asked for first.
     pub(super) fn start(scope: &'a Scope<'a, '_>, file: &'a [u8], likely: Release) -> Self {
-        let examine = move || Meaning::of(file, likely);
-        let start = || Builder::new().stack_size(STACK).spawn_scoped(scope, examine).ok();
+        let start = || cores::start(scope, move || Meaning::of(file, likely));
         Self { file, ahead: (file.len() >= LARGE).then(start).flatten().map(|own| (likely, own)) }
     }
 
     pub(super) fn meaning(&mut self, release: Release) -> Meaning {
         match self.ahead.take_if(|(likely, _)| *likely == release) {
-            Some((_, thread)) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
+            Some((_, thread)) => cores::finish(thread),
             None => Meaning::of(self.file, release),
         }
     }

@@ -16,13 +16,14 @@ pub(crate) fn threads(most: usize) -> usize {
 }
 
 /// None if the system gives no more threads.
-pub(crate) fn start<'s, R: Send + 's>(
+pub fn start<'s, R: Send + 's>(
     scope: &'s Scope<'s, '_>,
     work: impl FnOnce() -> R + Send + 's,
 ) -> Option<ScopedJoinHandle<'s, R>> {
     Builder::new().stack_size(STACK).spawn_scoped(scope, work).ok()
 }
 
-pub(crate) fn finish<R>(thread: ScopedJoinHandle<'_, R>) -> R {
+/// Its result. Its panic goes on here.
+pub fn finish<R>(thread: ScopedJoinHandle<'_, R>) -> R {
     thread.join().unwrap_or_else(|panic| resume_unwind(panic))
 }

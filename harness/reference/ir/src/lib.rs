@@ -47,7 +47,8 @@ mod bounds;
 pub mod codes;
 pub mod compare;
 mod convert;
-mod cores;
+#[doc(hidden)]
+pub mod cores;
 pub mod data_layout;
 mod error;
 mod facts;
