@@ -145,9 +145,10 @@ machine() {
     "LLVM $("$bitparity" oracles --json | jq -rs '.[0].version')."
 }
 
-# unpack_base COMMIT puts that commit's files into the build folder, and sets $base to them.
+# unpack_base COMMIT puts that commit's files into the build folder, and sets $base to them. They get this tree's
+# generator of streams, so that both are timed on cases of one size.
 unpack_base() {
   base=$build/base/$(git -C "$root" rev-parse --short --verify --quiet "$1^{commit}") || die "there is no commit $1"
-  [[ ! -d $base ]] || return 0
-  mkdir -p "$base.part" && git -C "$root" archive "$1" | tar -xC "$base.part" && mv "$base.part" "$base"
+  [[ -d $base ]] || { mkdir -p "$base.part" && git -C "$root" archive "$1" | tar -xC "$base.part" && mv "$base.part" "$base"; }
+  cp -p "$root"/harness/targets/src/stream/generate.rs "$base"/harness/*/src/stream/generate.rs
 }
