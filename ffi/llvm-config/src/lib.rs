@@ -5,9 +5,9 @@
 
 #![forbid(unsafe_code)]
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 const DEFAULT_MAJOR: &str = "22";
 
@@ -134,6 +134,15 @@ impl Llvm {
                 }
             }
         }
+        if self.linkage() == "--link-static" && self.calls_libffi() {
+            println!("cargo::rustc-link-lib=ffi");
+        }
+    }
+
+    /// Whether it was built with `LLVM_ENABLE_FFI`, as Debian's is. `--system-libs` leaves that library out.
+    fn calls_libffi(&self) -> bool {
+        let interpreter = fs::read(Path::new(&self.lib_dir()).join("libLLVMInterpreter.a"));
+        interpreter.is_ok_and(|archive| String::from_utf8_lossy(&archive).contains("\0ffi_call\0"))
     }
 
     fn try_query(&self, arguments: &[&str]) -> Option<String> {
