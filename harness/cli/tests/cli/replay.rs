@@ -1,6 +1,6 @@
 //! The corpus: replay, promotion, known faults, and fuzzers' inputs.
 
-use bitparity_cases::decode;
+use bitparity_cases::{TARGETS, decode};
 use bitparity_engine::run;
 
 use crate::sandbox::{Sandbox, count, in_checkout, list, misreader, text};
@@ -17,7 +17,7 @@ fn witness() -> String {
 }
 
 #[test]
-fn the_committed_corpus_replays_whole_and_is_small() {
+fn the_committed_corpus_is_small_replays_whole_and_reaches_every_feature() {
     let sandbox = Sandbox::new();
     let corpus = in_checkout("corpus");
     let sizes = sandbox
@@ -27,6 +27,22 @@ fn the_committed_corpus_replays_whole_and_is_small() {
     let summary = sandbox.shell(&format!("{ci} $B replay --llvm all --json")).expect(0).json();
     let cases: u64 = list(&summary["targets"]).iter().map(|row| count(row, "cases")).sum();
     assert!(cases >= sizes.stdout.lines().count() as u64, "{cases}");
+
+    // Some features need one release, and only CI is sure to have them all.
+    if ci.is_empty() {
+        return;
+    }
+    let mut missing = Vec::new();
+    for target in TARGETS {
+        let rows = list(&summary["targets"]).iter().filter(|row| row["target"] == target.name);
+        let is_reached = |name| rows.clone().any(|row| row["features"][name].as_u64() > Some(0));
+        missing.extend(target.features.iter().copied().filter(|&name| !is_reached(name)));
+    }
+    missing.sort();
+    // No real intrinsic has the first kind, and libLLVM decodes only its own. The last needs another writer.
+    let beyond =
+        ["built.pointer-to", "decoded.pointer-to", "matched.pointer-to", "written.same-meaning"];
+    assert_eq!(missing, beyond);
 }
 
 #[test]
