@@ -115,7 +115,8 @@ impl Llvm {
         self.watched()
             .iter()
             .for_each(|path| println!("cargo::rerun-if-changed={}", path.display()));
-        let flags = self.try_query(&[self.linkage(), "--libs", "--system-libs"]).unwrap_or_else(|| {
+        let linkage = self.linkage();
+        let flags = self.try_query(&[linkage, "--libs", "--system-libs"]).unwrap_or_else(|| {
             fail(&format!(
                 "the libraries of {} are not all built. Build the target llvm-libraries there, or configure it \
                  with -DLLVM_BUILD_LLVM_DYLIB=ON and build the target LLVM.",
@@ -134,7 +135,7 @@ impl Llvm {
                 }
             }
         }
-        if self.linkage() == "--link-static" && self.calls_libffi() {
+        if linkage == "--link-static" && self.calls_libffi() {
             println!("cargo::rustc-link-lib=ffi");
         }
     }
