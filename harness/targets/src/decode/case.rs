@@ -72,7 +72,7 @@ impl Decode {
     /// The file.
     pub fn bytes(&self) -> Vec<u8> {
         let fields = Spelling::of(&self.stream).fields;
-        let mut file = Written::new(self.stream.magic, &fields, &self.damage).bytes();
+        let mut file = Written::new(self.stream.magic, &fields, &self.damage).bytes;
         file.extend_from_slice(&self.append);
         if let Some(Wrapper { gap, trailer, size_error }) = self.wrapper {
             let size = (file.len() as u32).wrapping_add_signed(size_error);

@@ -92,7 +92,7 @@ impl TypeTable {
             ]);
         }
         let stream = Stream { magic: *b"BC\xc0\xde", items };
-        Bytes(Written::new(stream.magic, &Spelling::of(&stream).fields, &[]).bytes())
+        Bytes(Written::new(stream.magic, &Spelling::of(&stream).fields, &[]).bytes)
     }
 
     pub(super) fn check(

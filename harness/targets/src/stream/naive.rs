@@ -35,7 +35,7 @@ pub enum Change {
 }
 
 pub(crate) struct Written {
-    words: Vec<u64>,
+    pub(crate) bytes: Vec<u8>,
     /// The first bit of each field, and then the end of the last.
     pub(crate) starts: Vec<u64>,
     bits: u64,
@@ -43,9 +43,8 @@ pub(crate) struct Written {
 
 impl Written {
     pub(crate) fn new(magic: [u8; 4], fields: &[Spelled<'_>], damage: &[Damage]) -> Self {
-        let (words, starts) = (vec![0; fields.len() / 4], Vec::with_capacity(fields.len() + 1));
-        let mut out = Self { words, starts, bits: 0 };
-        out.put(u32::from_le_bytes(magic).into(), 32);
+        let mut out =
+            Self { bytes: magic.to_vec(), starts: Vec::with_capacity(fields.len() + 1), bits: 32 };
         // For each open block: the bit of its length, and the damage to that.
         let mut open = Vec::new();
         for &Spelled { item, field, form } in fields {
@@ -82,13 +81,8 @@ impl Written {
         while let Some((at, change)) = open.pop() {
             out.fill_length(at, change);
         }
+        out.bytes.truncate(out.bits as usize / 8);
         out
-    }
-
-    pub(crate) fn bytes(&self) -> Vec<u8> {
-        let mut bytes: Vec<_> = self.words.iter().flat_map(|word| word.to_le_bytes()).collect();
-        bytes.truncate(self.bits as usize / 8);
-        bytes
     }
 
     /// The index of the field that holds `bit`.
@@ -99,12 +93,12 @@ impl Written {
 
     /// Flips the bits of `value`, from `start` on.
     fn xor(&mut self, start: u64, value: u64) {
-        let (at, shifted) = ((start / 64) as usize, u128::from(value) << (start % 64));
-        if self.words.len() < at + 2 {
-            self.words.resize(2 * at + 8, 0);
+        let at = (start / 8) as usize;
+        if self.bytes.len() < at + 16 {
+            self.bytes.resize(2 * at + 256, 0);
         }
-        self.words[at] ^= shifted as u64;
-        self.words[at + 1] ^= (shifted >> 64) as u64;
+        let window = self.bytes[at..].first_chunk_mut().expect("there is room");
+        *window = (u128::from_le_bytes(*window) ^ u128::from(value) << (start % 8)).to_le_bytes();
     }
 
     fn put(&mut self, value: u64, width: u32) {
