@@ -3,7 +3,7 @@
 use bitparity_cases::{TARGETS, decode};
 use bitparity_engine::run;
 
-use crate::sandbox::{Sandbox, count, in_checkout, list, misreader, text};
+use crate::sandbox::{Sandbox, count, in_checkout, list, misreader, text, unreached};
 
 const AGREES: &str = r#"{"format":1,"target":"roundtrip","case":{"magic":[1,2,3,4],"items":[
 {"enter":{"block":8,"width":3}},
@@ -34,23 +34,25 @@ fn the_committed_corpus_is_small_replays_whole_and_reaches_every_feature() {
     }
     let mut missing = Vec::new();
     for target in TARGETS {
-        let rows = list(&summary["targets"]).iter().filter(|row| row["target"] == target.name);
-        let is_reached = |name| rows.clone().any(|row| row["features"][name].as_u64() > Some(0));
-        missing.extend(target.features.iter().copied().filter(|&name| !is_reached(name)));
+        let mut features = target.features.to_vec();
+        for row in list(&summary["targets"]).iter().filter(|row| row["target"] == target.name) {
+            features.retain(|name| unreached(row).contains(name));
+        }
+        missing.extend(features.into_iter().map(|name| (target.name, name)));
     }
+    missing.sort();
     let beyond = [
-        // No real intrinsic has this kind, and libLLVM decodes only its own.
-        "built.pointer-to",
-        "decoded.pointer-to",
-        "matched.pointer-to",
-        // These need the TableGen of 23, which cannot be installed.
-        "decoded.externref",
-        "decoded.funcref",
+        // No real intrinsic has the kind `pointer-to`, and libLLVM decodes only its own. The other two kinds
+        // need the TableGen of 23, which cannot be installed.
+        ("intrinsic", "built.pointer-to"),
+        ("intrinsic", "decoded.externref"),
+        ("intrinsic", "decoded.funcref"),
+        ("intrinsic", "decoded.pointer-to"),
+        ("intrinsic", "matched.pointer-to"),
         // The reference writes LLVM's very bytes, so this needs another writer.
-        "written.same-meaning",
+        ("program", "written.same-meaning"),
     ];
-    missing.retain(|name| !beyond.contains(name));
-    assert!(missing.is_empty(), "{missing:?}");
+    assert_eq!(missing, beyond);
 }
 
 #[test]
