@@ -173,8 +173,6 @@ pub(super) static FAULTS: &[Fault] = &[
         r"blockaddress\([^()]*\)", By("null")),
     fault("crashes on the summary of a module whose source has no name", &[THINS], &["getSummary"],
         r#"source_filename = "(\\00[^"]*)?""#, By(r#"source_filename = "a""#)),
-    fault("takes a null pointer in `callees` for a function when it makes a summary", &[THINS], &["buildModuleSummaryIndex"],
-        r", !callees !\{[^}\n]*[r)] null[^}\n]*\}", By("")),
     fault("keeps the last two stack ids of a `callsite` for its own use", &[THINS], &["getSummary"],
         r", !((?:callsite|memprof) (?s:.*)^![0-9]+ = !\{(?:i64 -?[0-9]+, )*i64 -[12][,}])", By(", !a.$1")),
     fault("throws on writing an exported symbol for MinGW whose name is only the byte 1", &[WRITES], &["foreign exceptions"],
@@ -229,4 +227,9 @@ pub(super) static FAULTS: &[Fault] = &[
         r"@llvm\.coro\.end\(", Lines),
     fault("asserts on upgrading an `llvm.coro.end` that has a result", &[UPGRADES, WRITES], &["UpgradeIntrinsicCall"],
         r"call i1 @llvm\.coro\.end\(", Lines),
+    // These come last, since `null` takes the place of a symbol whose line is removed.
+    fault("crashes on the summary of an alias that leads to no symbol", &[THINS], &["buildModuleSummaryIndex"],
+        r#"^@(?:"[^"]*"|[-\w.$]+) = [a-z_() ]*alias (?:"[^"\n]*"|[^@"\n])*$"#, Lines),
+    fault("takes a null pointer in `callees` for a function when it makes a summary", &[THINS], &["buildModuleSummaryIndex"],
+        r", !callees !\{[^}\n]*[r)] null[^}\n]*\}", By("")),
 ];
