@@ -3,7 +3,7 @@
 use bitparity_cases::{TARGETS, decode};
 use bitparity_engine::run;
 
-use crate::sandbox::{Sandbox, count, in_checkout, list, misreader, text, unreached};
+use crate::sandbox::{Sandbox, count, in_checkout, list, misreader, text};
 
 const AGREES: &str = r#"{"format":1,"target":"roundtrip","case":{"magic":[1,2,3,4],"items":[
 {"enter":{"block":8,"width":3}},
@@ -34,11 +34,11 @@ fn the_committed_corpus_is_small_replays_whole_and_reaches_every_feature() {
     }
     let mut missing = Vec::new();
     for target in TARGETS {
-        let mut features = target.features.to_vec();
-        for row in list(&summary["targets"]).iter().filter(|row| row["target"] == target.name) {
-            features.retain(|name| unreached(row).contains(name));
-        }
-        missing.extend(features.into_iter().map(|name| (target.name, name)));
+        // The row of the cases that no oracle takes lists no features, so only a count shows that one is reached.
+        let rows = list(&summary["targets"]).iter().filter(|row| row["target"] == target.name);
+        let is_reached = |name| rows.clone().any(|row| row["features"][name].as_u64() > Some(0));
+        let features = target.features.iter().copied().filter(|&name| !is_reached(name));
+        missing.extend(features.map(|name| (target.name, name)));
     }
     missing.sort();
     let beyond = [
