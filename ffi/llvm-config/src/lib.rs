@@ -65,10 +65,10 @@ impl Llvm {
     }
 
     /// Its headers and libraries. After a change to any, a program that is not linked again tests the old code.
-    fn watched(&self) -> Vec<PathBuf> {
+    fn watched(&self, linkage: &str) -> Vec<PathBuf> {
         let (flags, libraries) = (
             self.query(&["--cppflags"]),
-            self.try_query(&[self.linkage(), "--libfiles"]).unwrap_or_default(),
+            self.try_query(&[linkage, "--libfiles"]).unwrap_or_default(),
         );
         let includes = flags.split_whitespace().filter_map(|flag| flag.strip_prefix("-I"));
         let headers =
@@ -112,10 +112,10 @@ impl Llvm {
     /// Tells cargo to link this LLVM: its shared library, or else a build tree's static ones.
     pub fn link(&self) {
         println!("cargo::rustc-link-search=native={}", self.lib_dir());
-        self.watched()
-            .iter()
-            .for_each(|path| println!("cargo::rerun-if-changed={}", path.display()));
         let linkage = self.linkage();
+        for path in self.watched(linkage) {
+            println!("cargo::rerun-if-changed={}", path.display());
+        }
         let flags = self.try_query(&[linkage, "--libs", "--system-libs"]).unwrap_or_else(|| {
             fail(&format!(
                 "the libraries of {} are not all built. Build the target llvm-libraries there, or configure it \
@@ -190,7 +190,8 @@ mod tests {
         assert!(
             Command::new("sh").args(["-c", &make]).current_dir(&tree).status().unwrap().success()
         );
-        let watched = Llvm { config: tree.path().join("config") }.watched();
+        let llvm = Llvm { config: tree.path().join("config") };
+        let watched = llvm.watched(llvm.linkage());
         let expected = ["src/llvm", "generated/llvm", files[2], files[3]];
         assert_eq!(watched, expected.map(|path| tree.path().canonicalize().unwrap().join(path)));
     }
