@@ -10,7 +10,7 @@ use super::triggers::{
 use super::verdict::{Fault, RETYPED, Unchecked, Upstream};
 use super::{Constant, Global, Linkage, Triple, Unit, repairs};
 
-pub(super) static LLVM: Upstream<Unit> =
+pub(super) const LLVM: Upstream<Unit> =
     Upstream { name: "LLVM", faults: FAULTS, unchecked: UNCHECKED, deduces_needs: true };
 
 const FAULTS: &[Fault<Unit>] = &[

@@ -6,7 +6,7 @@ use super::text::{
 };
 use crate::spirv::verdict::{Fault, Unchecked, Upstream};
 
-pub(super) static MLIR: Upstream<Dialect> =
+pub(super) const MLIR: Upstream<Dialect> =
     Upstream { name: "MLIR", faults: FAULTS, unchecked: UNCHECKED, deduces_needs: false };
 
 const FAULTS: &[Fault<Dialect>] = &[
