@@ -263,13 +263,25 @@ fn parse_inside(lexer: &mut Lexer<'_>, class: Class, release: Release) -> Parsed
 }
 
 /// What follows the keyword, which has been passed.
-pub(super) fn parse(lexer: &mut Lexer<'_>, class: Class, release: Release) -> Parsed<u64> {
+pub(super) fn parse(
+    lexer: &mut Lexer<'_>,
+    class: Class,
+    is_in_group: bool,
+    release: Release,
+) -> Parsed<u64> {
     match class {
         Class::Align | Class::StackAlign => {
             let (start, expected) = (lexer.start, "an alignment in bytes");
-            let is_bare = lexer.eat("=")? || (class == Class::Align && !lexer.is("("));
-            let bytes =
-                if is_bare { lexer.number(expected) } else { lexer.enclosed_number(expected) }?;
+            let narrow = "an alignment in bytes, of 32 bits";
+            let bytes = match class {
+                _ if is_in_group => {
+                    lexer.expect("`=`")?;
+                    lexer.number::<u32>(narrow)?.into()
+                }
+                Class::StackAlign => lexer.enclosed_number::<u32>(narrow)?.into(),
+                _ if lexer.is("(") => lexer.enclosed_number(expected)?,
+                _ => lexer.number(expected)?,
+            };
             Align::new(bytes).map(Align::bytes).map_err(placed(start))
         }
         Class::OptionalBytes if !lexer.is("(") => Ok(u64::MAX),

@@ -13,7 +13,7 @@ use crate::{Text, Type};
 
 impl Parser<'_> {
     /// None if the token at hand starts none.
-    pub(super) fn attribute(&mut self) -> Parsed<Option<Attribute>> {
+    pub(super) fn attribute(&mut self, is_in_group: bool) -> Parsed<Option<Attribute>> {
         let (start, release) = (self.start(), self.release());
         if matches!(self.lexer().token, Token::String(_)) {
             let key = self.lexer().quoted()?;
@@ -44,7 +44,7 @@ impl Parser<'_> {
                 };
                 self.lexer().expect("`)`").map(|()| payload)?
             }
-            class => Payload::Number(payloads::parse(self.lexer(), class, release)?),
+            class => Payload::Number(payloads::parse(self.lexer(), class, is_in_group, release)?),
         };
         Ok(Some(Attribute::Known(kind, payload)))
     }
@@ -81,7 +81,7 @@ impl Parser<'_> {
         sets: &mut Vec<(Slot, AttributeSetId)>,
     ) -> Parsed<()> {
         let attributes =
-            std::iter::from_fn(|| self.attribute().transpose()).collect::<Parsed<_>>()?;
+            std::iter::from_fn(|| self.attribute(false).transpose()).collect::<Parsed<_>>()?;
         sets.extend(
             self.module.attributes.add_set(Attribute::sorted(attributes)).map(|set| (slot, set)),
         );
@@ -89,6 +89,10 @@ impl Parser<'_> {
     }
 
     pub(super) fn function_attributes(&mut self, all: &mut Grouped) -> Parsed<()> {
+        self.attributes_and_groups(all, false)
+    }
+
+    fn attributes_and_groups(&mut self, all: &mut Grouped, is_in_group: bool) -> Parsed<()> {
         loop {
             let (start, word) = (self.start(), self.lexer().word());
             if ["readnone", "readonly", "writeonly"].contains(&word) {
@@ -98,7 +102,7 @@ impl Parser<'_> {
                 ));
             } else if let Token::Group(number) = self.lexer().token {
                 all.groups.push(self.lexer().advance().map(|_| number)?);
-            } else if let Some(attribute) = self.attribute()? {
+            } else if let Some(attribute) = self.attribute(is_in_group)? {
                 all.own.push(attribute);
             } else {
                 return Ok(());
@@ -130,7 +134,7 @@ impl Parser<'_> {
         let number = self.lexer().require(number, "the number of a group, such as `#0`")?;
         self.lexer().expect("`=`")?;
         self.lexer().expect("`{`")?;
-        self.function_attributes(&mut all)?;
+        self.attributes_and_groups(&mut all, true)?;
         let is_closed = self.lexer().is("}");
         self.lexer().require(is_closed.then_some(()), "an attribute, or `}`")?;
         if all.own.is_empty() || !all.groups.is_empty() {

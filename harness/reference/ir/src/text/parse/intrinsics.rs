@@ -44,7 +44,7 @@ pub fn reset_intrinsics(module: &mut Module) {
 fn set(module: &mut Module, text: &str, ty: TypeId) -> Option<AttributeSetId> {
     let bits = scalar_bits(&module.types[module.types.scalar(ty)]);
     let mut parser = Parser::new(text, module).ok()?;
-    let mut attributes: Vec<_> = std::iter::from_fn(|| parser.attribute().ok()?).collect();
+    let mut attributes: Vec<_> = std::iter::from_fn(|| parser.attribute(false).ok()?).collect();
     for attribute in &mut attributes {
         if let (Attribute::Known(_, Payload::Ranges(ranges)), Some(bits)) = (attribute, bits) {
             ranges
