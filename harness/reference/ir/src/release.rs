@@ -208,7 +208,24 @@ pub(crate) enum Rule {
     BooleanMathAttributes,
     /// It refuses a null among a composite type's elements.
     PresentElements,
+    /// It knows what the `extraData` of a member may be.
+    CheckedExtraData,
+    SetsOfSubranges,
+    /// It refuses a `declaration` in a subprogram that is itself one.
+    SingleDeclarations,
+    /// It refuses an instruction that uses a list such as `@llvm.used`.
+    UnusedLists,
+    /// It lets the `invoke` of an intrinsic unwind to any pad.
+    FreeIntrinsicInvokes,
+    /// A vector may have a `!range`.
+    VectorRanges,
+    /// A literal struct of one type of floats may be `nofpclass`.
+    FloatClassStructs,
+    /// Of a `load` and a `store`.
     AtomicVectors,
+    /// Of an `atomicrmw`.
+    AtomicFloatVectors,
+    AtomicIntegerVectors,
     /// The numbers of symbols with no name may leave gaps.
     SkippedNumbers,
     /// A first parameter with neither a name nor a number takes no number.
@@ -310,6 +327,11 @@ impl Rule {
             Self::ShallowScalableStructs => 16..=19,
             Self::SizedInitializers | Self::NamedProfiles => 21..=MAIN,
             Self::SignedFeatures | Self::AtomicVectors => 22..=MAIN,
+            Self::CheckedExtraData | Self::SetsOfSubranges => 22..=MAIN,
+            Self::SingleDeclarations | Self::UnusedLists | Self::VectorRanges => 17..=MAIN,
+            Self::FreeIntrinsicInvokes | Self::AtomicFloatVectors => 19..=MAIN,
+            Self::FloatClassStructs => 20..=MAIN,
+            Self::AtomicIntegerVectors => 23..=MAIN,
             Self::BooleanMathAttributes => 16..=22,
             Self::PresentElements => 20..=MAIN,
             Self::FirstParameterUncounted => 16..=17,

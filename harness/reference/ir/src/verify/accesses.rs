@@ -1,7 +1,7 @@
 //! What allocates, addresses, loads or stores memory, atomically or not.
 
 use super::context::{Checked, Scope, Site, ensure};
-use crate::module::{Flags, Opcode};
+use crate::module::{Flags, Opcode, Value};
 use crate::records::instructions::{OPERATIONS, ORDERINGS};
 use crate::release::Rule;
 use crate::types::is_float;
@@ -33,6 +33,12 @@ impl Scope<'_, '_> {
             "operand-type",
             "`swifterror` needs a pointer, and has {}",
             self.context.a(ty)
+        );
+        let is_one = |count| matches!(count, Value::Constant(id) if matches!(self.context.integer(id), Some((_, 1))));
+        ensure!(
+            !is_error || is_one(site.operands[0]),
+            "operand-type",
+            "`swifterror` needs a count of 1"
         );
         address.map_or(Ok(()), |index| self.pointee(site, index, ty))?;
         if instruction.orderings[0] == 0 {
@@ -80,18 +86,20 @@ impl Scope<'_, '_> {
         );
         let (operation, first) = OPERATIONS[usize::from(instruction.variant) % OPERATIONS.len()];
         let is_one = types.scalar(ty) == ty || instruction.flags.contains(Flags::ELEMENTWISE);
-        let (fits, needs) = match instruction.opcode {
-            Opcode::AtomicRmw if operation.starts_with('f') => (is_float(scalar), "a float"),
-            Opcode::AtomicRmw if operation != "xchg" => (is_integer && is_one, "an integer"),
-            Opcode::CmpXchg => ((is_integer || is_pointer) && is_one, "an integer or a pointer"),
-            _ => {
-                let is_whole = is_one || self.module.release().has(Rule::AtomicVectors);
-                (
-                    (is_integer || is_pointer || is_float(scalar)) && is_whole,
-                    "a number or a pointer",
-                )
+        let is_any = is_integer || is_pointer || is_float(scalar);
+        let (fits, needs, vectors) = match instruction.opcode {
+            Opcode::AtomicRmw if operation == "xchg" => (is_any, "a number or a pointer", None),
+            Opcode::AtomicRmw if operation.starts_with('f') => {
+                (is_float(scalar), "a float", Some(Rule::AtomicFloatVectors))
             }
+            Opcode::AtomicRmw => (is_integer, "an integer", Some(Rule::AtomicIntegerVectors)),
+            Opcode::CmpXchg => (is_integer || is_pointer, "an integer or a pointer", None),
+            _ => (is_any, "a number or a pointer", Some(Rule::AtomicVectors)),
         };
+        let is_scalable = matches!(types[ty], Type::Vector { scalable: true, .. });
+        let fits = fits
+            && (is_one || vectors.is_some_and(|rule| self.module.release().has(rule)))
+            && !(is_scalable && instruction.opcode == Opcode::AtomicRmw);
         ensure!(
             self.module.release().reaches(first),
             "not-in-release",

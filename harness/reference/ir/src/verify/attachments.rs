@@ -68,8 +68,13 @@ impl Scope<'_, '_> {
                     RULE,
                     "only a load or a call may have it",
                 )?;
-                let is_new = attached.ranges.insert((node, types.scalar(own.ty)));
-                if is_new { self.ranges(node, &types[types.scalar(own.ty)]) } else { Ok(()) }
+                let has_vectors = self.module.release().has(Rule::VectorRanges);
+                let ty = if has_vectors { types.scalar(own.ty) } else { own.ty };
+                if attached.ranges.insert((node, ty)) {
+                    self.ranges(node, &types[ty])
+                } else {
+                    Ok(())
+                }
             }
             b"nonnull" | b"align" | b"dereferenceable" | b"dereferenceable_or_null" => {
                 let gives = opcode == Opcode::Load

@@ -4,6 +4,7 @@ use super::context::{Checked, Context, ensure};
 use crate::module::{Attribute, AttributesId, Payload, Slot};
 use crate::release::Rule;
 use crate::spelling::{Quoted, clipped};
+use crate::types::is_float;
 use crate::{Error, Release, Type, TypeId, scalar_bits};
 
 const RULE: &str = "attribute";
@@ -15,13 +16,13 @@ const MISFIT: &str = "attribute-type";
 #[rustfmt::skip]
 const OF_VALUES: &[&str] = &[
     "align", "alignstack", "dereferenceable", "dereferenceable_or_null", "inreg", "noalias", "noext",
-    "nofpclass", "nofree", "nonnull", "noundef", "range", "signext", "zeroext",
+    "nofpclass", "nonnull", "noundef", "range", "signext", "zeroext",
 ];
 #[rustfmt::skip]
 const OF_PARAMETERS: &[&str] = &[
     "allocalign", "allocptr", "byref", "byval", "captures", "dead_on_return", "dead_on_unwind",
-    "elementtype", "immarg", "inalloca", "initializes", "nest", "nocapture", "preallocated", "readnone",
-    "readonly", "returned", "sret", "swiftasync", "swifterror", "swiftself", "writable", "writeonly",
+    "elementtype", "immarg", "inalloca", "initializes", "nest", "nocapture", "nofree", "preallocated",
+    "readnone", "readonly", "returned", "sret", "swiftasync", "swifterror", "swiftself", "writable", "writeonly",
 ];
 /// Of those two lists, what a function may have too. The last three are upgraded there.
 const OF_BOTH: &[&str] =
@@ -54,23 +55,20 @@ const RIVALS: &[&[&str]] = &[
     &["sanitize_realtime", "sanitize_realtime_blocking"],
 ];
 
-/// At most one parameter has each of these.
+/// At most one parameter has each of these. For the first two, the further arguments of `...` count too.
 const SINGLE: [&str; 6] = ["nest", "returned", "sret", "swiftself", "swiftasync", "swifterror"];
 
-const BOOLEAN: &[&str] = &["", "true", "false"];
-
-/// The keys whose values are few.
-const VALUES: &[(&str, &[&str])] = &[
-    ("frame-pointer", &["all", "non-leaf", "none", "reserved", "non-leaf-no-reserve"]),
-    ("less-precise-fpmad", BOOLEAN),
-    ("no-inline-line-tables", BOOLEAN),
-    ("no-jump-tables", BOOLEAN),
-    ("no-signed-zeros-fp-math", BOOLEAN),
-    ("profile-sample-accurate", BOOLEAN),
-    ("use-sample-profile", BOOLEAN),
+/// The keys that are true or false.
+#[rustfmt::skip]
+const SWITCHES: &[&str] = &[
+    "less-precise-fpmad", "no-inline-line-tables", "no-jump-tables", "no-signed-zeros-fp-math",
+    "profile-sample-accurate", "use-sample-profile",
 ];
+const MATH_SWITCHES: &[&str] = &["no-infs-fp-math", "no-nans-fp-math"];
 
-const MATH: &[(&str, &[&str])] = &[("no-infs-fp-math", BOOLEAN), ("no-nans-fp-math", BOOLEAN)];
+/// The values of "frame-pointer", each with its first release.
+const FRAME_POINTERS: [(&str, u32); 5] =
+    [("all", 16), ("non-leaf", 16), ("none", 16), ("reserved", 19), ("non-leaf-no-reserve", 22)];
 
 fn slot_name(slot: Slot) -> String {
     match slot {
@@ -81,12 +79,13 @@ fn slot_name(slot: Slot) -> String {
 }
 
 impl Context<'_> {
-    /// For a function or a call with these types.
+    /// For a function or a call with these types. The parameters after the first `fixed` stand for `...`.
     pub(super) fn attributes(
         &self,
         list: Option<AttributesId>,
         result: TypeId,
         parameters: &[TypeId],
+        fixed: usize,
     ) -> Checked {
         let (table, mut single) = (&self.module.attributes, Vec::new());
         for &(slot, set) in table.list(list) {
@@ -117,10 +116,18 @@ impl Context<'_> {
                         }
                     }
                 }
-                for word in SINGLE.into_iter().filter(|word| words.contains(word)) {
+                let is_further = slot >= Slot::Parameter(fixed as u32);
+                let counted = if is_further { &SINGLE[..2] } else { &SINGLE };
+                for &word in counted.iter().filter(|word| words.contains(word)) {
                     ensure!(!single.contains(&word), RULE, "an earlier parameter is `{word}` too");
                     single.push(word);
                 }
+                ensure!(
+                    !is_further || !words.contains(&"sret"),
+                    RULE,
+                    "it stands for `...`, and cannot be `sret`"
+                );
+                let parameters = if is_further { parameters } else { &parameters[..fixed] };
                 self.together(&words, list, slot, [result, ty.unwrap_or(result)], parameters)
             };
             check().map_err(|error| {
@@ -154,7 +161,7 @@ impl Context<'_> {
             (Type::Integer(_), Payload::Ranges(ranges)) if word == "range" => {
                 ranges.iter().all(|[start, _]| Some(start.bits) == scalar_bits(scalar))
             }
-            (Type::Integer(_) | Type::Pointer(_) | Type::Void, _) if word == "nofpclass" => false,
+            _ if word == "nofpclass" => self.has_float_classes(ty),
             (Type::Void, _) if word == "noundef" => false,
             (Type::Pointer(_), _) if word == "align" => true,
             _ if self.module.types.scalar(ty) != ty => is_for_any,
@@ -177,6 +184,22 @@ impl Context<'_> {
             );
         }
         Ok(())
+    }
+
+    fn has_float_classes(&self, mut ty: TypeId) -> bool {
+        let types = &self.module.types;
+        if let Type::Struct { name: None, fields, .. } = &types[ty]
+            && let [first, rest @ ..] = &fields[..]
+            && rest.iter().all(|field| field == first)
+            && self.module.release().has(Rule::FloatClassStructs)
+        {
+            ty = *first;
+        } else {
+            while let Type::Array { element, .. } = types[ty] {
+                ty = element;
+            }
+        }
+        is_float(&types[types.scalar(ty)])
     }
 
     fn together(
@@ -262,7 +285,7 @@ impl Context<'_> {
         {
             let (least, most) = ((both >> 32) as u32, both as u32);
             ensure!(
-                least > 0 && (most == 0 || least <= most),
+                most == 0 || (1..=most).contains(&least),
                 RULE,
                 "`vscale_range` cannot be from {least} to {most}"
             );
@@ -272,21 +295,27 @@ impl Context<'_> {
 }
 
 fn custom(key: &[u8], value: &[u8], release: Release) -> Checked {
-    if key == b"target-features" && release.has(Rule::SignedFeatures) {
-        for feature in value.split(|&byte| byte == b',') {
-            let is_signed = matches!(feature, [] | [b'+' | b'-', ..]);
-            ensure!(
-                is_signed,
-                RULE,
-                "its target feature {} must start with + or -",
-                clipped(Quoted(feature))
-            );
+    let key = str::from_utf8(key).unwrap_or_default();
+    let is_switch = SWITCHES.contains(&key)
+        || (MATH_SWITCHES.contains(&key) && release.has(Rule::BooleanMathAttributes));
+    let fits = match key {
+        "target-features" if release.has(Rule::SignedFeatures) && !value.is_empty() => {
+            return value.split(|&byte| byte == b',').try_for_each(|feature| {
+                let (is_signed, name) = (matches!(feature, [b'+' | b'-', ..]), Quoted(feature));
+                ensure!(
+                    is_signed,
+                    RULE,
+                    "its target feature {} must start with + or -",
+                    clipped(name)
+                );
+                Ok(())
+            });
         }
-    }
-    let mut keys =
-        VALUES.iter().chain(MATH.iter().filter(|_| release.has(Rule::BooleanMathAttributes)));
-    let Some((key, values)) = keys.find(|(own, _)| own.as_bytes() == key) else { return Ok(()) };
-    let is_listed = values.iter().any(|own| own.as_bytes() == value);
-    ensure!(is_listed, RULE, "\"{key}\" cannot be {}", clipped(Quoted(value)));
+        "frame-pointer" => FRAME_POINTERS
+            .iter()
+            .any(|&(own, first)| own.as_bytes() == value && release.reaches(first)),
+        _ => !is_switch || matches!(value, b"" | b"true" | b"false"),
+    };
+    ensure!(fits, RULE, "\"{key}\" cannot be {}", clipped(Quoted(value)));
     Ok(())
 }

@@ -5,9 +5,9 @@ use foldhash::HashSet;
 use super::context::{Checked, Scope, Site, ensure};
 use super::links::is_for_linkers;
 use crate::module::{
-    AttributesId, ConstantKind, Flags, Global, GlobalKind, Opcode, Payload, Slot, Value,
+    AttributesId, Bundle, ConstantKind, Flags, Global, GlobalKind, Opcode, Payload, Slot, Value,
 };
-use crate::spelling::{Quoted, clipped};
+use crate::release::Rule;
 use crate::{Error, Type, TypeId};
 
 const RULE: &str = "call";
@@ -28,6 +28,9 @@ const PASSING: [&str; 10] = [
     "sret", "byval", "inalloca", "inreg", "alignstack", "swiftself", "swiftasync", "swifterror",
     "preallocated", "byref",
 ];
+
+/// `tailcc` and `swifttailcc`, whose tail calls may have other parameters than their callers.
+const TAIL_CONVENTIONS: [u16; 2] = [18, 20];
 
 impl<'m> Scope<'_, 'm> {
     /// The function that a value is the address of.
@@ -55,7 +58,7 @@ impl<'m> Scope<'_, 'm> {
                 ConstantKind::Address(global) if is_for_linkers(&self.module.globals[global]) => {
                     let is_filled = self.module.globals[global].value.is_some();
                     ensure!(
-                        !is_filled,
+                        !is_filled || !self.module.release().has(Rule::UnusedLists),
                         "appending",
                         "{} is for linkers, and cannot be used",
                         self.name(value)
@@ -115,9 +118,15 @@ impl<'m> Scope<'_, 'm> {
         let (instruction, table) = (site.instruction, &self.module.attributes);
         let (own, _) = self.module.split_call(instruction, site.operands);
         if let Some(list) = instruction.attributes {
-            let is_variadic = own.len() > 1 + self.module.parameters(instruction.subject).len();
+            let fixed = self.module.parameters(instruction.subject).len();
+            let is_variadic = own.len() > 1 + fixed;
             if is_variadic || !suited.contains(&(list, instruction.subject)) {
-                self.context.attributes(Some(list), instruction.ty, &site.types[1..own.len()])?;
+                self.context.attributes(
+                    Some(list),
+                    instruction.ty,
+                    &site.types[1..own.len()],
+                    fixed,
+                )?;
                 suited.extend((!is_variadic).then_some((list, instruction.subject)));
             }
             if let [_, .., Value::Instruction(id)] = *own
@@ -137,6 +146,21 @@ impl<'m> Scope<'_, 'm> {
                     name()
                 );
             }
+            let is_set_aside =
+                |index| table.find(Some(list), Slot::Parameter(index), "preallocated").is_some();
+            let is_bundled = || {
+                self.body
+                    .extras(instruction)
+                    .bundles
+                    .iter()
+                    .any(|bundle| self.tag(bundle) == "preallocated")
+            };
+            ensure!(
+                !(0..fixed as u32).any(is_set_aside)
+                    || is_bundled() != instruction.flags.contains(Flags::MUSTTAIL),
+                RULE,
+                "with a `preallocated` argument it needs either such a bundle or `musttail`"
+            );
             let callee = self.function_at(own[0]).and_then(|callee| callee.attributes);
             let speculates =
                 |list| table.find(list, Slot::Function, "speculatable") == Some(&Payload::None);
@@ -173,18 +197,40 @@ impl<'m> Scope<'_, 'm> {
         };
         let results = matches!(&types[caller.ty], Type::Function { result, .. } if is_alike([result, &own.ty]));
         ensure!(results, RULE, "`musttail` needs its caller's type of result");
-        // `tailcc` and `swifttailcc` allow other parameters.
+        if TAIL_CONVENTIONS.contains(&own.variant) {
+            ensure!(
+                !is_variadic(own.subject),
+                RULE,
+                "`musttail` with this convention takes no `...`"
+            );
+            for list in [own.attributes, caller.attributes] {
+                let (table, slots) = (&self.module.attributes, self.module.attributes.list(list));
+                for &(slot, _) in
+                    slots.iter().filter(|(slot, _)| matches!(slot, Slot::Parameter(_)))
+                {
+                    for word in ["inalloca", "inreg", "swifterror", "preallocated", "byref"] {
+                        ensure!(
+                            table.find(list, slot, word).is_none(),
+                            RULE,
+                            "`musttail` with this convention takes no `{word}`, and nor does its caller"
+                        );
+                    }
+                }
+            }
+            return Ok(());
+        }
         let [ours, theirs] = [own.subject, caller.ty].map(|ty| self.module.parameters(ty));
         let parameters = ours.len() == theirs.len()
             && ours.iter().zip(theirs).all(|(own, other)| is_alike([own, other]));
         let is_intrinsic = self.function_at(site.operands[0]).is_some_and(Global::is_reserved);
         ensure!(
-            parameters || is_intrinsic || [18, 20].contains(&own.variant),
+            parameters || is_intrinsic,
             RULE,
             "`musttail` needs its caller's types of parameters"
         );
-        let count = if [18, 20].contains(&own.variant) { 0 } else { theirs.len() as u32 };
-        for (slot, word) in (0..count).flat_map(|index| PASSING.map(|word| (index, word))) {
+        for (slot, word) in
+            (0..theirs.len() as u32).flat_map(|index| PASSING.map(|word| (index, word)))
+        {
             let [ours, theirs] = [own.attributes, caller.attributes]
                 .map(|list| self.module.attributes.find(list, Slot::Parameter(slot), word));
             ensure!(
@@ -197,19 +243,24 @@ impl<'m> Scope<'_, 'm> {
         Ok(())
     }
 
+    /// Empty unless it is text, as all are that LLVM gives a meaning.
+    pub(super) fn tag(&self, bundle: &Bundle) -> &'m str {
+        let tag = self.module.bundle_tags.get(bundle.tag as usize);
+        tag.and_then(|tag| str::from_utf8(tag).ok()).unwrap_or_default()
+    }
+
     fn bundles(&self, site: Site<'_>) -> Checked {
         let mut seen = Vec::new();
         for bundle in self.body.extras(site.instruction).bundles {
-            let tag = self.module.bundle_tags.get(bundle.tag as usize);
-            let Some(tag) = tag.filter(|&tag| SINGLE_BUNDLES.iter().any(|single| tag == single))
-            else {
+            let tag = self.tag(bundle);
+            if !SINGLE_BUNDLES.contains(&tag) {
                 continue;
-            };
-            ensure!(!seen.contains(&tag), RULE, "it has two bundles {}", clipped(Quoted(tag)));
+            }
+            ensure!(!seen.contains(&tag), RULE, "it has two bundles \"{tag}\"");
             seen.push(tag);
             let is_pad = matches!(*self.body.values(bundle.operands), [Value::Instruction(id)]
                 if matches!(self.body.instructions[id].opcode, Opcode::CatchPad | Opcode::CleanupPad));
-            ensure!(*tag != "funclet" || is_pad, RULE, "its bundle \"funclet\" must name one pad");
+            ensure!(tag != "funclet" || is_pad, RULE, "its bundle \"funclet\" must name one pad");
             // The type of each operand, and whether it is a number.
             let shape = self.body.values(bundle.operands).iter().map(|&value| {
                 let is_number =
@@ -217,19 +268,19 @@ impl<'m> Scope<'_, 'm> {
                 (self.module.type_of(self.function, value), is_number)
             });
             let (word, long) = (self.module.common.word, self.module.common.long);
-            let (fits, needs) = match (&**tag, &shape.take(3).collect::<Vec<_>>()[..]) {
-                (b"ptrauth", _) if self.function_at(site.operands[0]).is_some() => {
+            let (fits, needs) = match (tag, &shape.take(3).collect::<Vec<_>>()[..]) {
+                ("ptrauth", _) if self.function_at(site.operands[0]).is_some() => {
                     (false, "an indirect call")
                 }
-                (b"ptrauth", all) => (
+                ("ptrauth", all) => (
                     matches!(*all, [key, (ty, _)] if key == (word, true) && ty == long),
                     "a constant i32 and an i64",
                 ),
-                (b"kcfi", all) => (all == [(word, true)], "one constant i32"),
-                (b"cfguardtarget", all) => (all.len() == 1, "one operand"),
+                ("kcfi", all) => (all == [(word, true)], "one constant i32"),
+                ("cfguardtarget", all) => (all.len() == 1, "one operand"),
                 _ => continue,
             };
-            ensure!(fits, RULE, "its bundle {} needs {needs}", Quoted(tag));
+            ensure!(fits, RULE, "its bundle \"{tag}\" needs {needs}");
         }
         Ok(())
     }

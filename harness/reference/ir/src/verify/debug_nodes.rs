@@ -21,6 +21,8 @@ enum Sort {
     LocalScope,
     /// A constant, a variable or an expression.
     Bound,
+    /// A type, or the declaration of a subprogram.
+    Retained,
     /// Any node of debug information that has a tag.
     Tagged,
     One(&'static [NodeKind]),
@@ -53,7 +55,7 @@ fn rule(kind: NodeKind, field: &str) -> Option<(Sort, bool)> {
         (SubroutineType, "types") => Sort::List(&Sort::Type, true),
         (_, "templateParams") => PARAMETERS,
         (CompileUnit, "enums") => Sort::List(&Sort::One(&[CompositeType]), false),
-        (CompileUnit, "retainedTypes") => Sort::List(&Sort::Scope, false),
+        (CompileUnit, "retainedTypes") => Sort::List(&Sort::Retained, false),
         (CompileUnit, "globals") => Sort::List(&Sort::One(&[GlobalVariableExpression]), false),
         (CompileUnit, "imports") => Sort::List(&Sort::One(&[ImportedEntity]), false),
         (CompileUnit, "macros") | (MacroFile, "nodes") => MACROS,
@@ -105,6 +107,15 @@ fn tags(kind: NodeKind) -> Option<&'static [u64]> {
     })
 }
 
+/// The tags that came after LLVM 16, with their releases: `variable`, `template_alias`, `LLVM_ptrauth_type`
+/// and `variant`.
+const LATER_TAGS: [(u64, u32); 4] = [(VARIABLE, 18), (0x43, 19), (0x4300, 19), (0x19, 21)];
+
+const MEMBER: u64 = 0x0d;
+const INHERITANCE: u64 = 0x1c;
+const POINTER_TO_MEMBER: u64 = 0x1f;
+const SET: u64 = 0x20;
+const VARIABLE: u64 = 0x34;
 const ARRAY: u64 = 0x01;
 const ENUMERATION: u64 = 0x04;
 const VARIANT_PART: u64 = 0x33;
@@ -139,6 +150,10 @@ impl Sort {
         match self {
             Self::String | Self::Any => false,
             Self::Type => is_type(kind),
+            Self::Retained => {
+                let is_declared = || !context.module.metadata.node(id).is_some_and(is_definition);
+                is_type(kind) || (kind == Subprogram && is_declared())
+            }
             Self::Scope => {
                 is_local
                     || is_type(kind)
@@ -165,6 +180,7 @@ impl Sort {
         match self {
             Self::String => "a string".into(),
             Self::Type => "a type".into(),
+            Self::Retained => "a type or a declaration".into(),
             Self::Scope => "a scope".into(),
             Self::LocalScope => "a subprogram or a lexical block".into(),
             Self::Bound => "a constant, a variable or an expression".into(),
@@ -227,10 +243,15 @@ impl Context<'_> {
         let child = |name| self.module.metadata.node(node.operand(name)?);
         if let Some(tags) = tags(node.kind) {
             let tag = number("tag");
-            ensure!(tags.contains(&tag), DEBUG_INFO, "it cannot have the tag {tag:#x}");
+            let is_later = |&(own, first): &_| own == tag && !self.module.release().reaches(first);
+            ensure!(
+                tags.contains(&tag) && !LATER_TAGS.iter().any(is_later),
+                DEBUG_INFO,
+                "it cannot have the tag {tag:#x}"
+            );
         }
         let broken = match node.kind {
-            Expression => return expressions::check(node),
+            Expression => return expressions::check(node, self.module.release()),
             File => return self.checksum(node),
             Subprogram => self.subprogram(node),
             CompositeType => self.composite(node),
@@ -240,19 +261,7 @@ impl Context<'_> {
             Subrange if has("count") && has("upperBound") => {
                 Some("it has both a count and an upper bound")
             }
-            DerivedType
-                if number("dwarfAddressSpace") != 0
-                    && ![0x0f, 0x10, 0x42].contains(&number("tag")) =>
-            {
-                Some("only a pointer or a reference has an address space")
-            }
-            DerivedType
-                if number("tag") == 0x1f
-                    && has("extraData")
-                    && !self.kind(node.operand("extraData")).is_some_and(is_type) =>
-            {
-                Some("a pointer to a member needs a type as its `extraData`")
-            }
+            DerivedType => self.derived(node),
             SubroutineType => flags(number("flags")),
             CompileUnit if number("emissionKind") > 3 => Some("there is no such `emissionKind`"),
             CompileUnit
@@ -295,8 +304,53 @@ impl Context<'_> {
             _ if declaration.is_some_and(is_definition) => "its `declaration` is a definition",
             true if !has("unit") => "a definition needs a `unit`",
             false if has("unit") => "a declaration cannot have a `unit`",
+            false
+                if declaration.is_some() && self.module.release().has(Rule::SingleDeclarations) =>
+            {
+                "a declaration cannot have a `declaration`"
+            }
             false if own_flags >> 29 & 1 == 1 => "only a definition can describe all its calls",
             _ => return flags(own_flags),
+        })
+    }
+
+    fn derived(&self, node: NodeView<'_>) -> Option<&'static str> {
+        let (table, number) = (&self.module.metadata, |name| node.number(name).unwrap_or(0));
+        let is_constant = |id: Option<_>| id.and_then(|id| table.constant(id)).is_some();
+        let is_data = |id| match self.kind(Some(id)) {
+            Some(Tuple) => {
+                matches!(table.operands(id).take(2).collect::<Vec<_>>()[..], [only] if is_constant(only))
+            }
+            Some(kind) => kind == ObjCProperty,
+            None => true,
+        };
+        // The encodings are `boolean`, and those of signed and unsigned numbers and characters.
+        let is_discrete = |base: NodeView<'_>| match base.kind {
+            BasicType => matches!(base.number("encoding"), Some(2 | 5..=8)),
+            CompositeType => base.number("tag") == Some(ENUMERATION),
+            kind => kind == SubrangeType && self.module.release().has(Rule::SetsOfSubranges),
+        };
+        let (extra, base) = (node.operand("extraData"), node.operand("baseType"));
+        Some(match number("tag") {
+            tag if number("dwarfAddressSpace") != 0 && ![0x0f, 0x10, 0x42].contains(&tag) => {
+                "only a pointer or a reference has an address space"
+            }
+            VARIABLE if number("flags") >> 12 & 1 == 0 => {
+                "only a static member has the tag of a variable"
+            }
+            POINTER_TO_MEMBER if extra.is_some() && !self.kind(extra).is_some_and(is_type) => {
+                "a pointer to a member needs a type as its `extraData`"
+            }
+            MEMBER | INHERITANCE | VARIABLE
+                if self.module.release().has(Rule::CheckedExtraData)
+                    && !extra.is_none_or(is_data) =>
+            {
+                "its `extraData` must be a constant, a string, a property or a list of one constant"
+            }
+            SET if !base.and_then(|id| table.node(id)).is_none_or(is_discrete) => {
+                "a set must be of integers, of an enumeration or of a subrange"
+            }
+            _ => return None,
         })
     }
 

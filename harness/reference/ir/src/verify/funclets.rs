@@ -7,6 +7,7 @@ use super::dominance::successors;
 use super::flow::Flow;
 use crate::Error;
 use crate::module::{Flags, Instruction, InstructionId, Opcode, Value};
+use crate::release::Rule;
 
 const RULE: &str = "exception";
 
@@ -120,11 +121,7 @@ impl Funclets<'_, '_, '_> {
             Opcode::CatchSwitch => Some(id),
             Opcode::CleanupRet => self.parent(id),
             Opcode::Invoke => scope.body.extras(end).bundles.iter().find_map(|bundle| {
-                let is_funclet = scope
-                    .module
-                    .bundle_tags
-                    .get(bundle.tag as usize)
-                    .is_some_and(|tag| *tag == "funclet");
+                let is_funclet = scope.tag(bundle) == "funclet";
                 match scope.body.values(bundle.operands) {
                     &[Value::Instruction(pad)]
                         if is_funclet && self.spans.contains_key(&Some(pad)) =>
@@ -138,18 +135,19 @@ impl Funclets<'_, '_, '_> {
         };
         let to = self.destination(end);
         let outer = to.and_then(|to| self.parent(to));
-        // An intrinsic may be known not to unwind, and a `catchswitch` has no way to say that it does not.
-        let callee = scope.body.operands(end).first().and_then(|&callee| scope.function_at(callee));
+        // A `catchswitch` has no way to say that it does not unwind.
         let is_exempt = match to {
-            Some(to) => {
-                !is_funclet(self.opcode(to)) || callee.is_some_and(|callee| callee.is_reserved())
-            }
+            Some(to) => !is_funclet(self.opcode(to)),
             None => end.opcode == Opcode::CatchSwitch,
         };
         if is_exempt {
             return Ok(());
         }
-        if to.is_some() {
+        // An intrinsic may be known not to unwind.
+        let callee = scope.body.operands(end).first().and_then(|&callee| scope.function_at(callee));
+        let is_free = callee.is_some_and(|callee| callee.is_reserved())
+            && scope.module.release().has(Rule::FreeIntrinsicInvokes);
+        if to.is_some() && !is_free {
             ensure!(
                 !self.is_within(from, to),
                 RULE,

@@ -98,6 +98,12 @@ impl<'m> Context<'m> {
         if is_for_linkers(variable) {
             ensure!(variable.linkage == Linkage::Appending, "appending", "it must be appending");
         }
+        let is_listing = matches!(own.kind, ConstantKind::Aggregate(_));
+        ensure!(!is_list || is_listing, "initializer", "it must list at least one symbol");
+        let is_intrinsic = module
+            .global_at(value)
+            .is_some_and(|own| own.kind == GlobalKind::Function && own.is_reserved());
+        ensure!(!is_intrinsic, "call", "the intrinsic {} can only be called", self.constant(value));
         for &part in own.kind.parts().iter().filter(|_| is_list) {
             let is_named =
                 module.global_at(self.base(part)).is_some_and(|global| !global.name.is_empty());
@@ -131,14 +137,27 @@ impl<'m> Context<'m> {
         let is_address =
             matches!(constants[value].kind, ConstantKind::Address(_) | ConstantKind::Expression(_));
         ensure!(is_address, RULE, "its aliasee, {}, is no address", self.constant(value));
-        if let Some(target) = self.module.global_at(self.base(value)) {
-            ensure!(!target.is_declaration(), RULE, "its aliasee is only declared");
+        let is_elsewhere = |symbol: &Global| symbol.linkage == Linkage::AvailableExternally;
+        let direct = self.module.global_at(value);
+        if is_elsewhere(alias) {
             ensure!(
-                target.kind != GlobalKind::Alias || !target.may_be_replaced(),
+                direct.is_some_and(is_elsewhere),
                 RULE,
-                "its aliasee is an alias that a linker may replace"
+                "it is available_externally, and its aliasee is not"
+            );
+        } else if let Some(target) = self.module.global_at(self.base(value)) {
+            ensure!(
+                !target.is_declaration() && !is_elsewhere(target),
+                RULE,
+                "its aliasee is only declared"
             );
         }
+        ensure!(
+            !direct
+                .is_some_and(|target| target.kind == GlobalKind::Alias && target.may_be_replaced()),
+            RULE,
+            "its aliasee is an alias that a linker may replace"
+        );
         let (mut path, mut at, mut is_circle) = (Vec::new(), alias.address, false);
         while let ConstantKind::Address(id) = constants[at].kind
             && let Global { kind: GlobalKind::Alias, value: Some(next), .. } =

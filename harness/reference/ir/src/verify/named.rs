@@ -75,6 +75,9 @@ impl<'m> Context<'m> {
         };
         let name = clipped(Quoted(key));
         let (fits, needs) = match behaviour {
+            _ if OF_INTEGERS.contains(&key) && self.number(value).is_none() => {
+                (false, "an integer")
+            }
             REQUIRE => {
                 let pair: Vec<_> = value
                     .iter()
@@ -88,9 +91,7 @@ impl<'m> Context<'m> {
                 self.number(value).is_some_and(|(bits, low)| bits > 64 || low >> (bits - 1) == 0),
                 "an integer that is not negative",
             ),
-            _ if behaviour == GREATEST || OF_INTEGERS.contains(&key) => {
-                (self.number(value).is_some(), "an integer")
-            }
+            GREATEST => (self.number(value).is_some(), "an integer"),
             _ => (true, ""),
         };
         if !fits {

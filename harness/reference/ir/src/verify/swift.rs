@@ -56,7 +56,8 @@ impl Scope<'_, '_> {
                 );
             } else {
                 ensure!(
-                    !is_passed,
+                    !is_passed
+                        || index as usize > self.module.parameters(instruction.subject).len(),
                     "call",
                     "argument {index} is `{WORD}`, and {} is no such `alloca` or parameter",
                     name()

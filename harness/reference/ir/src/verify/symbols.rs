@@ -12,9 +12,12 @@ use crate::{DataLayout, Error, LayoutError, Layouts, Position, Type, TypeId};
 /// The calling conventions that return nothing: `spir_kernel`, `amdgpu_kernel` and, from 17,
 /// `amdgpu_cs_chain` and its preserving form.
 const RETURN_VOID: &[(u16, u32)] = &[(76, 16), (91, 16), (104, 17), (105, 17)];
-/// Those that take no `...`, beside the above: `fastcc`, `coldcc`, the PTX pair, `intel_ocl_bicc`
-/// and AMDGPU's shaders.
-const NOT_VARIADIC: &[u16] = &[8, 9, 71, 72, 77, 87, 88, 89, 90, 93];
+/// AMDGPU's shaders. These and the above take no `...`, and nothing on the stack.
+const SHADERS: &[u16] = &[87, 88, 89, 90, 93];
+/// The others that take no `...`: `fastcc`, `coldcc`, the PTX pair and `intel_ocl_bicc`.
+const NOT_VARIADIC: &[u16] = &[8, 9, 71, 72, 77];
+/// It may take values on the stack, but no `sret`.
+const SPIR_KERNEL: u16 = 76;
 /// `x86_intrcc`, whose first parameter needs an attribute.
 const X86_INTERRUPT: u16 = 83;
 /// `amdgpu_gfx_whole_wave`, and its first release.
@@ -184,11 +187,30 @@ impl<'a> Verifier<'a> {
         let release = types.release();
         let is_kernel =
             RETURN_VOID.iter().any(|&(kind, from)| kind == *convention && release.reaches(from));
+        let is_for_device = is_kernel || SHADERS.contains(convention);
+        let stack = self.data_layout.address_space("A").map(Type::Pointer);
+        let is_unfit = |(index, &ty): (u32, &TypeId)| {
+            let has = |word| {
+                self.module
+                    .attributes
+                    .find(symbol.attributes, Slot::Parameter(index), word)
+                    .is_some()
+            };
+            let is_on_stack = || {
+                ["byval", "inalloca", "preallocated"].into_iter().any(has)
+                    || (has("byref") && Some(&types[ty]) == stack.as_ref())
+            };
+            has("sret") || (*convention != SPIR_KERNEL && is_on_stack())
+        };
         let conventions = [
+            (
+                is_for_device && (0..).zip(parameters).any(is_unfit),
+                "this calling convention takes no `sret`, and nothing on the stack",
+            ),
             (*convention > MAX_CONVENTION, "a calling convention must be at most 1023"),
             (is_kernel && types[*result] != Type::Void, "this calling convention returns void"),
             (
-                *variadic && (is_kernel || NOT_VARIADIC.contains(convention)),
+                *variadic && (is_for_device || NOT_VARIADIC.contains(convention)),
                 "this calling convention takes no `...`",
             ),
             (

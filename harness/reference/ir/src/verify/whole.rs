@@ -262,7 +262,7 @@ impl<'c, 'm> Walk<'c, 'm> {
                 global.attributes.filter(|_| self.is_modelled && !global.is_reserved())
             && !self.suited.contains(&(list, global.ty))
         {
-            context.attributes(Some(list), *result, parameters)?;
+            context.attributes(Some(list), *result, parameters, parameters.len())?;
             self.suited.insert((list, global.ty));
         }
         if self.has_debug_info {

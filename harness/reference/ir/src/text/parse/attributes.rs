@@ -103,7 +103,9 @@ impl Parser<'_> {
             } else if let Token::Group(number) = self.lexer().token {
                 all.groups.push(self.lexer().advance().map(|_| number)?);
             } else if let Some(attribute) = self.attribute(is_in_group)? {
-                all.own.push(attribute);
+                // LLVM takes `vscale_range(0)` for no attribute.
+                let is_none = matches!(attribute, Attribute::Known(kind, Payload::Number(0)) if kind.class() == Class::ScaleRange);
+                all.own.extend((!is_none).then_some(attribute));
             } else {
                 return Ok(());
             }
