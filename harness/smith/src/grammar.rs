@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::types::Class;
 
-const FILES: [&str; 11] = [
+const FILES: [&str; 17] = [
     include_str!("../grammar/words.txt"),
     include_str!("../grammar/types.txt"),
     include_str!("../grammar/constants.txt"),
@@ -18,6 +18,12 @@ const FILES: [&str; 11] = [
     include_str!("../grammar/tokens.txt"),
     include_str!("../grammar/metadata.txt"),
     include_str!("../grammar/debug.txt"),
+    include_str!("../grammar/near/symbols.txt"),
+    include_str!("../grammar/near/attributes.txt"),
+    include_str!("../grammar/near/instructions.txt"),
+    include_str!("../grammar/near/flow.txt"),
+    include_str!("../grammar/near/metadata.txt"),
+    include_str!("../grammar/near/debug.txt"),
 ];
 
 pub(crate) static GRAMMAR: LazyLock<Grammar> = LazyLock::new(Grammar::read);

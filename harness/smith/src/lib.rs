@@ -39,3 +39,11 @@ pub fn generate(bytes: &mut Unstructured<'_>, config: &Config) -> String {
 pub fn from_seed(seed: u64, config: &Config) -> String {
     generate(&mut Unstructured::new(&seed.to_le_bytes()), config)
 }
+
+/// A module of a few lines that may or may not break a rule of the parser or the verifier, by its number.
+/// Only LLVM can say which.
+pub fn near_miss(seed: u64, release: u32) -> String {
+    let seed = seed.to_le_bytes();
+    let dice = dice::Dice::new(&mut Unstructured::new(&seed));
+    state::Smith::new(dice, &Config::new(release)).near_miss()
+}

@@ -165,7 +165,12 @@ fn both_sides_must_give_a_mistake_the_same_verdict() {
     );
     let in_text = json!({"text": ["%a, %b\n", "%a, %c\n"]});
     let in_record = json!({"record": {"record": 0, "operand": 0, "by": 1}});
-    for (mistake, feature) in [(in_text, "mistake.in-text"), (in_record, "mistake.in-record")] {
+    let near = json!({"near_misses": ["declare void @f()", "declare nofree i8 @f()"]});
+    for (mistake, feature) in [
+        (in_text, "mistake.in-text"),
+        (in_record, "mistake.in-record"),
+        (near, "mistake.near-miss"),
+    ] {
         let summary = replay(mistake.clone(), "").expect(0).json();
         assert_eq!(count(&summary["targets"][0]["features"], feature), 1);
         replay(mistake, lenient).expect(1).says("only LLVM refuses a mistake");

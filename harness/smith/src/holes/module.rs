@@ -30,7 +30,18 @@ impl Smith<'_> {
             self.trim();
         }
         self.named_rule("trailer");
+        self.whole_text()
+    }
 
+    pub(crate) fn near_miss(&mut self) -> String {
+        // It is too small to leave out a part of the grammar.
+        (self.swarm.1, self.density) = (0, 4);
+        self.named_rule("near-miss");
+        self.out.push('\n');
+        self.whole_text()
+    }
+
+    fn whole_text(&mut self) -> String {
         let parts = std::mem::take(&mut self.parts);
         let groups = (0..)
             .zip(parts.groups)

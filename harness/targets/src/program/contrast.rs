@@ -7,7 +7,6 @@ use serde::de::DeserializeOwned;
 
 use super::calls::{READ, RESPELL, THIN, ToThin, ToWrite, WRITE};
 use super::case::Case;
-use super::mistake::Mistake;
 use super::steps::or_refused;
 use super::text::difference;
 use super::triggers;
@@ -45,8 +44,7 @@ fn written(case: &Case, sides: &mut Sides<'_>) -> Result<(), Stop> {
     })?;
     let older = if sides.is_base_newer() { &other.file } else { &base.file }.clone();
     read(&older, sides)?;
-    if let Some(Mistake::Text(old, new)) = &case.mistake {
-        let text = case.text.replacen(old, new, 1);
+    for text in case.mistake.iter().flat_map(|mistake| mistake.texts(&case.text)) {
         match taken("a mistake", RESPELL, &text, sides) {
             Ok(_) | Err(Stop::BothRejected) => {}
             Err(stop) => return Err(stop.reproduced_by(|| recipes::of_text(text))),

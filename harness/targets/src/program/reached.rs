@@ -14,6 +14,7 @@ features! {
     Upgraded = "written.earlier",
     TextMistake = "mistake.in-text",
     RecordMistake = "mistake.in-record",
+    NearMiss = "mistake.near-miss",
     HarmlessMistake = "mistake.harmless";
     "instruction.ret", "instruction.br", "instruction.switch", "instruction.indirectbr",
     "instruction.invoke", "instruction.callbr", "instruction.resume", "instruction.unreachable",
