@@ -150,10 +150,14 @@ fn ungrouped(text: &str) -> String {
 /// Also with the attachments of each line in the order of their names, and the nodes numbered as they are met.
 fn canonical(text: &str) -> String {
     let text = &ungrouped(text);
-    const ONE: &str = r"![^ 0-9][^ ]* !(?:[0-9]+|DIExpression\([^)]*\))";
+    const ONE: &str = r#"![^ "0-9][^ "]* !(?:[0-9]+|DIExpression\([^)]*\))"#;
     static ATTACHMENT: LazyLock<Regex> = LazyLock::new(|| pattern(ONE));
-    static ATTACHMENTS: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("(?:,? {ONE}){{2,}}")));
+    static ATTACHMENTS: LazyLock<Regex> =
+        LazyLock::new(|| pattern(&format!(r#""[^"]*"|(?:,? {ONE}){{2,}}"#)));
     let sorted = ATTACHMENTS.replace_all(text, |found: &Captures<'_>| {
+        if found[0].starts_with('"') {
+            return found[0].to_owned();
+        }
         let mut pairs: Vec<_> = ATTACHMENT.find_iter(&found[0]).map(|pair| pair.as_str()).collect();
         pairs.sort_by_key(|pair| pair.split(' ').next());
         let before = if found[0].starts_with(',') { ", " } else { " " };
@@ -191,6 +195,13 @@ mod tests {
             bare(b"; a\r\n\n@\";\n\xff\" = x ; \"b\r\n  y /* \" */ z\t"),
             "@\";\\0A\\FF\" = x\n  y z\n"
         );
+    }
+
+    #[test]
+    fn a_string_holds_no_attachments() {
+        let text = |node| format!("f(@\" !z\", !{node} !a !{node})\n!{node} = !{{}}\n");
+        assert!(difference(&text(0), &text(1)).is_none());
+        assert!(difference("@\" !a !0 !b !0\"\n", "@\" !b !0 !a !0\"\n").is_some());
     }
 
     #[test]
