@@ -77,7 +77,7 @@ const PRINTS: &[&str] = &[READS, PARSES, READS_TOO];
 
 /// The first so many faults damage the oracle's memory. Their symptoms change with any repair, and
 /// may show in a later question.
-pub(super) const ERRORS_OF_MEMORY: usize = 3;
+pub(super) const ERRORS_OF_MEMORY: usize = 4;
 
 #[rustfmt::skip]
 pub(super) static FAULTS: &[Fault] = &[
@@ -87,6 +87,8 @@ pub(super) static FAULTS: &[Fault] = &[
         r#"([^:,=\[] |"=)"[^" ]*\\00[^"]*""#, By(r#"$1"z""#)),
     fault("frees a `ptrauth` constant before another that holds it", &[WRITES, READS, PARSES, THINS, UPGRADES], &["SIG"],
         in_ptrauth!("ptrauth "), By("${1}null")),
+    fault("does not free a `ptrauth` constant before its operands", &[WRITES, READS, PARSES, THINS, UPGRADES], &["SIG", "Use still stuck around"],
+        in_ptrauth!("(?:inttoptr |blockaddress)"), By("${1}null")),
     fault("crashes on printing a name of metadata that starts past ASCII", &[WRITES, READS, PARSES, READS_TOO], ANY,
         r"((?:^| )!)(\\[89A-F])", By("${1}a$2")),
 
@@ -185,8 +187,6 @@ pub(super) static FAULTS: &[Fault] = &[
         r"flags: 2147483648", By("flags: 0")),
     fault("takes the specification of a composite type for a derived type", &[WRITES, READS, PARSES], &["cast_if_present"],
         r"(, )?specification: ![0-9]+", By("")),
-    fault("does not free a `ptrauth` constant before its operands", &[WRITES, READS, PARSES], &["Use still stuck around"],
-        in_ptrauth!("(?:inttoptr |blockaddress)"), By("${1}null")),
 
     // Upgrades that hit new files too.
     fault("upgrades `strictfp` on a call to `nobuiltin`", &[READS], &["strictfp against"],
@@ -208,7 +208,7 @@ pub(super) static FAULTS: &[Fault] = &[
     fault("drops the annotations of a derived type from before LLVM 19", &[UPGRADES], &["!DIDerivedType annotations"],
         r#"(!DIDerivedType\(.*), annotations: (?:![0-9]+|!\{\}|!\{!\{(?:[^"}]|"[^"]*")*\}\})"#, By("$1")),
     fault("parses a scalable splat as `poison` that earlier releases write as `undef`", &[UPGRADES], &["poison against undef"],
-        r"splat \(([^(),]|\([0-9]+\))+ poison\)", By("undef")),
+        r"splat \(([^(),]|\([0-9]+\))+ (poison|(inttoptr|getelementptr|addrspacecast) \(([^()]|\([0-9]+\))* poison([^()]|\([0-9]+\))*\))\)", By("undef")),
     fault("keeps a file's empty source that earlier releases drop", &[UPGRADES], &["source against nothing"],
         r#"source: """#, By(r#"source: "a""#)),
     fault("keeps an empty line of `module asm` that earlier releases drop", &[UPGRADES], &["a string against", "module against"],
