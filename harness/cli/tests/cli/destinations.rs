@@ -54,7 +54,8 @@ fn a_later_release_must_take_a_file_as_its_producer_meant_it() {
 #[test]
 fn the_tables_refuse_a_generated_program_only_if_the_release_does() {
     let sandbox = Sandbox::new();
-    let write = "for s in $(seq 12); do $B generate --release 22 --seed $s --instructions 12 | sed '/^module asm/d' |
+    // LLVM writes `hybrid_patchable`, and does not read it.
+    let write = "for s in $(seq 12); do $B generate --release 22 --seed $s --instructions 12 | sed '/^module asm/d; s/hybrid_patchable/cold/' |
         $B asm - -o in/$s.bc || exit; done";
     sandbox.shell(&format!("mkdir in; {write}")).expect(0);
     for major in [17, 19, 21].into_iter().filter(|&major| is_installed(major)) {

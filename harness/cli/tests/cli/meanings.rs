@@ -53,6 +53,7 @@ fn each_kind_of_change_is_seen() {
     for (old, new, subject) in [
         ("i8 7", "i8 8", "@p"),
         ("align 4", "align 8", "@v"),
+        ("@v", "@w", "@w"),
         ("i16", "i32", "@v"),
         (" noundef", "", "@f"),
         ("label %a, label %b", "label %b, label %a", "@f"),

@@ -93,6 +93,42 @@ fn lowering_refuses_fields_that_the_release_does_not_have_and_converting_loses_n
         .says("is not modelled");
 }
 
+#[test]
+fn converting_drops_the_order_of_use_lists_and_nothing_else() {
+    let (sandbox, _) = assembled();
+    let uses = "@a = global i8 0 @b = global ptr @a @c = global [1 x ptr] [ptr @a] @d = global ptr @a uselistorder ptr @a, { 1, 0, 2 }";
+    sandbox.write("in.ll", format!("{MODULE}{uses}"));
+    for kept in ["true", "false"] {
+        let options = format!("-preserve-bc-uselistorder={kept} in.ll -o {kept}.bc");
+        sandbox.llvm_tool("llvm-as", &options).expect(0);
+    }
+    sandbox.run("dump true.bc").expect(0).says("USELIST");
+    sandbox.shell("$B convert true.bc --to stock -o - | cmp - false.bc").expect(0);
+}
+
+#[test]
+fn structs_of_one_name_are_renamed_as_llvm_renames_them() {
+    let sandbox = Sandbox::new();
+    let types = ["a", "b", "c"]
+        .map(|name| format!("%{name} = type {{}} @{name} = external global %{name}\n"));
+    sandbox.write("in.ll", types.concat());
+    let edit = r#"sed -E '/STRUCT_NAME/s/"[bc]"|\[9[89]\]/[97]/'"#;
+    sandbox
+        .shell(&format!("$B asm in.ll -o - | $B dump - | {edit} | $B asm - -o same.bc"))
+        .expect(0);
+    let [ours, theirs] =
+        [sandbox.run("dis same.bc"), sandbox.llvm_tool("llvm-dis", "same.bc -o -")].map(|output| {
+            output
+                .expect(0)
+                .stdout
+                .lines()
+                .filter(|line| line.starts_with(['%', '@']))
+                .collect::<Vec<_>>()
+                .join("\n")
+        });
+    assert!(ours == theirs && theirs.contains("%a.1"), "{ours}\n{theirs}");
+}
+
 /// The names come from the headers of the linked LLVM.
 #[test]
 fn every_runtime_library_call_is_marked_as_llvm_marks_it() {

@@ -152,7 +152,15 @@ impl Generator<'_, '_> {
             }
             0..=2 => {
                 let (element, length) = (self.scalar(Place::Buffer), self.u.range(5, 16));
-                (Op::TypeArray, vec![element, self.target("IntegralConstant", &[word], &[length])])
+                // The constant may have another width, and a number that is too large for that.
+                let (bits, length) = match length {
+                    13 => (8, 256 + length),
+                    14 => (16, length),
+                    15 => (64, length),
+                    _ => (32, length),
+                };
+                let ty = self.intern(Type::Integer(bits));
+                (Op::TypeArray, vec![element, self.target("IntegralConstant", &[ty], &[length])])
             }
             3 => (Op::TypeFloat, vec![literal(self, 32)]),
             4 => (Op::TypeInt, vec![literal(self, 32), literal(self, 0)]),

@@ -184,3 +184,22 @@ fn divide<'f>(reader: &Reader<'f>, most: usize, threads: Option<NonZero<usize>>)
     };
     bounds.map(share).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use bitparity_bitstream::{Dialect, Writer};
+
+    use super::*;
+
+    /// One thread gives the same module, so no other test would notice that nothing is shared out.
+    #[test]
+    fn equal_bodies_are_shared_out_evenly_up_to_the_first_other_block() {
+        let mut writer = Writer::new(*b"TEST", Dialect::Standard).unwrap();
+        for block in [FUNCTION; 6].into_iter().chain([FUNCTION + 1, FUNCTION]) {
+            writer.enter_block(block, 3).and_then(|()| writer.end_block()).unwrap();
+        }
+        let file = writer.finish().unwrap();
+        let shares = divide(&Reader::new(&file, Dialect::Standard).unwrap(), 8, NonZero::new(3));
+        assert_eq!(shares.into_iter().map(|share| share.bodies).collect::<Vec<_>>(), [2..4, 4..6]);
+    }
+}
