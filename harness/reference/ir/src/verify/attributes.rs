@@ -186,11 +186,12 @@ impl Context<'_> {
         Ok(())
     }
 
+    /// Any number of calls may share a struct, so a long one is not searched to its end.
     fn has_float_classes(&self, mut ty: TypeId) -> bool {
         let types = &self.module.types;
         if let Type::Struct { name: None, fields, .. } = &types[ty]
             && let [first, rest @ ..] = &fields[..]
-            && rest.iter().all(|field| field == first)
+            && rest.iter().take(256).all(|field| field == first)
             && self.module.release().has(Rule::FloatClassStructs)
         {
             ty = *first;

@@ -12,8 +12,14 @@ use crate::{Error, Type, TypeId};
 
 const RULE: &str = "call";
 
-/// The lists of attributes that are known to suit a type of function.
-pub(super) type Suited = HashSet<(AttributesId, TypeId)>;
+/// The lists of attributes that need not be checked again.
+#[derive(Default)]
+pub(super) struct Suited {
+    /// For a type of function.
+    pub(super) types: HashSet<(AttributesId, TypeId)>,
+    /// For a tail call, or its caller, with one of the [`TAIL_CONVENTIONS`].
+    tails: HashSet<AttributesId>,
+}
 
 /// A call has at most one bundle with each of these tags.
 #[rustfmt::skip]
@@ -120,14 +126,14 @@ impl<'m> Scope<'_, 'm> {
         if let Some(list) = instruction.attributes {
             let fixed = self.module.parameters(instruction.subject).len();
             let is_variadic = own.len() > 1 + fixed;
-            if is_variadic || !suited.contains(&(list, instruction.subject)) {
+            if is_variadic || !suited.types.contains(&(list, instruction.subject)) {
                 self.context.attributes(
                     Some(list),
                     instruction.ty,
                     &site.types[1..own.len()],
                     fixed,
                 )?;
-                suited.extend((!is_variadic).then_some((list, instruction.subject)));
+                suited.types.extend((!is_variadic).then_some((list, instruction.subject)));
             }
             if let [_, .., Value::Instruction(id)] = *own
                 && self.body.instructions[id].opcode == Opcode::Alloca
@@ -146,21 +152,9 @@ impl<'m> Scope<'_, 'm> {
                     name()
                 );
             }
-            let is_set_aside =
-                |index| table.find(Some(list), Slot::Parameter(index), "preallocated").is_some();
-            let is_bundled = || {
-                self.body
-                    .extras(instruction)
-                    .bundles
-                    .iter()
-                    .any(|bundle| self.tag(bundle) == "preallocated")
-            };
-            ensure!(
-                !(0..fixed as u32).any(is_set_aside)
-                    || is_bundled() != instruction.flags.contains(Flags::MUSTTAIL),
-                RULE,
-                "with a `preallocated` argument it needs either such a bundle or `musttail`"
-            );
+            if self.context.has_preallocated {
+                self.preallocated(site, fixed)?;
+            }
             let callee = self.function_at(own[0]).and_then(|callee| callee.attributes);
             let speculates =
                 |list| table.find(list, Slot::Function, "speculatable") == Some(&Payload::None);
@@ -171,12 +165,45 @@ impl<'m> Scope<'_, 'm> {
             );
         }
         if instruction.flags.contains(Flags::MUSTTAIL) {
-            self.tail(site)?;
+            self.tail(site, suited)?;
         }
         self.bundles(site)
     }
 
-    fn tail(&self, site: Site<'_>) -> Checked {
+    fn preallocated(&self, Site { instruction, .. }: Site<'_>, fixed: usize) -> Checked {
+        let find = |index| {
+            self.module.attributes.find(
+                instruction.attributes,
+                Slot::Parameter(index),
+                "preallocated",
+            )
+        };
+        let bundles = self.body.extras(instruction).bundles;
+        let is_bundled = bundles.iter().any(|bundle| self.tag(bundle) == "preallocated");
+        ensure!(
+            (0..fixed as u32).find_map(find).is_none()
+                || is_bundled != instruction.flags.contains(Flags::MUSTTAIL),
+            RULE,
+            "with a `preallocated` argument it needs either such a bundle or `musttail`"
+        );
+        Ok(())
+    }
+
+    fn tail_attributes(&self, list: AttributesId) -> Checked {
+        let table = &self.module.attributes;
+        for &(slot, _) in table.list(Some(list)).iter().filter(|(slot, _)| *slot > Slot::Result) {
+            for word in ["inalloca", "inreg", "swifterror", "preallocated", "byref"] {
+                ensure!(
+                    table.find(Some(list), slot, word).is_none(),
+                    RULE,
+                    "`musttail` with this convention takes no `{word}`, and nor does its caller"
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn tail(&self, site: Site<'_>, suited: &mut Suited) -> Checked {
         let is_variadic =
             |ty| matches!(self.module.types[ty], Type::Function { variadic: true, .. });
         let (own, caller) = (site.instruction, self.function);
@@ -203,21 +230,10 @@ impl<'m> Scope<'_, 'm> {
                 RULE,
                 "`musttail` with this convention takes no `...`"
             );
-            for list in [own.attributes, caller.attributes] {
-                let (table, slots) = (&self.module.attributes, self.module.attributes.list(list));
-                for &(slot, _) in
-                    slots.iter().filter(|(slot, _)| matches!(slot, Slot::Parameter(_)))
-                {
-                    for word in ["inalloca", "inreg", "swifterror", "preallocated", "byref"] {
-                        ensure!(
-                            table.find(list, slot, word).is_none(),
-                            RULE,
-                            "`musttail` with this convention takes no `{word}`, and nor does its caller"
-                        );
-                    }
-                }
-            }
-            return Ok(());
+            let lists = [own.attributes, caller.attributes].into_iter().flatten();
+            return lists
+                .filter(|&list| suited.tails.insert(list))
+                .try_for_each(|list| self.tail_attributes(list));
         }
         let [ours, theirs] = [own.subject, caller.ty].map(|ty| self.module.parameters(ty));
         let parameters = ours.len() == theirs.len()
@@ -243,9 +259,9 @@ impl<'m> Scope<'_, 'm> {
         Ok(())
     }
 
-    /// Empty unless it is text, as all are that LLVM gives a meaning.
+    /// Empty unless it is a short text, as all are that LLVM gives a meaning.
     pub(super) fn tag(&self, bundle: &Bundle) -> &'m str {
-        let tag = self.module.bundle_tags.get(bundle.tag as usize);
+        let tag = self.module.bundle_tags.get(bundle.tag as usize).filter(|tag| tag.len() < 64);
         tag.and_then(|tag| str::from_utf8(tag).ok()).unwrap_or_default()
     }
 

@@ -40,18 +40,22 @@ pub(crate) fn typed(module: &Module, ty: TypeId) -> String {
 pub(super) struct Context<'m> {
     pub(super) module: &'m Module,
     pub(super) data_layout: &'m DataLayout,
-    /// Whether anything has the attribute `swifterror`.
+    /// Whether anything has the attribute `swifterror`, and whether anything has `preallocated`.
     pub(super) has_swift_errors: bool,
+    pub(super) has_preallocated: bool,
     layouts: RefCell<Layouts<'m>>,
 }
 
 impl<'m> Context<'m> {
     pub(super) fn new(module: &'m Module, data_layout: &'m DataLayout) -> Self {
-        let has_swift_errors = module.attributes.all().any(|one| matches!(one, crate::module::Attribute::Known(kind, _) if kind.word() == "swifterror"));
+        let has = |word| {
+            module.attributes.all().any(|one| matches!(one, crate::module::Attribute::Known(kind, _) if kind.word() == word))
+        };
         Self {
             module,
             data_layout,
-            has_swift_errors,
+            has_swift_errors: has("swifterror"),
+            has_preallocated: has("preallocated"),
             layouts: Layouts::new(&module.types, data_layout).into(),
         }
     }

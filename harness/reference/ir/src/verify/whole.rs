@@ -260,10 +260,10 @@ impl<'c, 'm> Walk<'c, 'm> {
         if let Type::Function { result, parameters, .. } = &module.types[global.ty]
             && let Some(list) =
                 global.attributes.filter(|_| self.is_modelled && !global.is_reserved())
-            && !self.suited.contains(&(list, global.ty))
+            && !self.suited.types.contains(&(list, global.ty))
         {
             context.attributes(Some(list), *result, parameters, parameters.len())?;
-            self.suited.insert((list, global.ty));
+            self.suited.types.insert((list, global.ty));
         }
         if self.has_debug_info {
             context.debug_symbol(global, &mut self.roots).map_err(beside_attachment)?;
