@@ -230,10 +230,13 @@ impl<'m> Scope<'_, 'm> {
                 RULE,
                 "`musttail` with this convention takes no `...`"
             );
-            let lists = [own.attributes, caller.attributes].into_iter().flatten();
-            return lists
-                .filter(|&list| suited.tails.insert(list))
-                .try_for_each(|list| self.tail_attributes(list));
+            for list in [own.attributes, caller.attributes].into_iter().flatten() {
+                if !suited.tails.contains(&list) {
+                    self.tail_attributes(list)?;
+                    suited.tails.insert(list);
+                }
+            }
+            return Ok(());
         }
         let [ours, theirs] = [own.subject, caller.ty].map(|ty| self.module.parameters(ty));
         let parameters = ours.len() == theirs.len()
