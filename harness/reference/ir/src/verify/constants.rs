@@ -59,20 +59,20 @@ impl Visited {
 }
 
 impl Context<'_> {
+    /// For a constant that another holds, or a variable.
+    pub(super) fn no_intrinsic(&self, id: ConstantId) -> Checked {
+        let is_intrinsic = self
+            .module
+            .global_at(id)
+            .is_some_and(|global| global.kind == GlobalKind::Function && global.is_reserved());
+        ensure!(!is_intrinsic, "call", "the intrinsic {} can only be called", self.constant(id));
+        Ok(())
+    }
+
     fn made_of(&self, id: ConstantId, stand: Stand) -> Checked {
         let (module, constant) = (self.module, &self.module.constants[id]);
         let (ty, parts) = (constant.ty, constant.kind.parts());
-        for &part in parts {
-            let is_intrinsic = module
-                .global_at(part)
-                .is_some_and(|global| global.kind == GlobalKind::Function && global.is_reserved());
-            ensure!(
-                !is_intrinsic,
-                "call",
-                "the intrinsic {} can only be called",
-                self.constant(part)
-            );
-        }
+        parts.iter().try_for_each(|&part| self.no_intrinsic(part))?;
         match &constant.kind {
             &ConstantKind::BlockAddress(function, block) => {
                 let first =

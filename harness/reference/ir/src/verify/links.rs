@@ -100,10 +100,7 @@ impl<'m> Context<'m> {
         }
         let is_listing = matches!(own.kind, ConstantKind::Aggregate(_));
         ensure!(!is_list || is_listing, "initializer", "it must list at least one symbol");
-        let is_intrinsic = module
-            .global_at(value)
-            .is_some_and(|own| own.kind == GlobalKind::Function && own.is_reserved());
-        ensure!(!is_intrinsic, "call", "the intrinsic {} can only be called", self.constant(value));
+        self.no_intrinsic(value)?;
         for &part in own.kind.parts().iter().filter(|_| is_list) {
             let is_named =
                 module.global_at(self.base(part)).is_some_and(|global| !global.name.is_empty());
