@@ -90,6 +90,51 @@ fn errors_in_two_functions_are_reported_together_each_with_its_cause() {
 }
 
 #[test]
+fn attributes_that_two_functions_share_are_wrong_for_each() {
+    let sandbox = Sandbox::linked_only();
+    let function = |name| {
+        format!(
+            "define tailcc void @{name}(i8 inreg %a) {{\n  musttail call tailcc void @{name}(i8 inreg %a)\n  ret void\n}}\n"
+        )
+    };
+    sandbox.write("tail.ll", function("f") + &function("h"));
+    let refusal = sandbox.llvm_tool("llvm-as", "tail.ll").expect(1);
+    assert_eq!(refusal.stderr.matches("not allowed in tailcc musttail caller").count(), 2);
+    let report = sandbox.run("check --json --no-llvm tail.ll").expect(1).json();
+    let functions: Vec<_> = list(&report["problems"]).iter().map(|own| &own["function"]).collect();
+    assert_eq!(functions, ["f", "h"]);
+}
+
+#[test]
+fn a_struct_has_float_classes_only_if_its_last_field_is_like_the_others() {
+    let sandbox = Sandbox::linked_only();
+    for (last, code) in [("float", 0), ("double", 1)] {
+        let fields = "float, ".repeat(1000);
+        sandbox.write("in.ll", format!("declare nofpclass(nan) {{ {fields}{last} }} @f()"));
+        sandbox.llvm_tool("llvm-as", "in.ll").expect(code);
+        sandbox.run("check --no-llvm in.ll").expect(code);
+    }
+}
+
+#[test]
+fn a_unit_needs_the_version_flag_and_a_malformed_flag_is_the_only_error() {
+    let sandbox = Sandbox::linked_only();
+    let unit = r#"!llvm.dbg.cu = !{!0} !0 = distinct !DICompileUnit(language: DW_LANG_C99, file: !1)
+        !1 = !DIFile(filename: "a", directory: "") !llvm.module.flags = !{!2}"#;
+    for (value, rule) in [("i32 2", "dropped-debug-info"), ("!\"3\"", "module-flag")] {
+        sandbox.write("in.ll", format!("{unit} !2 = !{{i32 2, !\"Debug Info Version\", {value}}}"));
+        sandbox.llvm_tool("llvm-as", "-disable-verify in.ll").expect(0);
+        sandbox.llvm_tool("llvm-dis", "in.bc -o -").never_says("DICompileUnit");
+        let report = sandbox.run("check --json --no-llvm in.bc").expect(1).json();
+        let [problem] = list(&report["problems"]) else { panic!("{report}") };
+        assert_eq!(problem["rule"], rule);
+    }
+    sandbox.write("in.ll", format!("{unit} !2 = !{{i32 2, !\"other\", i32 3}}"));
+    sandbox.run("asm in.ll -o out.bc").says("LLVM drops debug information unless");
+    sandbox.run("check --no-llvm in.ll").expect(1).says("error[dropped-debug-info]");
+}
+
+#[test]
 fn what_llvm_ignores_without_a_word_is_an_error() {
     let sandbox = Sandbox::linked_only();
     sandbox.write(

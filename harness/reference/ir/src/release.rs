@@ -18,6 +18,8 @@ pub(crate) const OLDEST: u32 = 16;
 pub(crate) const NEWEST: u32 = 23;
 /// The number that stands for `main` in tables.
 pub(crate) const MAIN: u32 = NEWEST + 1;
+/// How many there are, with `main`.
+pub(crate) const RELEASES: usize = (MAIN - OLDEST + 1) as usize;
 
 impl Release {
     /// LLVM's development branch, as PR 236540 describes it.
@@ -111,7 +113,7 @@ const fn column(
     Column { point, summary, symbol_table, function_width, memory_version, memory_kinds }
 }
 
-static COLUMNS: [Column; (MAIN - OLDEST + 1) as usize] = [
+static COLUMNS: [Column; RELEASES] = [
     column((0, 6), 9, 3, 4, 0, 3),
     column((0, 6), 9, 3, 4, 0, 3),
     column((1, 8), 9, 3, 4, 0, 3),
@@ -211,6 +213,20 @@ pub(crate) enum Rule {
     /// It knows what the `extraData` of a member may be.
     CheckedExtraData,
     SetsOfSubranges,
+    /// It wants a count or an upper bound in a subrange.
+    BoundedSubranges,
+    /// A bound of a subrange type may be a member.
+    MemberBounds,
+    TypedArrays,
+    /// It looks at the scope, the file and the line of every type.
+    PlacedTypes,
+    /// A subprogram may retain an imported entity.
+    RetainedImports,
+    /// It may retain a type or a global variable.
+    RetainedTypes,
+    /// What it retains must lie within it.
+    OwnRetainedNodes,
+    AppleNameTables,
     /// It refuses a `declaration` in a subprogram that is itself one.
     SingleDeclarations,
     /// It refuses an instruction that uses a list such as `@llvm.used`.
@@ -328,6 +344,11 @@ impl Rule {
             Self::SizedInitializers | Self::NamedProfiles => 21..=MAIN,
             Self::SignedFeatures | Self::AtomicVectors => 22..=MAIN,
             Self::CheckedExtraData | Self::SetsOfSubranges => 22..=MAIN,
+            Self::BoundedSubranges => 16..=18,
+            Self::RetainedImports | Self::AppleNameTables => 17..=MAIN,
+            Self::TypedArrays => 18..=MAIN,
+            Self::MemberBounds | Self::OwnRetainedNodes => 22..=MAIN,
+            Self::PlacedTypes | Self::RetainedTypes => 23..=MAIN,
             Self::SingleDeclarations | Self::UnusedLists | Self::VectorRanges => 17..=MAIN,
             Self::FreeIntrinsicInvokes | Self::AtomicFloatVectors => 19..=MAIN,
             Self::FloatClassStructs => 20..=MAIN,

@@ -33,6 +33,8 @@ const ENDLESS: usize = usize::MAX;
 struct Entry {
     ty: Type,
     depth: usize,
+    /// Whether it is a literal struct whose fields all have one type. Any number of calls may ask.
+    is_uniform: bool,
     /// What a typed pointer points to. To all but the printer and old records, it is a `ptr`.
     pointee: Option<TypeId>,
     /// For a target extension type, the type that stands in for it in memory.
@@ -244,7 +246,15 @@ impl Types {
         let id = TypeId(self.entries.len() as u32);
         self.names.extend(ty.name().map(|name| (name.clone(), id)));
         self.ids.insert(ty.clone(), id);
-        self.entries.push(Entry { ty, depth, pointee: None, layout_type, declared: None });
+        let is_uniform = matches!(&ty, Type::Struct { name: None, fields, .. } if fields.iter().all(|own| *own == fields[0]));
+        self.entries.push(Entry {
+            ty,
+            depth,
+            is_uniform,
+            pointee: None,
+            layout_type,
+            declared: None,
+        });
         id
     }
 
@@ -268,6 +278,7 @@ impl Types {
         self.entries.push(Entry {
             ty,
             depth,
+            is_uniform: false,
             pointee: Some(pointee),
             layout_type: None,
             declared: None,
@@ -383,15 +394,14 @@ impl Types {
         TypeError::WrongProperties { ty, stored, own }
     }
 
+    /// The type of every field of a literal struct, if that is one.
+    pub(crate) fn only_field_type(&self, id: TypeId) -> Option<TypeId> {
+        self[id].parts().next().filter(|_| self.entries[id.index()].is_uniform)
+    }
+
     /// Whether fast-math flags suit it: it is floats, arrays of them, or a struct of one such type.
     pub(crate) fn holds_floats(&self, mut id: TypeId) -> bool {
-        if let Type::Struct { name: None, fields, .. } = &self[id] {
-            id = fields
-                .first()
-                .copied()
-                .filter(|first| fields.iter().all(|own| own == first))
-                .unwrap_or(id);
-        }
+        id = self.only_field_type(id).unwrap_or(id);
         while let Type::Array { element, .. } = self[id] {
             id = element;
         }

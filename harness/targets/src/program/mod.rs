@@ -63,8 +63,9 @@ fn generate(u: &mut Unstructured<'_>, facts: &Facts) -> Case {
     let left_out = [earlier.is_none().then_some(steps::UPGRADES), (!thin).then_some(steps::THINS)];
     let left_out: Vec<_> = left_out.into_iter().flatten().collect();
     let text = if is_tempted { text } else { triggers::avoided(text, &left_out) };
-    let mistake = Mistake::draw(&text, own, !facts.lacks_streams)
-        .filter(|_| earlier.is_none() && !is_tempted);
+    let mistake = (earlier.is_none() && !is_tempted)
+        .then(|| Mistake::draw(&text, own, !facts.lacks_streams))
+        .flatten();
     Case { text, earlier, thin, mistake, ..Case::default() }
 }
 

@@ -27,13 +27,13 @@ const PROPERTIES: [(u32, &str); 12] = [
 
 /// The flags that follow from a symbol's own record, and from whether it leads into a function.
 pub(crate) fn flags(symbol: &Global, is_code: bool) -> u32 {
-    use Linkage::{AvailableExternally, Common, ExternWeak, LinkOnce, LinkOnceOdr, Weak, WeakOdr};
+    use Linkage::{Common, ExternWeak, LinkOnce, LinkOnceOdr, Weak, WeakOdr};
     let (linkage, address) = (symbol.linkage, symbol.unnamed_addr);
     let is_variable = symbol.kind == GlobalKind::Variable;
     let is_unchanging = !is_variable || symbol.constant;
     let bits = [
         (flag::FURTHER, linkage == Common || !symbol.section.is_empty()),
-        (flag::UNDEFINED, symbol.is_declaration() || linkage == AvailableExternally),
+        (flag::UNDEFINED, symbol.is_undefined()),
         (flag::WEAK, matches!(linkage, LinkOnce | LinkOnceOdr | Weak | WeakOdr | ExternWeak)),
         (flag::COMMON, linkage == Common),
         (flag::THREAD_LOCAL, symbol.thread_local.is_some()),

@@ -133,6 +133,11 @@ impl Global {
             && !self.has_unread_body
     }
 
+    /// Whether a linker must find its definition elsewhere.
+    pub(crate) fn is_undefined(&self) -> bool {
+        self.is_declaration() || self.linkage == Linkage::AvailableExternally
+    }
+
     /// Whether its linkage is `internal` or `private`.
     pub fn is_local(&self) -> bool {
         matches!(self.linkage, Linkage::Internal | Linkage::Private)

@@ -236,6 +236,12 @@ impl<'a> NodeView<'a> {
         matches!(column.form, Form::Narrow | Form::Wide).then(|| field.part_of(self.word(column)))
     }
 
+    /// The same for a field whose number has any width.
+    pub(crate) fn wide_number(&self, name: &str) -> Option<&'a Integer> {
+        let field = self.kind.fields().iter().find(|field| field.name == name)?;
+        self.integer(self.kind.shape().column(field.column))
+    }
+
     #[inline]
     pub(crate) fn reference(&self, column: &Column) -> Option<MetadataId> {
         MetadataTable::operand(self.operands[usize::from(column.slot?)])

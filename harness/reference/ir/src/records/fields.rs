@@ -56,6 +56,17 @@ pub(crate) enum Show {
     When(u8, u64),
 }
 
+/// What a text must say of a field.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Need {
+    /// From this release on, it cannot be left out.
+    pub(crate) given: Option<u32>,
+    /// From this release on, it cannot be given as `null` or as an empty string.
+    pub(crate) filled: Option<u32>,
+    /// Its least and its largest number, where a record can hold more.
+    pub(crate) within: Option<[i64; 2]>,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Field {
     pub(crate) name: &'static str,
@@ -67,6 +78,7 @@ pub(crate) struct Field {
     pub(crate) width: u32,
     pub(crate) default: u64,
     pub(crate) show: Show,
+    pub(crate) need: Need,
     /// The field exists only if this column has, or has none of, these bits.
     pub(crate) only: Option<(u8, u64, bool)>,
     pub(crate) first: u32,
@@ -88,6 +100,7 @@ pub(super) const fn field(name: &'static str, column: u8, style: Style) -> Field
         width,
         default: 0,
         show: Show::IfSet,
+        need: Need { given: None, filled: None, within: None },
         only: None,
         first: OLDEST,
     }
@@ -116,6 +129,26 @@ impl Field {
 
     pub(super) const fn when(self, column: u8, bits: u64) -> Self {
         Self { show: Show::When(column, bits), ..self }
+    }
+
+    pub(super) const fn given(self) -> Self {
+        Self { need: Need { given: Some(OLDEST), ..self.need }, ..self }
+    }
+
+    pub(super) const fn filled(self) -> Self {
+        Self { need: Need { filled: Some(OLDEST), ..self.need }, ..self }
+    }
+
+    pub(super) const fn needed_from(self, first: u32) -> Self {
+        Self { need: Need { given: Some(first), filled: Some(first), ..self.need }, ..self }
+    }
+
+    pub(super) const fn needed(self) -> Self {
+        self.needed_from(OLDEST)
+    }
+
+    pub(super) const fn within(self, least: i32, most: i32) -> Self {
+        Self { need: Need { within: Some([least as i64, most as i64]), ..self.need }, ..self }
     }
 
     pub(super) const fn only(self, column: u8, bits: u64, are_set: bool) -> Self {

@@ -186,15 +186,12 @@ impl Context<'_> {
         Ok(())
     }
 
-    /// Any number of calls may share a struct, so a long one is not searched to its end.
     fn has_float_classes(&self, mut ty: TypeId) -> bool {
         let types = &self.module.types;
-        if let Type::Struct { name: None, fields, .. } = &types[ty]
-            && let [first, rest @ ..] = &fields[..]
-            && rest.iter().take(256).all(|field| field == first)
+        if let Some(field) = types.only_field_type(ty)
             && self.module.release().has(Rule::FloatClassStructs)
         {
-            ty = *first;
+            ty = field;
         } else {
             while let Type::Array { element, .. } = types[ty] {
                 ty = element;

@@ -1,6 +1,6 @@
 //! What every rule needs: the sizes of types, and words for values.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::fmt::Display;
 
 use crate::module::{
@@ -12,6 +12,9 @@ use crate::{DataLayout, Error, LayoutError, Layouts, Type, TypeId};
 
 /// The rule for debug information that LLVM drops, with a warning.
 pub(crate) const DEBUG_INFO: &str = "dropped-debug-info";
+
+/// The named metadata that lists the compile units.
+pub(super) const UNITS: &str = "llvm.dbg.cu";
 
 pub(super) type Checked = Result<(), Error>;
 
@@ -43,6 +46,8 @@ pub(super) struct Context<'m> {
     /// Whether anything has the attribute `swifterror`, and whether anything has `preallocated`.
     pub(super) has_swift_errors: bool,
     pub(super) has_preallocated: bool,
+    /// Whether any unit is of Fortran.
+    pub(super) has_fortran: OnceCell<bool>,
     layouts: RefCell<Layouts<'m>>,
 }
 
@@ -56,6 +61,7 @@ impl<'m> Context<'m> {
             data_layout,
             has_swift_errors: has("swifterror"),
             has_preallocated: has("preallocated"),
+            has_fortran: OnceCell::new(),
             layouts: Layouts::new(&module.types, data_layout).into(),
         }
     }

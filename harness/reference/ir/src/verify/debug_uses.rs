@@ -4,11 +4,13 @@
 use foldhash::HashMap;
 
 use super::context::{Checked, Context, DEBUG_INFO, Scope, Site, ensure};
+use super::debug_nodes::is_type;
 use super::expressions::fragment;
 use crate::Error;
 use crate::module::{
     DebugRecordKind, Global, GlobalKind, Id, Metadata, MetadataId, NodeKind, NodeView, Value,
 };
+use crate::release::Rule;
 use crate::spelling::{Named, Quoted, clipped};
 
 /// Where chains of scopes end. Each link is followed once.
@@ -18,14 +20,16 @@ pub(super) struct Roots {
     path: Vec<MetadataId>,
     /// The function that has each subprogram.
     owners: HashMap<MetadataId, String>,
+    /// For a list of retained nodes that has been found right: one that has to be its subprogram's.
+    retained: HashMap<MetadataId, Option<MetadataId>>,
     /// Of the function at hand: the variable for each argument.
     arguments: HashMap<u64, MetadataId>,
 }
 
 impl Roots {
     pub(super) fn new(context: &Context<'_>) -> Self {
-        let (path, owners, arguments) = Default::default();
-        Self { ends: vec![None; context.module.metadata.len()], path, owners, arguments }
+        let (path, owners, retained, arguments) = Default::default();
+        Self { ends: vec![None; context.module.metadata.len()], path, owners, retained, arguments }
     }
 
     /// The subprogram around a scope; for a location, that of the function which all is inlined into.
@@ -79,6 +83,44 @@ impl<'m> Context<'m> {
         })
     }
 
+    /// What a subprogram retains lies within it.
+    pub(super) fn retained(
+        &self,
+        id: MetadataId,
+        node: NodeView<'_>,
+        roots: &mut Roots,
+    ) -> Checked {
+        let table = &self.module.metadata;
+        let applies =
+            node.kind == NodeKind::Subprogram && self.module.release().has(Rule::OwnRetainedNodes);
+        let Some(list) = applies.then(|| node.operand("retainedNodes")).flatten() else {
+            return Ok(());
+        };
+        // LLVM takes the types of others out of a distinct one's list, before it verifies that.
+        let is_bound = |&own: &_| !(node.distinct && self.kind(Some(own)).is_some_and(is_type));
+        let all: Vec<_> = match roots.retained.get(&list) {
+            Some(one) => one.iter().copied().collect(),
+            None => table.operands(list).flatten().filter(is_bound).collect(),
+        };
+        for &own in &all {
+            let inner = table.node(own).and_then(|own| own.operand("var")).unwrap_or(own);
+            let scope = table.node(inner).and_then(|inner| inner.operand("scope"));
+            let found = scope.and_then(|scope| roots.subprogram(self, scope));
+            if found != Some(id) {
+                let owner = found.map_or("no subprogram".into(), |_| self.subprogram_name(found));
+                let message = format!(
+                    "{} retains {}, which lies in {owner}",
+                    self.subprogram_name(Some(id)),
+                    self.metadata(Some(own))
+                );
+                let error = self.at_node(Error::new(DEBUG_INFO, message), list, Some(own));
+                return Err(self.beside_metadata(error, Some(id)));
+            }
+        }
+        roots.retained.insert(list, all.first().copied());
+        Ok(())
+    }
+
     pub(super) fn debug_symbol(&self, global: &'m Global, roots: &mut Roots) -> Checked {
         roots.arguments.clear();
         for (index, id) in self.debug_attachments(global).enumerate() {
@@ -86,7 +128,11 @@ impl<'m> Context<'m> {
                 self.expect("`!dbg`", id, NodeKind::GlobalVariableExpression)?;
                 continue;
             }
-            let node = self.expect("`!dbg`", id, NodeKind::Subprogram)?;
+            // LLVM does not ask what a declaration's node is.
+            let node = match self.module.metadata.node(id) {
+                Some(node) if global.is_declaration() => node,
+                _ => self.expect("`!dbg`", id, NodeKind::Subprogram)?,
+            };
             let message = match global.is_declaration() {
                 _ if index > 0 => "it has a second `!dbg`".into(),
                 true if node.distinct => "a declaration cannot have a distinct subprogram".into(),

@@ -14,9 +14,8 @@ pub(super) enum Progress {
 
 impl<'m> Context<'m> {
     pub(super) fn links(&self, global: &'m Global, aliases: &mut [Progress]) -> Checked {
-        let is_absent = global.is_declaration() || global.linkage == Linkage::AvailableExternally;
         ensure!(
-            global.comdat.is_none() || !is_absent,
+            global.comdat.is_none() || !global.is_undefined(),
             "comdat",
             "a declaration cannot be in a comdat"
         );
@@ -143,11 +142,7 @@ impl<'m> Context<'m> {
                 "it is available_externally, and its aliasee is not"
             );
         } else if let Some(target) = self.module.global_at(self.base(value)) {
-            ensure!(
-                !target.is_declaration() && !is_elsewhere(target),
-                RULE,
-                "its aliasee is only declared"
-            );
+            ensure!(!target.is_undefined(), RULE, "its aliasee is only declared");
         }
         ensure!(
             !direct

@@ -6,6 +6,7 @@ mod attributes;
 mod calls;
 mod constants;
 mod context;
+mod debug_kinds;
 mod debug_nodes;
 mod debug_uses;
 mod dominance;

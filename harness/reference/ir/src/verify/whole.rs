@@ -9,7 +9,7 @@ use foldhash::HashSet;
 use super::attachments::Attached;
 use super::calls::Suited;
 use super::constants::{Stand, Visited};
-use super::context::{Checked, Context, DEBUG_INFO, Scope};
+use super::context::{Checked, Context, DEBUG_INFO, Scope, UNITS};
 use super::debug_uses::Roots;
 use super::flow::Flow;
 use super::links::Progress;
@@ -339,7 +339,11 @@ impl<'c, 'm> Walk<'c, 'm> {
                     return Err(context.at_node(error, id, Some(local)));
                 }
                 let is_new = |list, name| self.nodes.lists.insert((list, name));
-                if self.has_debug_info { context.debug_node(id, node, is_new) } else { Ok(()) }
+                if self.has_debug_info {
+                    context.debug_node(id, node, is_new)?;
+                    context.retained(id, node, &mut self.roots)?;
+                }
+                Ok(())
             });
             if checked.is_err() {
                 return checked.err();
@@ -349,7 +353,6 @@ impl<'c, 'm> Walk<'c, 'm> {
     }
 
     fn unit(&mut self, id: MetadataId, is_flagged: bool) -> Checked {
-        const UNITS: &str = "llvm.dbg.cu";
         let (context, lists) = (self.context, &mut self.nodes.lists);
         if lists.insert((Id::new(usize::MAX), UNITS)) {
             lists.extend(context.module.named(UNITS).iter().map(|&unit| (unit, UNITS)));

@@ -10,6 +10,7 @@ use crate::module::{
 use crate::release::Rule;
 use crate::spelling::Sigil;
 use crate::text::error::{ParseErrorKind, Parsed, at, placed};
+use crate::verify::DEBUG_INFO;
 use crate::{Error, Layouts, Name, Text, TypeId};
 
 impl Parser<'_> {
@@ -162,7 +163,7 @@ impl Parser<'_> {
             let message = format!(
                 "LLVM drops debug information unless the flag \"Debug Info Version\" is {DEBUG_VERSION}"
             );
-            Err(Error::new("debug-info-dropped", message).at(place))
+            Err(Error::new(DEBUG_INFO, message).at(place))
         };
         let named =
             module.named_metadata.iter().filter(|named| named.name.starts_with(b"llvm.dbg."));

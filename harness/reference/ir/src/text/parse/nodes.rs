@@ -3,7 +3,6 @@
 use num_bigint::{BigInt, Sign};
 
 use super::state::Parser;
-use crate::facts;
 use crate::module::{
     Integer, List, Metadata, MetadataId, MetadataTable, Node, NodeKind, Origin, Value,
 };
@@ -12,6 +11,7 @@ use crate::records::nodes::DW_OP_CONSTS;
 use crate::release::Rule;
 use crate::text::error::{Parsed, broken, placed};
 use crate::text::lex::Token;
+use crate::{Release, facts};
 
 /// A node as it is being read.
 struct Draft {
@@ -24,6 +24,36 @@ struct Draft {
 }
 
 impl Draft {
+    /// What the text has left out. `seen` has a bit for each field that it has.
+    fn lack(&self, release: Release, seen: u64) -> Option<String> {
+        let fields =
+            || (0..).zip(self.kind.fields()).map(|(index, own)| (own, seen >> index & 1 == 1));
+        let has = |name| fields().any(|(field, is_given)| is_given && field.name == name);
+        let holds = |first: Option<u32>| first.is_some_and(|first| release.reaches(first));
+        let is_empty = |field: &Field| {
+            let slot = self.kind.shape().column(field.column).slot;
+            slot.is_some_and(|slot| self.cells[usize::from(slot)] == 0)
+        };
+        let lacking = fields().find(|&(field, is_given)| match is_given {
+            true => holds(field.need.filled) && is_empty(field),
+            false => holds(field.need.given),
+        });
+        Some(match (lacking, self.kind) {
+            (Some((field, true)), _) => format!("something in its `{}`", field.name),
+            (Some((field, false)), _) => format!("the field `{}`", field.name),
+            (_, NodeKind::File) if has("checksum") != has("checksumkind") => {
+                "both `checksumkind` and `checksum`, or neither".into()
+            }
+            (_, NodeKind::CompileUnit) if has("language") == has("sourceLanguageName") => {
+                "exactly one field for its language".into()
+            }
+            _ if has("sourceLanguageVersion") && !has("sourceLanguageName") => {
+                "`sourceLanguageName` for its `sourceLanguageVersion`".into()
+            }
+            _ => return None,
+        })
+    }
+
     /// Sets a field's bits of its column.
     fn set(&mut self, field: &Field, number: u64) {
         let shape = self.kind.shape();
@@ -69,16 +99,19 @@ impl Parser<'_> {
             seen |= 1 << index;
             self.field(&kind.fields()[index], &mut draft)?;
         }
+        if let Some(lack) = draft.lack(release, seen) {
+            return Err(broken(start, "metadata", format!("a `{}` needs {lack}", kind.word())));
+        }
         if let Some(value) = draft.value.take() {
             let is_unsigned = shape.get(&draft.cells, shape.column(0)) & 2 != 0;
+            if is_unsigned && value.sign() == Sign::Minus {
+                return Err(broken(start, "metadata", "an unsigned enumerator cannot be negative"));
+            }
             let index =
                 self.module.metadata.integers.insert_full(narrowest(&value, !is_unsigned)).0;
             shape.set(&mut draft.cells, shape.column(3), index as u64 + 1);
         }
         match kind {
-            NodeKind::Location if draft.cells[0] == 0 => {
-                Err(broken(start, "metadata", "a `DILocation` needs a `scope`"))
-            }
             NodeKind::Generic => Ok([draft.generic, draft.cells].concat()),
             _ => Ok(draft.cells),
         }
@@ -197,7 +230,8 @@ impl Parser<'_> {
                 }
                 all
             }
-            Style::Listed(words) if !self.is_at_number() => self
+            // A checksum's kind has no number in a text.
+            Style::Listed(words) if !self.is_at_number() || words[0].is_empty() => self
                 .lexer()
                 .one_of(words)?
                 .ok_or_else(|| self.lexer().unexpected("a word that this field may have"))?
@@ -208,12 +242,21 @@ impl Parser<'_> {
             }
             _ => self.lexer().number("a number of at most 64 bits")?,
         };
-        if number > field.largest() {
-            return Err(broken(
-                start,
-                "metadata",
-                format!("`{}` is at most {}", field.name, field.largest()),
-            ));
+        let limit = match field.need.within {
+            Some([least, most]) if !(least..=most).contains(&(number as i64)) => {
+                Some(format!("from {least} to {most}"))
+            }
+            _ if number > field.largest() => Some(format!("at most {}", field.largest())),
+            _ if field.name == "nameTableKind"
+                && number == 3
+                && !self.release().has(Rule::AppleNameTables) =>
+            {
+                Some(format!("`Apple` only in LLVM {}", Rule::AppleNameTables.releases()))
+            }
+            _ => None,
+        };
+        if let Some(limit) = limit {
+            return Err(broken(start, "metadata", format!("`{}` is {limit}", field.name)));
         }
         draft.set(field, number);
         Ok(())
