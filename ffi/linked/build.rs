@@ -21,7 +21,7 @@ fn main() {
             "-fsanitize-coverage=inline-8bit-counters,pc-table"
         });
         if env::var("CARGO_CFG_SANITIZE").is_ok_and(|sanitizers| sanitizers.contains("address")) {
-            build.flag("-fsanitize=address");
+            build.flag("-fsanitize=address").define("BP_SANITIZED", None);
         }
     }
     build.compile("bitparity_shim");

@@ -14,6 +14,7 @@ const WORKER_FLAG: &str = "--bitparity-worker";
 
 pub(crate) fn serve_if_worker(fuzzed: Fuzzed) {
     if env::args_os().any(|argument| argument == WORKER_FLAG) {
+        crate::HEAP.set_quick(false);
         let service =
             bitparity_linked::worker(fuzzed.oracle, coverage::board(env::args_os()).as_deref());
         let served = service.map_err(io::Error::other).and_then(worker::serve);

@@ -8,6 +8,8 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitstream/BitstreamReader.h>
 
+#include <vector>
+
 using namespace llvm;
 
 namespace {
@@ -164,8 +166,20 @@ private:
 
 } // namespace
 
+#ifdef BP_SANITIZED
+// Nothing outlives its case, so freed memory need not be watched for longer than a case takes.
+extern "C" const char *__asan_default_options() {
+  return "quarantine_size_mb=8:max_uar_stack_size_log=16";
+}
+#endif
+
 void bp_read(const uint8_t *file, size_t size, const uint32_t *skip, size_t skips,
              const bp_visitor *visitor) noexcept {
+#ifdef BP_SANITIZED
+  // A fuzzer's own blocks are not AddressSanitizer's, which would then miss a read past the end.
+  std::vector<uint8_t> guarded(file, file + size);
+  file = guarded.data();
+#endif
   const uint8_t *start = file, *end = file + size;
   // isBitcodeWrapper reads four bytes of any file that is not empty.
   if (size >= 4 && isBitcodeWrapper(start, end) &&

@@ -3,4 +3,4 @@
 use bitparity_heap::Heap;
 
 #[global_allocator]
-pub(crate) static HEAP: Heap = Heap::new();
+pub(crate) static HEAP: Heap = Heap::new(false);

@@ -87,7 +87,7 @@ impl Run {
         let plan = if self.coverage { plan.with_coverage()? } else { plan };
         let out = self.results.claim(&setup)?;
         interrupt::catch()?;
-        crate::heap::HEAP.quicken();
+        crate::heap::HEAP.set_quick(true);
         let summary = run(
             plan,
             &Campaign {
