@@ -12,6 +12,7 @@
 mod blocks;
 mod engine;
 mod feedback;
+mod heap;
 mod oracle;
 mod seeds;
 mod session;
@@ -20,18 +21,12 @@ mod targets;
 use std::cell::RefCell;
 
 use bitparity_engine::Build;
-use bitparity_heap::Heap;
 pub use engine::Engine;
 #[cfg(feature = "libfuzzer")]
 #[doc(hidden)]
 pub use libfuzzer_sys;
 use session::Session;
 pub use targets::Fuzzed;
-
-/// This keeps safe Rust's blocks from AddressSanitizer's allocator, which is slow. It must do so from the start:
-/// LeakSanitizer does not look into mimalloc's blocks, and would miss a pointer there to one of its own.
-#[global_allocator]
-static HEAP: Heap = Heap::new(true);
 
 thread_local! {
     static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };

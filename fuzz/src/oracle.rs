@@ -9,12 +9,13 @@ use bitparity_linked::Host;
 use bitparity_protocol::Implementation;
 
 use crate::Fuzzed;
+use crate::heap::HEAP;
 
 const WORKER_FLAG: &str = "--bitparity-worker";
 
 pub(crate) fn serve_if_worker(fuzzed: Fuzzed) {
     if env::args_os().any(|argument| argument == WORKER_FLAG) {
-        crate::HEAP.set_quick(false);
+        HEAP.set_quick(false);
         let service =
             bitparity_linked::worker(fuzzed.oracle, coverage::board(env::args_os()).as_deref());
         let served = service.map_err(io::Error::other).and_then(worker::serve);

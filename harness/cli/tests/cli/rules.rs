@@ -101,8 +101,8 @@ fn attributes_that_two_functions_share_are_wrong_for_each() {
     let refusal = sandbox.llvm_tool("llvm-as", "tail.ll").expect(1);
     assert_eq!(refusal.stderr.matches("not allowed in tailcc musttail caller").count(), 2);
     let report = sandbox.run("check --json --no-llvm tail.ll").expect(1).json();
-    let functions: Vec<_> = list(&report["problems"]).iter().map(|own| &own["function"]).collect();
-    assert_eq!(functions, ["f", "h"]);
+    let [first, second] = list(&report["problems"]) else { panic!("{report}") };
+    assert!(string(&first["message"]).contains("@f") && string(&second["message"]).contains("@h"));
 }
 
 #[test]
