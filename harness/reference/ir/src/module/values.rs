@@ -157,8 +157,10 @@ impl Module {
             [Kind::Undef, Kind::Poison].into_iter().find(|same| kinds().all(|kind| kind == same));
         let is_packed =
             self.sequence(ty).is_some_and(|(_, element)| self.packed_bytes(element).is_some());
+        // An array that mixes both zeros of a vector type is no zero.
+        let is_mixed = self.sequence(ty).is_some() && parts.iter().any(|&part| part != parts[0]);
         let kind = match (uniform, kinds().next()) {
-            _ if kinds().all(Kind::is_zero) => self.zeros(ty, true),
+            _ if kinds().all(Kind::is_zero) && !is_mixed => self.zeros(ty, true),
             (Some(same), _) => same,
             (_, Some(bits @ Kind::Bits(_)))
                 if self.is_splat_number(ty) && parts.iter().all(|&part| part == parts[0]) =>

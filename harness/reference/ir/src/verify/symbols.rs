@@ -110,9 +110,6 @@ impl<'a> Verifier<'a> {
             )?;
         }
         let address_bits = self.data_layout.pointer(self.module.address_space(symbol)).index_bits;
-        let is_beyond = self.layouts.of(symbol.ty).is_ok_and(|layout| {
-            layout.alloc_bytes.checked_shr(address_bits).is_some_and(|rest| rest != 0)
-        });
         let held = self.held(symbol.ty);
         require(!held.scalable, "scalable-variable", "a variable cannot hold a scalable type")?;
         let looks = release.has(Rule::NestedGlobalTargetTypes) || matches!(ty, Type::Target { .. });
@@ -121,11 +118,17 @@ impl<'a> Verifier<'a> {
             "target-variable",
             "its target extension type cannot be global",
         )?;
-        require(
-            !is_beyond || !release.has(Rule::VariablesFit),
-            "variable-size",
-            "it is too large for its address space",
-        )
+        if !release.has(Rule::VariablesFit) || address_bits >= 64 {
+            return Ok(());
+        }
+        match self.layouts.of(symbol.ty) {
+            Err(why @ LayoutError::Overflow { .. }) => Err(Error::new("no-size", why)),
+            layout => require(
+                !layout.is_ok_and(|layout| layout.alloc_bytes >> address_bits != 0),
+                "variable-size",
+                "it is too large for its address space",
+            ),
+        }
     }
 
     fn held(&mut self, id: TypeId) -> Held {

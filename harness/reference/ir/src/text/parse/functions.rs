@@ -2,12 +2,12 @@
 
 use foldhash::HashSet;
 
-use super::locals::{Locals, number_after};
+use super::locals::Locals;
+use super::numbers::number_after_parameter;
 use super::state::{Grouped, Parser};
 use crate::module::{Align, AttributeSetId, GlobalId, GlobalKind, Slot};
 use crate::records::context::{CONVENTIONS, MAX_CONVENTION};
 use crate::records::symbols::{FUNCTION, Field};
-use crate::release::Rule;
 use crate::text::error::{Parsed, broken, placed};
 use crate::text::lex::Token;
 use crate::{Name, Type, TypeId};
@@ -153,12 +153,11 @@ impl Parser<'_> {
                     return Err(lexer.unexpected("a name that no earlier parameter has"));
                 }
                 Name::Text(_) => {}
-                // LLVM counts it all the same once a body follows.
-                _ if given.is_none()
-                    && all.names.is_empty()
-                    && release.has(Rule::FirstParameterUncounted) => {}
                 &Name::Number(number) => {
-                    all.next_number = number_after(start, '%', number, all.next_number, release)?
+                    let (number, is_first) =
+                        (given.is_some().then_some(number), all.names.is_empty());
+                    all.next_number =
+                        number_after_parameter(start, number, is_first, all.next_number, release)?
                 }
             }
             lexer.take(given)?;

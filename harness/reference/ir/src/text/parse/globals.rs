@@ -1,6 +1,6 @@
 //! Variables, aliases, ifuncs and comdats, and the words that functions share with them.
 
-use super::locals::number_after;
+use super::numbers::number_after;
 use super::state::{Grouped, Parser};
 use crate::module::{
     Align, Comdat, ComdatId, DllStorage, Global, GlobalId, GlobalKind, Linkage, Opcode, Origin,

@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 
 use super::name_table::in_bucket_order;
+use super::numbers::number_after;
 use crate::module::{
     Block, BlockId, Body, GlobalId, Instruction, InstructionId, Module, Opcode, Origin, Value,
 };
-use crate::release::Rule;
 use crate::spelling::Sigil;
 use crate::text::error::{Located, ParseErrorKind, Parsed, at, broken};
 use crate::{Name, Release, Text, TypeId};
@@ -25,22 +25,6 @@ pub(super) struct Locals {
     /// In the order in which LLVM's parser puts them into the function's table.
     named: Vec<(Value, Text)>,
     pub(super) next_number: u64,
-}
-
-/// The number that is due after `number`, which stands where `next` was due.
-pub(super) fn number_after(
-    start: usize,
-    sigil: char,
-    number: u32,
-    next: u64,
-    release: Release,
-) -> Parsed<u64> {
-    let number = u64::from(number);
-    let gaps = if sigil == '@' { Rule::SkippedNumbers } else { Rule::SkippedLocalNumbers };
-    if number < next || (number > next && !release.has(gaps)) {
-        return Err(broken(start, "numbering", format!("the next number is {sigil}{next}")));
-    }
-    Ok(number + 1)
 }
 
 impl Locals {

@@ -17,6 +17,7 @@ mod locals;
 mod metadata;
 mod name_table;
 mod nodes;
+mod numbers;
 mod state;
 mod types;
 mod unique;

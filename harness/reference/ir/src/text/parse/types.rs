@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::numbers::number_after_parameter;
 use crate::release::Rule;
 use crate::spelling::{KEYWORDS, Sigil};
 use crate::text::error::{Lines, Located, ParseError, ParseErrorKind, Parsed, at};
@@ -207,13 +208,21 @@ impl<'a> Syntax<'a> {
     /// `(parameters)`, `*` or `addrspace(N)*`.
     fn suffix(&mut self, types: &mut Types, before: TypeId, start: usize) -> Parsed<Option<Type>> {
         if self.lexer.eat("(")? {
-            let (mut parameters, mut variadic) = (Vec::new(), false);
+            let (mut parameters, mut variadic, mut next) = (Vec::new(), false, 0);
             while !variadic && self.lexer.has_item(parameters.is_empty(), "`)`")? {
                 variadic = self.lexer.eat("...")?;
                 if variadic {
                     self.lexer.expect("`)`")?
                 } else {
-                    parameters.push(self.any_type(types)?)
+                    parameters.push(self.any_type(types)?);
+                    // LLVM reads these as a function's own, and then refuses only names.
+                    let number = match self.lexer.token {
+                        Token::Name(Name::Number(number)) => Some(number),
+                        _ => None,
+                    };
+                    let (start, is_first) = (self.lexer.start, parameters.len() == 1);
+                    next = number_after_parameter(start, number, is_first, next, types.release())?;
+                    self.lexer.take(number)?;
                 }
             }
             return Ok(Some(Type::Function { result: before, parameters, variadic }));
