@@ -50,9 +50,10 @@ pub(super) fn before_writing(context: &Context, module: ModuleRef<'_>) -> Result
         for variable in variables(context, module) {
             measured
                 .extend(((api.linkage)(variable) == COMMON).then(|| (api.value_type)(variable)));
-            if name(context, variable) == "\u{1}" {
-                announce("mangles a name to nothing");
-            }
+        }
+        let mut symbols = variables(context, module).chain(functions(context, module));
+        if symbols.any(|symbol| name(context, symbol) == "\u{1}") {
+            announce("mangles a name to nothing");
         }
         for function in functions(context, module) {
             if SIZED_CONVENTIONS.contains(&(api.convention)(function)) {

@@ -105,7 +105,7 @@ pub(super) static FAULTS: &[Fault] = &[
         in_target_type!("%[0-9]+"), By("${1}i8")),
     fault("prints a named struct in a target extension type with its definition", PRINTS, ANY,
         in_target_type!(r#"%(?:"[^"]*"|[-a-zA-Z$._][-\w$.]*)"#), By("${1}i8")),
-    fault("prints a node in an operand bundle as its address", KEEPS, &["a number"],
+    fault("prints a node in an operand bundle as its address", KEEPS, &["a number", "expected number"],
         r#"(\[ ".*metadata !)[0-9]+"#, By(r#"$1"a""#)),
     fault("prints nothing for an unknown encoding of `DW_OP_LLVM_convert`", &[PARSES], &["expected unsigned integer"],
         r"(DW_OP_LLVM_convert, [0-9]+, )[0-9]+", By("${1}DW_ATE_signed")),
