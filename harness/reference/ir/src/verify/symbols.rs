@@ -122,7 +122,10 @@ impl<'a> Verifier<'a> {
             return Ok(());
         }
         match self.layouts.of(symbol.ty) {
-            Err(why @ LayoutError::Overflow { .. }) => Err(Error::new("no-size", why)),
+            // LLVM goes by a size that has wrapped around, or by a parameter that is not there.
+            Err(why @ (LayoutError::Overflow { .. } | LayoutError::Parameter(_))) => {
+                Err(Error::new("no-size", why))
+            }
             layout => require(
                 !layout.is_ok_and(|layout| layout.alloc_bytes >> address_bits != 0),
                 "variable-size",
