@@ -149,8 +149,17 @@ fn every_runtime_library_call_is_marked_as_llvm_marks_it() {
     let declarations: String =
         names.iter().map(|name| format!("declare void @\"{name}\"()\n")).collect();
     assert!(names.len() > 500, "{}", names.len());
-    let others = ["arm64ec-pc-windows-msvc", "i686-w64-windows-gnu", "x86_64-unknown-openbsd"]
-        .map(String::from);
+    let others = [
+        "arm64ec-pc-windows-msvc",
+        "i686-w64-windows-gnu",
+        "x86_64-unknown-openbsd",
+        "xscale-pc-none-android",
+        "armv7-unknown-freebsd-gnueabihf",
+        "x86_64-pc-hurd-gnu",
+        "thumbv7m-apple-none-macho",
+        "armv7-apple-ios7-elf",
+    ]
+    .map(String::from);
     for triple in FACTS
         .ask(&mut llvm, &"layout".into())
         .unwrap()

@@ -4,7 +4,7 @@
 usage: generate.py LIBRARY...
 
 Give one library for each release, oldest first. `bitparity oracles` names them. No two LLVMs can
-share a process, so each is asked in one of its own.
+share a process, so each is asked in one of its own. It takes about 35 minutes of CPU time.
 """
 
 import ctypes
@@ -16,6 +16,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -28,17 +29,23 @@ ARCHITECTURES = [
     "wasm32", "wasm64", "x86_64", "xcore", "xtensa", "arc", "riscv32be", "riscv64be", "sparcel",
 ]  # fmt: skip
 
-# A version stands for the later ones too, and no environment for those that are not listed.
+# A version stands for the later ones too, and the first system for those that are not listed.
 SYSTEMS = [
-    "unknown", "unknown-eabi", "unknown-eabihf", "unknown-gnu", "aix", "amdhsa", "cuda",
-    "emscripten", "freebsd", "fuchsia", "haiku", "netbsd", "openbsd", "ps4", "ps5", "solaris",
-    "uefi", "wasi", "zos", "darwin", "darwin9", "darwin10", "darwin13", "driverkit", "macosx",
-    "macosx10.5", "macosx10.6", "macosx10.9", "ios", "ios3", "ios5", "ios7", "tvos", "watchos",
-    "xros", "linux", "linux-android", "linux-gnu", "linux-gnu_ilp32", "linux-gnux32",
-    "linux-gnuabin32", "linux-gnueabi", "linux-gnueabihf", "linux-musl", "linux-musleabi",
-    "linux-musleabihf", "linux-ohos", "windows", "windows-coreclr", "windows-cygnus",
-    "windows-gnu", "windows-itanium", "windows-msvc",
+    "unknown", "aix", "amdhsa", "cuda", "emscripten", "freebsd", "fuchsia", "haiku", "netbsd",
+    "openbsd", "ps4", "ps5", "solaris", "uefi", "wasi", "zos", "darwin", "darwin9", "darwin10",
+    "darwin13", "driverkit", "macosx", "macosx10.5", "macosx10.6", "macosx10.9", "ios", "ios3",
+    "ios5", "ios7", "tvos", "watchos", "xros", "bridgeos", "linux", "windows",
 ]  # fmt: skip
+
+# The last one that applies counts. `coreclr` stands for any other that the release knows.
+ENVIRONMENTS = [
+    "none", "coreclr", "msvc", "itanium", "cygnus", "eabi", "eabihf", "gnu", "gnu_ilp32",
+    "gnuabi64", "gnuabin32", "gnueabi", "gnueabihf", "gnuf32", "gnuf64", "gnusf", "gnut64",
+    "gnux32", "musl", "musleabi", "musleabihf", "ohos", "android", "android9",
+]  # fmt: skip
+
+# How an environment may end, to name the format of object files.
+FORMATS = ["", "-coff", "-elf", "-macho"]
 
 FLAGS = [1, 2, 3, 1 << 16, 2 << 16, 3 << 16, 36] + [
     1 << bit for bit in range(2, 32) if bit not in (16, 17)
@@ -180,21 +187,43 @@ def candidates(path: str) -> set[str]:
     return {name for name in names if not name.startswith("llvm.")}
 
 
-def runtime_calls(llvm: Llvm, names: list[str]) -> dict[str, frozenset[str]]:
-    """For each triple, the names that the symbol table marks as used."""
+# The names that the symbol table marks as used, in each format and then in each environment.
+Marked = tuple[frozenset[str], ...]
+
+
+def runtime_calls(llvm: Llvm, names: list[str]) -> dict[tuple[str, str], Marked]:
+    """By architecture and system."""
     declarations = "".join(f'declare void @"{name}"()\n' for name in names)
-    module, found = llvm.parse(f'target datalayout = "e"\n{declarations}'), {}
+    module = llvm.parse(f'target datalayout = "e"\n{declarations}')
     # The header's last words: the one module, from symbol 0 to the last.
     counts = [struct.pack("<3I", 0, len(names) + more, 0) for more in (0, 1)]
-    for architecture in ARCHITECTURES:
-        for system in SYSTEMS:
-            triple = f"{architecture}-unknown-{system}"
-            llvm.call("LLVMSetTarget", module, triple.encode())
-            data = llvm.write_afresh(module)
-            start = max(data.rfind(count) for count in counts) + 12
-            flags = struct.unpack_from(f"<{6 * len(names)}I", data, start)[5::6]
-            found[triple] = frozenset(name for name, own in zip(names, flags) if own & USED)
-    return found
+
+    @cache
+    def used(flags: bytes) -> frozenset[str]:
+        return frozenset(name for name, own in zip(names, flags) if own & USED)
+
+    @cache
+    def marked(triple: str) -> frozenset[str]:
+        llvm.call("LLVMSetTarget", module, triple.encode())
+        data = llvm.write_afresh(module)
+        start = max(data.rfind(count) for count in counts) + 12
+        # A symbol has six words, of which the last has its flags.
+        return used(data[start + 20 : start + 24 * len(names) : 24])
+
+    def on(start: str) -> Marked:
+        if llvm.major < 19:
+            # These have one list for all triples.
+            return (marked(""),) * (len(FORMATS) * len(ENVIRONMENTS))
+        # Few have a use for the format, and asking for each would take hours.
+        varies = any(
+            len({marked(f"{start}-{one}{end}") for end in FORMATS}) > 1 for one in ("none", "eabi")
+        )
+        ends = FORMATS if varies else [""] * len(FORMATS)
+        return tuple(marked(f"{start}-{one}{end}") for end in ends for one in ENVIRONMENTS)
+
+    return {
+        (one, system): on(f"{one}-unknown-{system}") for one in ARCHITECTURES for system in SYSTEMS
+    }
 
 
 @dataclass
@@ -202,7 +231,7 @@ class Answers:
     major: int
     words: list[tuple[str, int, str]]
     intrinsics: dict[str, str]
-    runtime_calls: dict[str, frozenset[str]]
+    runtime_calls: dict[tuple[str, str], Marked]
 
 
 def ask(path: str, names: list[str]) -> Answers:
@@ -249,11 +278,12 @@ def intrinsics_table(releases: list[Answers]) -> Iterable[str]:
 
 def runtime_calls_table(releases: list[Answers]) -> Iterable[str]:
     sets, set_number = numbering()
+    lists, list_number = numbering()
     rows = []
     for release in releases:
         for architecture in ARCHITECTURES:
             own = (
-                set_number(release.runtime_calls[f"{architecture}-unknown-{one}"])
+                list_number(tuple(map(set_number, release.runtime_calls[architecture, one])))
                 for one in SYSTEMS
             )
             rows.append(f"{release.major} {architecture} {' '.join(map(str, own))}")
@@ -264,7 +294,14 @@ def runtime_calls_table(releases: list[Answers]) -> Iterable[str]:
     yield from (f"{mask:x} {' '.join(names)}" for mask, names in families.items())
     yield "\n# Systems."
     yield " ".join(SYSTEMS)
-    yield "\n# A release, an architecture, and its set of names on each system."
+    yield "\n# Environments."
+    yield " ".join(ENVIRONMENTS)
+    yield "\n# Lists, from 0: a set for each environment."
+    yield "# Then the same for COFF, ELF and Mach-O, if that differs."
+    for own in lists:
+        plain = own[: len(ENVIRONMENTS)]
+        yield " ".join(map(str, plain if own == plain * len(FORMATS) else own))
+    yield "\n# A release, an architecture, and its list on each system."
     yield from rows
 
 

@@ -92,17 +92,22 @@ struct RuntimeCalls {
     /// The sets that have each name, as hexadecimal digits.
     sets: HashMap<&'static [u8], &'static str>,
     systems: Vec<&'static str>,
+    environments: Vec<&'static str>,
+    lists: Vec<&'static str>,
     rows: Vec<&'static str>,
 }
 
 static RUNTIME_CALLS: LazyLock<RuntimeCalls> = LazyLock::new(|| {
-    let [families, systems, rows] = parts(include_str!("../facts/runtime-calls.txt"));
+    let [families, systems, environments, lists, rows] =
+        parts(include_str!("../facts/runtime-calls.txt"));
     let families = families.filter_map(|line| line.split_once(' '));
     RuntimeCalls {
         sets: families
             .flat_map(|(sets, names)| names.split(' ').map(move |name| (name.as_bytes(), sets)))
             .collect(),
         systems: systems.flat_map(|line| line.split(' ')).collect(),
+        environments: environments.flat_map(|line| line.split(' ')).collect(),
+        lists: lists.collect(),
         rows: rows.collect(),
     }
 });
@@ -119,7 +124,12 @@ pub(crate) fn runtime_calls(
     };
     let row = row(triple.family()).or_else(|| row("unknown")).expect("each release has that row");
     let system = table.systems.iter().rposition(|system| triple.is_on(system)).unwrap_or(0);
-    let set: usize = number(row.split(' ').nth(system).unwrap_or_default());
+    let list = table.lists[number::<usize>(row.split(' ').nth(system).unwrap_or_default())];
+    let environment = table.environments.iter().rposition(|name| triple.is_in(name)).unwrap_or(0);
+    // A short list holds for every format.
+    let set =
+        list.split(' ').cycle().nth(triple.named_format() * table.environments.len() + environment);
+    let set: usize = number(set.unwrap_or_default());
     move |name| {
         let digit =
             table.sets.get(name).and_then(|sets| sets.chars().nth_back(set / 4)?.to_digit(16));

@@ -184,10 +184,8 @@ impl<'a> Triple<'a> {
         }
     }
 
-    /// Whether it has a system of that table: a name, perhaps a least version, and perhaps how an
-    /// environment starts.
+    /// Whether it has a system of that table: a name, and perhaps a least version.
     pub(crate) fn is_on(&self, system: &str) -> bool {
-        let (system, environment) = system.split_once('-').unwrap_or((system, ""));
         let [(name, least), (own, version)] = [system, self.system].map(|system| {
             let at =
                 system.find(|c: char| c.is_ascii_digit()).filter(|_| !system.starts_with("ps"));
@@ -198,19 +196,41 @@ impl<'a> Triple<'a> {
                 ("none", "unknown"),
                 ("", "unknown"),
                 ("wasip", "wasi"),
+                ("visionos", "xros"),
             ]
             .into_iter()
             .find_map(|(other, usual)| (name == other).then_some(usual))
             .unwrap_or(name);
             (name, version.split('.').filter_map(|part| part.parse().ok()).collect::<Vec<u32>>())
         });
-        let is_in_environment = match (name, environment) {
-            ("windows", "gnu") => self.is_gnu_windows() && self.environment.starts_with("gnu"),
-            // It stands for all that have no entry, other than Microsoft's.
-            ("windows", "coreclr") => !self.is_msvc(),
+        name == own && least <= version
+    }
+
+    /// The same for an environment of that table.
+    pub(crate) fn is_in(&self, environment: &str) -> bool {
+        match environment {
+            "coreclr" => self.has_other_environment(),
+            "android9" => self.environment.strip_prefix("android").is_some_and(|version| {
+                let major = version.split(['.', '-']).next().and_then(|major| major.parse().ok());
+                major >= Some(9_u32)
+            }),
             _ => self.environment.starts_with(environment),
-        };
-        name == own && least <= version && is_in_environment
+        }
+    }
+
+    /// The place in that table of the format that the triple spells out: from 1, COFF, ELF and Mach-O.
+    pub(crate) fn named_format(&self) -> usize {
+        let is_named =
+            |end| self.environment.ends_with(end) && !self.environment.ends_with("xcoff");
+        ["coff", "elf", "macho"].into_iter().position(is_named).map_or(0, |index| index + 1)
+    }
+
+    /// Whether its release knows its environment, and that is not `msvc`.
+    fn has_other_environment(&self) -> bool {
+        ENVIRONMENTS.iter().any(|(majors, names)| {
+            self.release.within(majors)
+                && names.split(' ').any(|name| self.environment.starts_with(name))
+        })
     }
 
     pub(crate) fn is_coff(&self) -> bool {
@@ -219,12 +239,8 @@ impl<'a> Triple<'a> {
 
     /// Windows with Microsoft's tools, which is what no environment means; or UEFI.
     pub(crate) fn is_msvc(&self) -> bool {
-        let is_other = |(majors, names): &(RangeInclusive<u32>, &str)| {
-            self.release.within(majors)
-                && names.split(' ').any(|name| self.environment.starts_with(name))
-        };
         (self.release.has(Rule::UefiIsMsvc) && self.system.starts_with("uefi"))
-            || (self.is_windows() && !ENVIRONMENTS.iter().any(is_other))
+            || (self.is_windows() && !self.has_other_environment())
     }
 
     /// MinGW or Cygwin.

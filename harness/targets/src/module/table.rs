@@ -117,10 +117,11 @@ impl TypeTable {
         reached: &mut Features,
     ) -> Result<(), Stop> {
         let ours = sides.ask(Role::Implementation, READ, file)?;
+        // A huge count is wrong, unless a later one takes its place.
+        let is_right = matches!(ours, Outcome::Rejected(_))
+            || !self.records.iter().rfind(|(code, _)| *code == NUMENTRY).is_some_and(is_huge);
         let theirs = sides.ask(Role::Oracle, READ, file).map_err(|stop| match stop {
-            Stop::Finding(mut finding)
-                if self.records.iter().any(is_huge) && matches!(ours, Outcome::Rejected(_)) =>
-            {
+            Stop::Finding(mut finding) if self.records.iter().any(is_huge) && is_right => {
                 finding.signature = "oracle gives no answer to a NUMENTRY of 2^26 or more".into();
                 Stop::Finding(finding)
             }
