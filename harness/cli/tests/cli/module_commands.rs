@@ -158,6 +158,10 @@ fn every_runtime_library_call_is_marked_as_llvm_marks_it() {
         "x86_64-pc-hurd-gnu",
         "thumbv7m-apple-none-macho",
         "armv7-apple-ios7-elf",
+        "armv7-pc-linux-xcoff",
+        "thumbv7-pc-none-goff",
+        "avr-pc-linux-wasm",
+        "wasm32-pc-windows-spirv",
     ]
     .map(String::from);
     for triple in FACTS

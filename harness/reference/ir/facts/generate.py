@@ -4,7 +4,7 @@
 usage: generate.py LIBRARY...
 
 Give one library for each release, oldest first. `bitparity oracles` names them. No two LLVMs can
-share a process, so each is asked in one of its own. It takes about 35 minutes of CPU time.
+share a process, so each is asked in one of its own. It takes under an hour of CPU time.
 """
 
 import ctypes
@@ -45,7 +45,7 @@ ENVIRONMENTS = [
 ]  # fmt: skip
 
 # How an environment may end, to name the format of object files.
-FORMATS = ["", "-coff", "-elf", "-macho"]
+FORMATS = ["", "-xcoff", "-coff", "-elf", "-goff", "-macho", "-wasm", "-spirv"]
 
 FLAGS = [1, 2, 3, 1 << 16, 2 << 16, 3 << 16, 36] + [
     1 << bit for bit in range(2, 32) if bit not in (16, 17)
@@ -297,7 +297,7 @@ def runtime_calls_table(releases: list[Answers]) -> Iterable[str]:
     yield "\n# Environments."
     yield " ".join(ENVIRONMENTS)
     yield "\n# Lists, from 0: a set for each environment."
-    yield "# Then the same for COFF, ELF and Mach-O, if that differs."
+    yield f"# Then the same for each of {' '.join(FORMATS[1:])}, if that differs."
     for own in lists:
         plain = own[: len(ENVIRONMENTS)]
         yield " ".join(map(str, plain if own == plain * len(FORMATS) else own))

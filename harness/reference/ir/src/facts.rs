@@ -127,8 +127,8 @@ pub(crate) fn runtime_calls(
     let list = table.lists[number::<usize>(row.split(' ').nth(system).unwrap_or_default())];
     let environment = table.environments.iter().rposition(|name| triple.is_in(name)).unwrap_or(0);
     // A short list holds for every format.
-    let set =
-        list.split(' ').cycle().nth(triple.named_format() * table.environments.len() + environment);
+    let format = triple.named_format().map_or(0, |place| place + 1);
+    let set = list.split(' ').cycle().nth(format * table.environments.len() + environment);
     let set: usize = number(set.unwrap_or_default());
     move |name| {
         let digit =

@@ -23,6 +23,18 @@ enum Format {
     Other,
 }
 
+/// How an environment may end, to name a format, in the order of the table of runtime calls.
+/// The first that fits counts.
+const NAMED_FORMATS: [(&str, Format); 7] = [
+    ("xcoff", Format::Other),
+    ("coff", Format::Coff),
+    ("elf", Format::Elf),
+    ("goff", Format::Other),
+    ("macho", Format::MachO),
+    ("wasm", Format::Other),
+    ("spirv", Format::Other),
+];
+
 /// Apple's systems, each with the first release that knows it.
 const DARWIN: &[(&str, u32)] = &[
     ("darwin", 16),
@@ -103,18 +115,11 @@ impl<'a> Triple<'a> {
 
     /// Where the triple names none, it is worked out only as far as the writer needs.
     fn format(&self) -> Format {
-        let named = |suffix| self.environment.ends_with(suffix);
-
-        if named("macho") {
-            Format::MachO
-        } else if named("elf") {
-            Format::Elf
-        } else if ["xcoff", "goff", "wasm", "spirv"].into_iter().any(named) {
-            Format::Other
-        } else if named("coff")
-            || (self.may_be_coff()
-                && (self.is_windows()
-                    || (self.release.has(Rule::UefiIsCoff) && self.system.starts_with("uefi"))))
+        if let Some(place) = self.named_format() {
+            NAMED_FORMATS[place].1
+        } else if self.may_be_coff()
+            && (self.is_windows()
+                || (self.release.has(Rule::UefiIsCoff) && self.system.starts_with("uefi")))
         {
             Format::Coff
         } else if (self.is_darwin()
@@ -218,11 +223,9 @@ impl<'a> Triple<'a> {
         }
     }
 
-    /// The place in that table of the format that the triple spells out: from 1, COFF, ELF and Mach-O.
-    pub(crate) fn named_format(&self) -> usize {
-        let is_named =
-            |end| self.environment.ends_with(end) && !self.environment.ends_with("xcoff");
-        ["coff", "elf", "macho"].into_iter().position(is_named).map_or(0, |index| index + 1)
+    /// The place in [`NAMED_FORMATS`] of the format that it spells out.
+    pub(crate) fn named_format(&self) -> Option<usize> {
+        NAMED_FORMATS.iter().position(|(end, _)| self.environment.ends_with(end))
     }
 
     /// Whether its release knows its environment, and that is not `msvc`.
