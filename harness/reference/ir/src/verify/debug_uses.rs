@@ -20,8 +20,9 @@ pub(super) struct Roots {
     path: Vec<MetadataId>,
     /// The function that has each subprogram.
     owners: HashMap<MetadataId, String>,
-    /// For a list of retained nodes that has been found right: one that has to be its subprogram's.
-    retained: HashMap<MetadataId, Option<MetadataId>>,
+    /// For a list of retained nodes that has been found right, and whether its subprogram was
+    /// distinct: one that has to be that subprogram's.
+    retained: HashMap<(MetadataId, bool), Option<MetadataId>>,
     /// Of the function at hand: the variable for each argument.
     arguments: HashMap<u64, MetadataId>,
 }
@@ -98,7 +99,7 @@ impl<'m> Context<'m> {
         };
         // LLVM takes the types of others out of a distinct one's list, before it verifies that.
         let is_bound = |&own: &_| !(node.distinct && self.kind(Some(own)).is_some_and(is_type));
-        let all: Vec<_> = match roots.retained.get(&list) {
+        let all: Vec<_> = match roots.retained.get(&(list, node.distinct)) {
             Some(one) => one.iter().copied().collect(),
             None => table.operands(list).flatten().filter(is_bound).collect(),
         };
@@ -117,7 +118,7 @@ impl<'m> Context<'m> {
                 return Err(self.beside_metadata(error, Some(id)));
             }
         }
-        roots.retained.insert(list, all.first().copied());
+        roots.retained.insert((list, node.distinct), all.first().copied());
         Ok(())
     }
 
