@@ -226,7 +226,6 @@ pub(crate) enum Rule {
     RetainedTypes,
     /// What it retains must lie within it.
     OwnRetainedNodes,
-    AppleNameTables,
     /// It refuses a `declaration` in a subprogram that is itself one.
     SingleDeclarations,
     /// It refuses an instruction that uses a list such as `@llvm.used`.
@@ -345,7 +344,7 @@ impl Rule {
             Self::SignedFeatures | Self::AtomicVectors => 22..=MAIN,
             Self::CheckedExtraData | Self::SetsOfSubranges => 22..=MAIN,
             Self::BoundedSubranges => 16..=18,
-            Self::RetainedImports | Self::AppleNameTables => 17..=MAIN,
+            Self::RetainedImports => 17..=MAIN,
             Self::TypedArrays => 18..=MAIN,
             Self::MemberBounds | Self::OwnRetainedNodes => 22..=MAIN,
             Self::PlacedTypes | Self::RetainedTypes => 23..=MAIN,

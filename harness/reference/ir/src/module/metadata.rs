@@ -9,6 +9,7 @@ use super::arena::{Arena, ConstantId, Id, List, MetadataId, Value};
 use super::integer::Integer;
 use super::origin::Origin;
 use crate::Text;
+use crate::records::fields::Field;
 use crate::records::nodes::NodeKind;
 use crate::records::shapes::{Column, Form, Rest};
 
@@ -206,10 +207,14 @@ pub struct NodeView<'a> {
 }
 
 impl<'a> NodeView<'a> {
+    fn field(&self, name: &str) -> Option<(&'static Field, &'static Column)> {
+        let field = self.kind.fields().iter().find(|field| field.name == name)?;
+        Some((field, self.kind.shape().column(field.column)))
+    }
+
     /// The operand in the field that the text names so, such as `scope`.
     pub fn operand(&self, name: &str) -> Option<MetadataId> {
-        let field = self.kind.fields().iter().find(|field| field.name == name)?;
-        self.reference(self.kind.shape().column(field.column))
+        self.reference(self.field(name)?.1)
     }
 
     /// Those two of a `DILocation`, with no search for their names.
@@ -225,21 +230,18 @@ impl<'a> NodeView<'a> {
 
     /// A type's size, where the node holds that as a number.
     pub(crate) fn plain_size(&self) -> Option<u64> {
-        let field = self.kind.fields().iter().find(|field| field.name == "size")?;
-        Some(self.word(self.kind.shape().column(field.column)))
+        Some(self.word(self.field("size")?.1))
     }
 
     /// The number in the field that the text names so, such as `line`.
     pub fn number(&self, name: &str) -> Option<u64> {
-        let field = self.kind.fields().iter().find(|field| field.name == name)?;
-        let column = self.kind.shape().column(field.column);
+        let (field, column) = self.field(name)?;
         matches!(column.form, Form::Narrow | Form::Wide).then(|| field.part_of(self.word(column)))
     }
 
     /// The same for a field whose number has any width.
     pub(crate) fn wide_number(&self, name: &str) -> Option<&'a Integer> {
-        let field = self.kind.fields().iter().find(|field| field.name == name)?;
-        self.integer(self.kind.shape().column(field.column))
+        self.integer(self.field(name)?.1)
     }
 
     #[inline]

@@ -65,6 +65,8 @@ pub(crate) struct Need {
     pub(crate) filled: Option<u32>,
     /// Its least and its largest number, where a record can hold more.
     pub(crate) within: Option<[i64; 2]>,
+    /// A word that came after the field: its spelling, its number, and its first release.
+    pub(crate) later: Option<(&'static str, u64, u32)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -100,7 +102,7 @@ pub(super) const fn field(name: &'static str, column: u8, style: Style) -> Field
         width,
         default: 0,
         show: Show::IfSet,
-        need: Need { given: None, filled: None, within: None },
+        need: Need { given: None, filled: None, within: None, later: None },
         only: None,
         first: OLDEST,
     }
@@ -149,6 +151,12 @@ impl Field {
 
     pub(super) const fn within(self, least: i32, most: i32) -> Self {
         Self { need: Need { within: Some([least as i64, most as i64]), ..self.need }, ..self }
+    }
+
+    pub(super) const fn last_word_since(self, first: u32) -> Self {
+        let Style::Listed(words @ [.., word]) = self.style else { panic!("it lists no words") };
+        let later = Some((*word, words.len() as u64 - 1, first));
+        Self { need: Need { later, ..self.need }, ..self }
     }
 
     pub(super) const fn only(self, column: u8, bits: u64, are_set: bool) -> Self {

@@ -246,7 +246,7 @@ nodes! {
         field("dwoId", 14, Unsigned).bits(0, 64),
         field("splitDebugInlining", 16, Bool).or(1),
         field("debugInfoForProfiling", 17, Bool),
-        field("nameTableKind", 18, Listed(&["Default", "GNU", "None", "Apple"])).within(0, 3),
+        field("nameTableKind", 18, Listed(&["Default", "GNU", "None", "Apple"])).within(0, 3).last_word_since(17),
         field("rangesBaseAddress", 19, Bool),
         field("sysroot", 20, String(9)),
         field("sdk", 21, String(10)),

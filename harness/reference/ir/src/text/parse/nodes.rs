@@ -47,7 +47,7 @@ impl Draft {
             (_, NodeKind::CompileUnit) if has("language") == has("sourceLanguageName") => {
                 "exactly one field for its language".into()
             }
-            _ if has("sourceLanguageVersion") && !has("sourceLanguageName") => {
+            (_, NodeKind::CompileUnit) if has("sourceLanguageVersion") && has("language") => {
                 "`sourceLanguageName` for its `sourceLanguageVersion`".into()
             }
             _ => return None,
@@ -247,13 +247,9 @@ impl Parser<'_> {
                 Some(format!("from {least} to {most}"))
             }
             _ if number > field.largest() => Some(format!("at most {}", field.largest())),
-            _ if field.name == "nameTableKind"
-                && number == 3
-                && !self.release().has(Rule::AppleNameTables) =>
-            {
-                Some(format!("`Apple` only in LLVM {}", Rule::AppleNameTables.releases()))
-            }
-            _ => None,
+            _ => (field.need.later)
+                .filter(|&(_, own, first)| number == own && !self.release().reaches(first))
+                .map(|(word, _, first)| format!("`{word}` only from LLVM {first} on")),
         };
         if let Some(limit) = limit {
             return Err(broken(start, "metadata", format!("`{}` is {limit}", field.name)));
