@@ -6,6 +6,7 @@ mod contrast;
 mod faults;
 mod judge;
 mod mistake;
+mod pattern;
 mod reached;
 mod steps;
 mod text;

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::io::Write;
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::Captures;
+
+use super::pattern::Pattern;
 
 /// A text without comments and blank lines, and with every byte escaped that is not plain ASCII. LLVM
 /// prints some names raw.
@@ -65,13 +66,8 @@ pub(super) struct Difference {
     pub(super) lines: [String; 2],
 }
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("it is valid")
-}
-
-static TOKEN: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"[%@$!c]?"[^"]*"|[%@$!#]?[-+\w.$\\]+:?|[^ ]"#));
-static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r#""[^"]*"|[!#][0-9]+"#));
+static TOKEN: Pattern = Pattern::new(r#"[%@$!c]?"[^"]*"|[%@$!#]?[-+\w.$\\]+:?|[^ ]"#);
+static NUMBERED: Pattern = Pattern::new(r#""[^"]*"|[!#][0-9]+"#);
 
 /// Of two [bare] texts. The order of attachments has no meaning, and nor have the numbers of nodes,
 /// which follow from that.
@@ -150,10 +146,13 @@ fn ungrouped(text: &str) -> String {
 /// Also with the attachments of each line in the order of their names, and the nodes numbered as they are met.
 fn canonical(text: &str) -> String {
     let text = &ungrouped(text);
-    const ONE: &str = r#"![^ "0-9][^ "]* !(?:[0-9]+|DIExpression\([^)]*\))"#;
-    static ATTACHMENT: LazyLock<Regex> = LazyLock::new(|| pattern(ONE));
-    static ATTACHMENTS: LazyLock<Regex> =
-        LazyLock::new(|| pattern(&format!(r#""[^"]*"|(?:,? {ONE}){{2,}}"#)));
+    macro_rules! one {
+        () => {
+            r#"![^ "0-9][^ "]* !(?:[0-9]+|DIExpression\([^)]*\))"#
+        };
+    }
+    static ATTACHMENT: Pattern = Pattern::new(one!());
+    static ATTACHMENTS: Pattern = Pattern::new(concat!(r#""[^"]*"|(?:,? "#, one!(), "){2,}"));
     let sorted = ATTACHMENTS.replace_all(text, |found: &Captures<'_>| {
         if found[0].starts_with('"') {
             return found[0].to_owned();

@@ -1,7 +1,7 @@
 //! Finds the triggers of known faults in a program, and takes them out.
 
 use std::borrow::Cow;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use bitparity_protocol::Finding;
 use memchr::memmem::Finder;
@@ -49,9 +49,9 @@ fn longest_literal(pattern: &Hir) -> &[u8] {
 
 /// Each is sought alone. One automaton for all of them has too many states to keep.
 fn triggers() -> impl Iterator<Item = (&'static Fault, &'static Trigger)> {
-    static EACH: LazyLock<Vec<Trigger>> =
-        LazyLock::new(|| FAULTS.iter().map(|fault| Trigger::new(fault.trigger)).collect());
-    FAULTS.iter().zip(&*EACH)
+    static EACH: OnceLock<Vec<Trigger>> = OnceLock::new();
+    let all = || FAULTS.iter().map(|fault| Trigger::new(fault.trigger)).collect();
+    FAULTS.iter().zip(EACH.get_or_init(all))
 }
 
 fn repaired(repair: Repair, trigger: &Trigger, text: String) -> String {

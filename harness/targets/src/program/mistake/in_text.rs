@@ -1,9 +1,8 @@
 //! The slips of a program that writes IR: a lost line, a wrong order, name, type, flag or attribute.
 
-use std::sync::LazyLock;
-
 use fastrand::Rng;
-use regex::Regex;
+
+use crate::program::pattern::Pattern;
 
 /// Each word may take the place of any other in its row.
 const KIN: [&[&str]; 6] = [
@@ -28,8 +27,7 @@ const ATTRIBUTES: [&str; 10] = [
     "align 3",
 ];
 
-static LOCAL: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"%[A-Za-z0-9._]+").expect("it is valid"));
+static LOCAL: Pattern = Pattern::new(r"%[A-Za-z0-9._]+");
 
 /// The rules of intrinsics and of assembly's constraints are no part of this target. Nor is the limit of
 /// LLVM's parser on the addresses of numbered blocks.
