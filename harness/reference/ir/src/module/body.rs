@@ -179,6 +179,8 @@ pub struct Body {
     name_bytes: Vec<u8>,
     /// The functions that take the address of one of its blocks, in the order in which a file had them.
     pub(crate) block_users: Vec<ConstantId>,
+    /// Of a text: how many constants there were before this body began.
+    pub(crate) earlier_constants: usize,
     /// Of a file that is examined: the record of each instruction's attachments.
     pub(crate) attachment_origins: Vec<(InstructionId, Origin)>,
     /// The record of the function's own attachments.
@@ -359,6 +361,7 @@ impl Body {
             names: take_exact(&mut self.names),
             name_bytes: take_exact(&mut self.name_bytes),
             block_users: take_exact(&mut self.block_users),
+            earlier_constants: std::mem::take(&mut self.earlier_constants),
             attachment_origins: take_exact(&mut self.attachment_origins),
             attachments_origin: std::mem::take(&mut self.attachments_origin),
         }

@@ -2,7 +2,8 @@
 //!
 //! LLVM finds them through use lists. Its parser leaves in an address's list the uses from after the block's
 //! function, the latest first, and then those from before it, the earliest first. A constant that holds
-//! the address has all its uses the latest first.
+//! the address has all its uses the latest first. A constant uses its parts from where the text first has it,
+//! which is the order of their ids.
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
@@ -19,8 +20,8 @@ pub(super) struct BlockUsers {
     order: IndexSet<ConstantId, foldhash::fast::RandomState>,
     /// For each constant that holds such an address: the places of the functions that have it as an operand.
     functions: HashMap<ConstantId, Vec<usize>>,
-    /// And the constants that have it as a part, each with the place of the first function that leads to that.
-    wholes: HashMap<ConstantId, Vec<(usize, ConstantId)>>,
+    /// And the constants that have it as a part and lead to a function, in order.
+    wholes: HashMap<ConstantId, Vec<ConstantId>>,
 }
 
 impl BlockUsers {
@@ -50,12 +51,13 @@ impl BlockUsers {
                     let parts = module.constants[whole].kind.parts();
                     let parts = if seen.insert(whole) { parts } else { &[] };
                     for &part in parts.iter().filter(|part| holds_one[part.index()]) {
-                        all.wholes.entry(part).or_default().push((place, whole));
+                        all.wholes.entry(part).or_default().push(whole);
                         stack.push(part);
                     }
                 }
             }
         }
+        all.wholes.values_mut().for_each(|wholes| wholes.sort_unstable_by_key(|id| id.index()));
         all
     }
 
@@ -67,17 +69,12 @@ impl BlockUsers {
             let address = self.addresses.get(&(function.address, block)).copied();
             let mut stack = Vec::from_iter(address);
             while let Some(id) = stack.pop() {
-                if seen.insert(id) {
-                    let is_moved = |place| address == Some(id) && place < own;
-                    let places = as_listed(self.functions.get(&id), |&place| is_moved(place));
-                    users.extend(
-                        places.filter(|&place| place != own).map(|place| self.order[place]),
-                    );
-                    stack.extend(
-                        as_listed(self.wholes.get(&id), |&(place, _)| is_moved(place))
-                            .map(|(_, whole)| whole),
-                    );
-                }
+                let is_moved = address == Some(id);
+                let places = as_listed(self.functions.get(&id), |&place| is_moved && place < own);
+                users.extend(places.filter(|&place| place != own).map(|place| self.order[place]));
+                let is_before = |whole: &ConstantId| whole.index() < body.earlier_constants;
+                let wholes = as_listed(self.wholes.get(&id), |whole| is_moved && is_before(whole));
+                stack.extend(wholes.filter(|&whole| seen.insert(whole)));
             }
         }
         let is_same = users.len() == body.block_users.len()

@@ -16,6 +16,7 @@ impl Parser<'_> {
         let function = locals.function;
         locals
             .add_promised(self.module, self.names.promised.remove(&function).unwrap_or_default())?;
+        locals.body.earlier_constants = self.module.constants.iter().len();
         self.locals = Some(locals);
         self.lexer().expect("`{`")?;
         while self.locals().body.layout.is_empty()
