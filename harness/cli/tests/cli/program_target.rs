@@ -89,6 +89,10 @@ fn a_later_release_reads_the_files_of_earlier_ones() {
     let sandbox = Sandbox::new();
     sandbox.write("sum.ll", SUM);
     assert_eq!(count(&row(&sandbox, "replay sum.ll", 0)["features"], "written.earlier"), 1);
+    // The parser of LLVM 16 makes one step of the two.
+    let steps = "getelementptr (i8, ptr getelementptr (i8, ptr @v, i64 2), i64 2)";
+    sandbox.write("folded.ll", format!("@v = global i8 0\n@w = global ptr {steps}\n"));
+    assert_eq!(count(&row(&sandbox, "replay folded.ll", 0)["features"], "written.earlier"), 1);
     sandbox.write("memory.ll", "declare void @f() memory(readwrite)\n");
     sandbox.run("replay memory.ll --no-known").expect(1).says("the file of LLVM 16");
 }

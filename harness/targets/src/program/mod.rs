@@ -226,8 +226,8 @@ impl Case {
             |&release: &u32| self.earlier == Some(release) || (self.given && own.is_some());
         for release in (*RELEASES.start()..sides.oracle_major()).filter(is_asked) {
             match steps::earlier_file(sides, release, input)? {
-                Some(Some(file)) => {
-                    steps::upgrade(sides, release, &file, own)?;
+                Some(Some(written)) => {
+                    steps::upgrade(sides, release, &written, own, self.given)?;
                     reached.hit(Feature::Upgraded);
                 }
                 None if sides.releases.is_none() && !self.given => {

@@ -166,7 +166,7 @@ pub(super) fn earlier_file(
     sides: &mut Sides<'_>,
     release: u32,
     input: &ToWrite,
-) -> Result<Option<Option<Bytes>>, Stop> {
+) -> Result<Option<Option<Written>>, Stop> {
     let Some(earlier) = sides.earlier(release)? else { return Ok(None) };
     let Ok(Outcome::Accepted(written)) = WRITE.ask(earlier, input) else { return Ok(Some(None)) };
     let is_kept = expect(
@@ -174,19 +174,30 @@ pub(super) fn earlier_file(
         &written.printed,
         READ.ask(earlier, &written.file).map_err(|_| Stop::BothRejected),
     );
-    Ok(Some(is_kept.ok().map(|()| written.file)))
+    Ok(Some(is_kept.ok().map(|()| written)))
 }
 
 /// LLVM reads that file as it parses the same text. If it refuses the text, it must still read the file.
+///
+/// A user's text may have a constant that the earlier parser folds and this one keeps. The file then holds what
+/// that release has printed.
 pub(super) fn upgrade(
     sides: &mut Sides<'_>,
     release: u32,
-    file: &Bytes,
+    Written { file, printed }: &Written,
     own: Option<&str>,
+    is_given: bool,
 ) -> Result<(), Stop> {
     let answer = read(sides, file);
     let own = match (own, &answer) {
         (None, Ok(Outcome::Accepted(_))) => return Ok(()),
+        (Some(own), Ok(Outcome::Accepted(text))) if is_given && difference(own, text).is_some() => {
+            let parsed = respell(sides, printed)?;
+            if parsed.accepted().is_some_and(|parsed| difference(parsed, text).is_none()) {
+                return Ok(());
+            }
+            own
+        }
         (own, _) => own.unwrap_or_default(),
     };
     expect(UPGRADES, own, answer).map_err(|stop| match of_llvm(stop) {
