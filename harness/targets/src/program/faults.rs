@@ -62,6 +62,13 @@ macro_rules! in_ptrauth {
     };
 }
 
+/// The start of a constant expression of a kind that a later release has removed.
+macro_rules! removed_expression {
+    () => {
+        r"\b(mul|shl|lshr|ashr|or|icmp|select|fptoui|fptosi)( [a-z]+)* \("
+    };
+}
+
 /// A string that is printed raw may end anywhere, so the parser may say anything.
 const ANY: &[&str] = &[""];
 
@@ -224,7 +231,9 @@ pub(super) static FAULTS: &[Fault] = &[
     fault("refuses an opaque struct as an argument", &[UPGRADES], &["Invalid function argument type"],
         r"= type opaque", By("= type {}")),
     fault("refuses a removed kind of expression where no instruction can stand for it", &[UPGRADES], &["unsupported constant expression", "Invalid catchpad", "Invalid record"],
-        r"\b(mul|shl|lshr|ashr|or|icmp|select|fptoui|fptosi)( [a-z]+)* \(", Lines),
+        removed_expression!(), Lines),
+    fault("leaves a `phi` two entries for the one edge that it makes for a removed kind of expression", &[UPGRADES], &["PHINode should have one entry"],
+        concat!("= phi .*", removed_expression!()), Lines),
     fault("does not upgrade `llvm.coro.end` to the form with no result", &[UPGRADES], &["void value", "incorrect return type", "return type expected void"],
         r"@llvm\.coro\.end\(", Lines),
     fault("asserts on upgrading an `llvm.coro.end` that has a result", &[UPGRADES, WRITES], &["UpgradeIntrinsicCall"],
