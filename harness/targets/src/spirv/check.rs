@@ -1,10 +1,12 @@
 //! Holds an implementation against LLVM's back end.
 
-use bitparity_protocol::{Finding, Kind, Role, Stop};
+use bitparity_protocol::{Finding, Kind, Outcome, Role, Stop};
 
 use super::calls::{Answer, LOWER, Spirv};
 use super::faults::{LLVM, MISREADINGS};
-use super::{Unit, reached, verdict};
+use super::rules::Rules;
+use super::verdict::Symptom;
+use super::{Unit, reached, shrink, verdict};
 use crate::{Features, Sides};
 
 pub(super) fn unit(
@@ -36,5 +38,28 @@ pub(super) fn unit(
             return Err(LLVM.named(name, Finding { kind: Kind::Invalid, summary, ..*finding }));
         }
     }
+    if ours.is_err() {
+        second_rule(unit, theirs, sides)?;
+    }
     Err(Stop::Finding(finding))
+}
+
+/// A unit may break two rules, and each side may come upon another one first. The implementation
+/// names the second once the part that breaks the first is gone.
+fn second_rule(unit: &Unit, theirs: &Answer, sides: &mut Sides<'_>) -> Result<(), Stop> {
+    let (_, Some(symptom @ (Symptom::Invalid(_) | Symptom::Died(_)))) =
+        verdict::observed(sides, theirs, unit.rules())?
+    else {
+        return Ok(());
+    };
+    // What is left must not come under the rules of another environment.
+    let is_shader = |unit: &Unit| unit.rules() != Rules::Universal;
+    let is_alike = |rest: &Unit| rest.flaw().is_none() && is_shader(rest) == is_shader(unit);
+    for rest in shrink::with_fewer_parts(unit).into_iter().filter(is_alike) {
+        let again = sides.ask(Role::Implementation, LOWER, &Spirv::Unit(rest))?;
+        if let Some(Outcome::Rejected(rejection)) = &again.module {
+            LLVM.diagnosed(rejection, &symptom)?;
+        }
+    }
+    Ok(())
 }

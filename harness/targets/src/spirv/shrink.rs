@@ -6,12 +6,19 @@ use super::unit::element;
 use super::{Constant, Function, Global, Linkage, Step, Unit};
 use crate::shrink::{cuts, edited, shorter, smaller};
 
-pub(super) fn smaller_units(unit: &Unit) -> impl Iterator<Item = Unit> {
+/// The unit without some of its functions, globals or resources. What is left may have a flaw.
+pub(super) fn with_fewer_parts(unit: &Unit) -> Vec<Unit> {
     let mut all = Vec::new();
     let with = |edit: &dyn Fn(&mut Unit)| edited(unit, edit);
     all.extend(cuts(unit.functions.len()).map(|cut| with(&|u| remove(u, 0..0, cut.clone()))));
     all.extend(cuts(unit.globals.len()).map(|cut| with(&|u| remove(u, cut.clone(), 0..0))));
     all.extend(shorter(&unit.resources).map(|resources| Unit { resources, ..unit.clone() }));
+    all
+}
+
+pub(super) fn smaller_units(unit: &Unit) -> impl Iterator<Item = Unit> {
+    let mut all = with_fewer_parts(unit);
+    let with = |edit: &dyn Fn(&mut Unit)| edited(unit, edit);
     all.extend(shorter(&unit.extensions).map(|extensions| Unit { extensions, ..unit.clone() }));
     for (at, function) in unit.functions.iter().enumerate() {
         all.extend(

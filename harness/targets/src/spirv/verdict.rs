@@ -203,6 +203,16 @@ impl<C: Clone> Upstream<C> {
             .find(|fault| fault.differences.contains(&difference) && (fault.applies)(case))
     }
 
+    /// Gives a finding if the symptom is that of the refusal's rule, which upstream does not check.
+    pub(super) fn diagnosed(&self, ours: &Rejection, symptom: &Symptom<'_>) -> Result<(), Stop> {
+        let rule = ours.kind();
+        if !self.unchecked.iter().any(|(own, words)| *own == rule && symptom.has_any(words)) {
+            return Ok(());
+        }
+        let finding = symptom.unexplained().sides(&ours.message, symptom.words());
+        Err(self.named(&format!("has no diagnostic for the rule {rule}"), finding))
+    }
+
     /// The verdict when the implementation refuses.
     pub(super) fn refused(
         &self,
@@ -236,14 +246,8 @@ impl<C: Clone> Upstream<C> {
                 ));
             }
         };
+        self.diagnosed(ours, &symptom)?;
         let finding = symptom.unexplained().sides(&ours.message, symptom.words());
-        if self
-            .unchecked
-            .iter()
-            .any(|(unchecked, words)| *unchecked == rule && symptom.has_any(words))
-        {
-            return Err(self.named(&format!("has no diagnostic for the rule {rule}"), finding));
-        }
         Err(match self.cause(case, &symptom) {
             Some(fault) => self.named(fault.name, finding),
             None => Finding {
