@@ -4,8 +4,9 @@ use bitparity_model::types::Type;
 
 use super::generate::ARBITRARY_PRECISION;
 use super::triggers::{
-    handles, has_nested_empty_array, has_nested_undefined, has_part, images, in_buffer,
-    is_aggregate, is_odd, is_pointer, is_undefined, pointed_to, shares_push_constant, signature,
+    handles, has_byte_constant_and_padding, has_nested_empty_array, has_nested_undefined, has_part,
+    images, in_buffer, is_aggregate, is_odd, is_pointer, is_undefined, pointed_to,
+    shares_push_constant, signature,
 };
 use super::verdict::{Fault, RETYPED, Unchecked, Upstream};
 use super::{Constant, Global, Linkage, Triple, Unit, repairs};
@@ -88,6 +89,14 @@ const FAULTS: &[Fault<Unit>] = &[
         repair: |unit| repairs::handle(unit, "Type"),
         words: &["Duplicate non-aggregate type declarations"],
         differences: &[RETYPED],
+    },
+    Fault {
+        name: "drops the value of an 8-bit constant in an inline type that padding follows",
+        applies: has_byte_constant_and_padding,
+        repair: repairs::padding,
+        // Instruction selection reads past the operands of the constant, and may survive that.
+        words: &["InstructionSelect", "End of input reached while decoding OpConstant "],
+        differences: &["the length of OpConstant differs"],
     },
     Fault {
         name: "takes a whole array for a pointer if it holds an empty one",

@@ -60,6 +60,15 @@ pub(super) fn handle(unit: &mut Unit, ending: &str) {
     });
 }
 
+/// Puts the byte that padding is lowered to in its place.
+pub(super) fn padding(unit: &mut Unit) {
+    types(unit, |ty| {
+        if matches!(ty, Type::Target { name, .. } if name[..] == *b"spirv.Padding") {
+            *ty = Type::Integer(8);
+        }
+    });
+}
+
 /// Edits the six numbers of each image in a shader.
 pub(super) fn image(unit: &mut Unit, edit: fn(&mut [u32])) {
     types(unit, |ty| match ty {

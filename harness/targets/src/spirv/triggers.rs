@@ -73,6 +73,13 @@ pub(super) fn handles<'u>(
     })
 }
 
+/// Padding is lowered to `i8`, and so is every narrower integer but `i1`.
+pub(super) fn has_byte_constant_and_padding(unit: &Unit) -> bool {
+    let mut constants = handles(unit, "IntegralConstant").flat_map(|(types, _)| types);
+    handles(unit, "Padding").next().is_some()
+        && constants.any(|&ty| matches!(unit.ty(ty), Type::Integer(2..=8)))
+}
+
 /// Of each image in a shader: its dimension, depth, arrayed, multisampled, sampled and format.
 pub(super) fn images(unit: &Unit) -> impl Iterator<Item = [u32; 6]> {
     let all = handles(unit, "Image").filter(|_| unit.triple == Triple::Vulkan);
