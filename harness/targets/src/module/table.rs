@@ -131,19 +131,15 @@ impl TypeTable {
             }
             stop => stop,
         })?;
-        if let (Outcome::Accepted(_), Outcome::Rejected(why)) = (&ours, &theirs)
-            && why.message == "Invalid type"
-            && self.records.iter().any(has_last_space)
-        {
-            // The memory that LLVM takes for the pointer type holds a null.
-            let summary = "the oracle has no pointer type for one of the last two address spaces";
-            let finding = Finding::divergence(LAST_SPACE, summary.into()).message(&why.message);
-            return Err(finding.blame(Role::Oracle).refused_by(Role::Oracle).into());
-        }
-        match compare::outcomes("read", ours, theirs)? {
+        let is_stale = ours.accepted().is_some()
+            && self.records.iter().any(|record| space(record) == Some(u32::MAX));
+        let compared = compare::outcomes("read", ours, theirs).and_then(|both| match both {
+            Ok((ours, theirs)) => compare::readings(&ours, &theirs).map(Ok),
+            Err(kind) => Ok(Err(kind)),
+        });
+        match compared.map_err(|stop| if is_stale { of_stale_type(stop) } else { stop })? {
             Err(kind) => reached.hit_named(FEATURES, "reject-table", &kind),
-            Ok((ours, theirs)) => {
-                compare::readings(&ours, &theirs)?;
+            Ok(()) => {
                 reached.hit(Feature::ReadTable);
                 for (code, _) in &self.records {
                     reached.hit_named(FEATURES, "record", &code.to_string());
@@ -238,9 +234,24 @@ fn is_huge((code, operands): &(u32, Vec<u64>)) -> bool {
     *code == NUMENTRY && operands.first() >= Some(&(1 << 26))
 }
 
+/// The address space of a pointer, as LLVM cuts it.
+fn space((code, operands): &(u32, Vec<u64>)) -> Option<u32> {
+    match (code, &operands[..]) {
+        (25, &[space]) | (8, &[_, space]) => Some(space as u32),
+        _ => None,
+    }
+}
+
 /// Whether it is a pointer into an address space that LLVM's tables keep for their own use.
-fn has_last_space((code, operands): &(u32, Vec<u64>)) -> bool {
-    matches!((code, &operands[..]), (25, &[space]) | (8, &[_, space]) if space as u32 >= u32::MAX - 1)
+fn has_last_space(record: &(u32, Vec<u64>)) -> bool {
+    space(record) >= Some(u32::MAX - 1)
+}
+
+/// For a pointer into the very last address space, LLVM takes whatever lies in an empty entry of its
+/// table. That may be a null or any type, so any difference may follow.
+fn of_stale_type(stop: Stop) -> Stop {
+    let Stop::Finding(finding) = stop else { return stop };
+    Finding { signature: LAST_SPACE.into(), ..finding.blame(Role::Oracle) }.into()
 }
 
 /// A symbol's operands with one more of them 0. Each keeps its place, which is its meaning.

@@ -11,7 +11,7 @@ use bitparity_engine::{Judge, Verdict};
 use bitparity_protocol::{Crash, Implementation, NoAnswer};
 use serde_json::Value;
 
-use super::edits::spoil_all;
+use super::edits::{refuse, spoil_all};
 use super::{Plant, SETUP, serve, side};
 use crate::sandbox::{Sandbox, text};
 
@@ -137,4 +137,25 @@ fn a_wrong_answer_of_either_side_at_any_witness_is_new() {
     };
     let excused = [excused(|_| true, || [wrong(), None]), excused(|_| true, || [None, wrong()])];
     assert_eq!(excused, [[""; 0]; 2]);
+}
+
+/// Real LLVM gives such an answer only after other files, so a spoiled reference stands in for it.
+#[test]
+fn a_stale_type_for_the_last_address_space_excuses_nothing_in_the_repaired_table() {
+    let entries = corpus::built_in(bitparity_corpus::cases());
+    let witness = entries.iter().find(|entry| entry.path.ends_with("last-address-space.json"));
+    let Content::Case(stored) = &witness.unwrap().content else { panic!("it is no case") };
+    let (reference, known) = (serve(&SETUP.oracles[0]), stored.known.as_ref().unwrap());
+    let edits: [fn(&mut Value); 2] = [|answer| refuse(answer, "global-record"), spoil_all];
+    for (edit, spoiled) in edits.into_iter().flat_map(|edit| [(edit, 1), (edit, 2)]) {
+        let mut asked = 0;
+        let plant: Plant = Box::new(move |_, _, answer| {
+            asked += 1;
+            answer.iter_mut().filter(|_| asked <= spoiled).for_each(edit);
+        });
+        let mut judge = Judge::new(side(&reference, None), side(&reference, Some(plant)))
+            .knowing(vec![known.clone()]);
+        let finding = judge.try_once(&*stored.case).unwrap().into_finding().unwrap();
+        assert_eq!(finding.signature == known.signature, spoiled == 1, "{}", finding.summary);
+    }
 }
